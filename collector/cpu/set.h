@@ -1,0 +1,42 @@
+/* Sets of CPU ids, which are sparse and need not include 0. Plain data; zeroed is empty. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    FG_CPU_LIMIT = 8192, /* the kernel's largest NR_CPUS */
+    FG_CPU_WORD_BITS = sizeof(unsigned long) * CHAR_BIT,
+    FG_CPU_LIST_SIZE = FG_CPU_LIMIT * 5, /* holds any set as text */
+};
+
+/* Laid out as the kernel's affinity calls expect. */
+struct fg_cpu_set {
+    unsigned long words[FG_CPU_LIMIT / FG_CPU_WORD_BITS];
+};
+
+/* `id` is below FG_CPU_LIMIT. */
+static inline void fg_cpu_set_add(struct fg_cpu_set *set, unsigned id)
+{
+    set->words[id / FG_CPU_WORD_BITS] |= 1UL << id % FG_CPU_WORD_BITS;
+}
+
+static inline bool fg_cpu_set_has(const struct fg_cpu_set *set, unsigned id)
+{
+    return id < FG_CPU_LIMIT && set->words[id / FG_CPU_WORD_BITS] >> id % FG_CPU_WORD_BITS & 1;
+}
+
+unsigned fg_cpu_set_count(const struct fg_cpu_set *set);
+
+/* The highest id plus one; 0 for an empty set. */
+unsigned fg_cpu_set_span(const struct fg_cpu_set *set);
+
+void fg_cpu_set_intersect(struct fg_cpu_set *set, const struct fg_cpu_set *other);
+void fg_cpu_set_unite(struct fg_cpu_set *set, const struct fg_cpu_set *other);
+
+/* Parse one line, "0-3,8" or "ff,0000000f". They return 0, or -EBADMSG for anything else, an empty set included. */
+int fg_cpu_set_parse_list(struct fg_cpu_set *set, const char *text);
+int fg_cpu_set_parse_mask(struct fg_cpu_set *set, const char *text);
+
+void fg_cpu_set_format(const struct fg_cpu_set *set, char out[FG_CPU_LIST_SIZE]);

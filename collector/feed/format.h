@@ -1,0 +1,64 @@
+/*
+ * The feed: a file in /dev/shm, private to its user, that a game updates twice a second.
+ *
+ * Fields have fixed widths and natural alignment, so 32- and 64-bit processes agree on them. The game holds a POSIX
+ * write lock on the file while it lives. That tells a reader whether it is alive, and its pid in the reader's own
+ * namespace.
+ */
+#pragma once
+
+#include "collector/cpu/set.h"
+#include "collector/metrics.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define FG_FEED_FOLDER "/dev/shm"
+#define FG_FEED_PREFIX "frameglass-"
+#define FG_FEED_MAGIC UINT64_C(0x3144454546474c46) /* "FLGFEED1" */
+
+enum {
+    FG_FEED_VERSION = 1,
+    FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
+    FG_FEED_METRIC_LIMIT = 256,
+    FG_FEED_FRAME_LIMIT = 512,
+};
+
+/* What the game is, and its latest frames. Strings are terminated. */
+struct fg_game {
+    char program[64];
+    uint32_t width, height; /* pixels; 0 if unknown */
+    uint32_t logging;       /* 1 if it writes a log */
+    uint32_t frame_count;
+    float frame_ms[FG_FEED_FRAME_LIMIT]; /* oldest first */
+};
+
+struct fg_feed_head {
+    uint64_t magic;
+    uint32_t version;
+    _Atomic uint32_t sequence; /* odd during an update; 0 before the first */
+    int64_t updated_ns;
+    uint32_t metric_count, cpu_span;
+    struct fg_game game;
+};
+
+struct fg_feed_metric {
+    char name[36];
+    uint32_t status; /* enum fg_status */
+    double number;
+    char reason[FG_REASON_SIZE];
+};
+
+struct fg_feed_cpu {
+    float load_pct;
+    uint8_t has_load, online, allowed, unused;
+};
+
+struct fg_feed_file {
+    struct fg_feed_head head;
+    struct fg_feed_metric metrics[FG_FEED_METRIC_LIMIT];
+    struct fg_feed_cpu cpus[FG_CPU_LIMIT];
+};
+
+_Static_assert(sizeof(struct fg_feed_file) == 100464, "a new layout needs a new FG_FEED_VERSION");
+_Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

@@ -1,0 +1,141 @@
+#include "collector/feed/reader.h"
+
+#include "collector/clock.h"
+#include "collector/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define STALE_AFTER_NS (2 * FG_SECOND)
+#define LARGEST_NUMBER 1e18
+
+enum { ATTEMPTS = 8 };
+
+static bool is_feed_name(const char *name)
+{
+    const size_t prefix = strlen(FG_FEED_PREFIX);
+
+    return strlen(name) == FG_FEED_NAME_SIZE - 1 && !strncmp(name, FG_FEED_PREFIX, prefix) &&
+           !name[prefix + strspn(name + prefix, "0123456789abcdef")];
+}
+
+void fg_feeds_visit(void (*visit)(const struct fg_feed *feed, void *context), void *context)
+{
+    DIR *folder = opendir(FG_FEED_FOLDER);
+    if (!folder)
+        return;
+
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct flock lock = {.l_type = F_RDLCK};
+        struct stat status;
+        if (!is_feed_name(entry->d_name))
+            continue;
+        int fd = openat(dirfd(folder), entry->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        if (fd < 0)
+            continue;
+        if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_uid == geteuid()) {
+            /* Holding a lock while removing the file lets a game that is just creating it notice. */
+            if (!fcntl(fd, F_SETLK, &lock))
+                unlinkat(dirfd(folder), entry->d_name, 0);
+            else if (visit && !fcntl(fd, F_GETLK, &lock) && lock.l_type == F_WRLCK)
+                visit(&(struct fg_feed){entry->d_name, fd, FG_MAX(lock.l_pid, 0)}, context);
+        }
+        close(fd);
+    }
+    closedir(folder);
+}
+
+static bool read_part(int fd, struct fg_feed_file *file, void *part, size_t size)
+{
+    return pread(fd, part, size, (char *)part - (char *)file) == (ssize_t)size;
+}
+
+static int copy_update(int fd, struct fg_feed_file *file)
+{
+    struct fg_feed_head *head = &file->head;
+
+    if (!read_part(fd, file, head, offsetof(struct fg_feed_head, updated_ns)))
+        return -EAGAIN;
+    const uint32_t sequence = head->sequence;
+    if (!sequence || sequence % 2)
+        return -EAGAIN;
+    if (head->magic != FG_FEED_MAGIC)
+        return -EBADMSG;
+    if (head->version != FG_FEED_VERSION)
+        return -EPROTONOSUPPORT;
+    if (!read_part(fd, file, head, sizeof *head) || head->metric_count > FG_FEED_METRIC_LIMIT ||
+        head->cpu_span > FG_CPU_LIMIT || head->game.frame_count > FG_FEED_FRAME_LIMIT ||
+        !read_part(fd, file, file->metrics, head->metric_count * sizeof *file->metrics) ||
+        !read_part(fd, file, file->cpus, head->cpu_span * sizeof *file->cpus) ||
+        !read_part(fd, file, (void *)&head->sequence, sizeof head->sequence))
+        return -EBADMSG;
+    return head->sequence == sequence ? 0 : -EAGAIN;
+}
+
+static void clean_string(char *text, size_t size)
+{
+    text[size - 1] = 0;
+    fg_make_printable(text);
+}
+
+static void decode_metrics(struct fg_feed_file *file, struct fg_snapshot *snapshot)
+{
+    fg_snapshot_miss_all(snapshot, FG_UNSUPPORTED, "the game's overlay does not measure it");
+    for (uint32_t i = 0; i < file->head.metric_count; i++) {
+        struct fg_feed_metric *metric = &file->metrics[i];
+        clean_string(metric->name, sizeof metric->name);
+        clean_string(metric->reason, sizeof metric->reason);
+        int id = fg_metric_find(metric->name);
+        if (id < 0)
+            continue;
+        if (metric->status == FG_OK && fabs(metric->number) < LARGEST_NUMBER)
+            fg_value_set(&snapshot->values[id], metric->number);
+        else if (metric->status != FG_OK && metric->status < FG_STATUS_COUNT)
+            fg_value_miss(&snapshot->values[id], (enum fg_status)metric->status, "%s", metric->reason);
+        else
+            fg_value_fail(&snapshot->values[id], "the game's feed", -EBADMSG);
+    }
+}
+
+static int decode(struct fg_feed_file *file, struct fg_game *game, struct fg_snapshot *snapshot)
+{
+    *game = file->head.game;
+    clean_string(game->program, sizeof game->program);
+    for (uint32_t i = 0; i < game->frame_count; i++)
+        if (!(game->frame_ms[i] >= 0 && game->frame_ms[i] < LARGEST_NUMBER))
+            return -EBADMSG;
+
+    decode_metrics(file, snapshot);
+    snapshot->cpu_span = file->head.cpu_span;
+    for (unsigned id = 0; id < snapshot->cpu_span; id++) {
+        const struct fg_feed_cpu *cpu = &file->cpus[id];
+        bool has_load = cpu->has_load && cpu->load_pct >= 0 && cpu->load_pct <= 100;
+        snapshot->cpus[id] = (struct fg_cpu){has_load ? cpu->load_pct : 0, has_load, cpu->online, cpu->allowed};
+    }
+    if (file->head.updated_ns < fg_now() - STALE_AFTER_NS)
+        fg_snapshot_miss_all(snapshot, FG_STALE, "the game is stopped");
+    return 0;
+}
+
+int fg_feed_read(int fd, struct fg_game *game, struct fg_snapshot *snapshot)
+{
+    struct fg_feed_file *file = malloc(sizeof *file);
+    if (!file)
+        return -ENOMEM;
+
+    int error = copy_update(fd, file);
+    for (int attempt = 1; attempt < ATTEMPTS && error == -EAGAIN; attempt++) {
+        usleep(500);
+        error = copy_update(fd, file);
+    }
+    if (!error)
+        error = decode(file, game, snapshot);
+    free(file);
+    return error;
+}

@@ -1,0 +1,55 @@
+/*
+ * The queue of stamps from a presenting thread to the collector: one producer, one consumer, no lock.
+ *
+ * It holds a burst of a quarter of a million frames, yet at ordinary rates touches only a few pages, because the
+ * producer always writes to the page that was freed last.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct fg_stamp {
+    int64_t ns;      /* when the game called its present */
+    uint32_t frame;  /* presents of this stream before this one; wraps */
+    uint32_t stream; /* streams are numbered from 0 in the order of their first presents */
+};
+
+enum { FG_RING_PAGE_STAMPS = 256, FG_RING_PAGES = 1024 };
+
+struct fg_ring_memory;
+
+/* Zeroed storage is an empty ring that has no memory yet. */
+struct fg_ring {
+    _Atomic uint32_t head, tail; /* stamps ever pushed and popped */
+    struct fg_stamp *page;       /* the producer's current page */
+    struct fg_ring_memory *memory;
+};
+
+/* Producer. Maps the ring's memory unless it has some. Returns 0 or a negative errno. */
+int fg_ring_init(struct fg_ring *ring);
+
+/* Once both sides are done. */
+void fg_ring_finish(struct fg_ring *ring);
+
+/* For fg_ring_push. */
+bool fg_ring_turn_page(struct fg_ring *ring);
+
+/* Producer. False if the ring is full and the stamp was dropped. */
+static inline bool fg_ring_push(struct fg_ring *ring, struct fg_stamp stamp)
+{
+    uint32_t head = atomic_load_explicit(&ring->head, memory_order_relaxed);
+
+    if (head % FG_RING_PAGE_STAMPS == 0 && !fg_ring_turn_page(ring))
+        return false;
+    ring->page[head % FG_RING_PAGE_STAMPS] = stamp;
+    atomic_store_explicit(&ring->head, head + 1, memory_order_release);
+    return true;
+}
+
+/* Consumer. The oldest stamps that lie side by side, and their number, which is 0 if the ring is empty. */
+uint32_t fg_ring_peek(const struct fg_ring *ring, const struct fg_stamp **stamps);
+
+/* Consumer. Releases that many of the stamps it peeked at. */
+void fg_ring_pop(struct fg_ring *ring, uint32_t count);

@@ -1,0 +1,12 @@
+/* The scale of a frame-time graph, so that the HUD and the monitor agree on it. No state; any thread. */
+#pragma once
+
+#include <stdint.h>
+
+struct fg_frame_scale {
+    float top_ms;  /* a round number; longer frames are cut off there */
+    float slow_ms; /* longer frames are marked as slow */
+};
+
+/* Fits a scale to the median of some frame times. It keeps `last_top_ms` while that still serves. */
+struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, float last_top_ms);

@@ -1,0 +1,107 @@
+#include "collector/frames/stats.h"
+
+#include <string.h>
+
+#define PAUSED_AFTER_NS FG_SECOND
+
+enum { SLOWEST_LIMIT = FG_RECENT_LIMIT / 100 + 1 };
+
+static float recent(const struct fg_frame_stats *stats, uint32_t index)
+{
+    return stats->recent_ms[(stats->oldest + index) % FG_RECENT_LIMIT];
+}
+
+static void drop_oldest(struct fg_frame_stats *stats)
+{
+    stats->recent_sum_ms -= recent(stats, 0);
+    stats->oldest++;
+    stats->count--;
+}
+
+void fg_frame_stats_reset(struct fg_frame_stats *stats)
+{
+    memset(stats, 0, offsetof(struct fg_frame_stats, recent_ms));
+}
+
+void fg_frame_stats_add(struct fg_frame_stats *stats, int64_t present_ns, int64_t frame_ns)
+{
+    const float frame_ms = (float)((double)frame_ns / FG_MS);
+
+    stats->last_present_ns = present_ns;
+    stats->period_ns += frame_ns;
+    stats->period_frames++;
+    if (stats->count == FG_RECENT_LIMIT)
+        drop_oldest(stats);
+    stats->recent_ms[(stats->oldest + stats->count++) % FG_RECENT_LIMIT] = frame_ms;
+    stats->recent_sum_ms += frame_ms;
+    while (stats->count > 1 && stats->recent_sum_ms - recent(stats, 0) >= (double)FG_RECENT_NS / FG_MS)
+        drop_oldest(stats);
+}
+
+/* Replaces the least value of a min-heap. */
+static void replace_least(float *heap, uint32_t count, float value)
+{
+    uint32_t at = 0;
+
+    for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
+        if (heap[child] >= value)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = value;
+}
+
+static void report_recent(const struct fg_frame_stats *stats, struct fg_value *values)
+{
+    /* The nearest-rank 99th percentile is the least of the slowest count / 100 + 1 frames. */
+    const uint32_t kept = stats->count / 100 + 1;
+    const uint32_t low_count = (stats->count + 99) / 100;
+    float slowest[SLOWEST_LIMIT] = {0};
+    double slow_sum_ms = 0;
+    float max_ms = 0;
+
+    for (uint32_t i = 0; i < stats->count; i++)
+        if (recent(stats, i) > slowest[0])
+            replace_least(slowest, kept, recent(stats, i));
+    for (uint32_t i = kept - low_count; i < kept; i++) {
+        slow_sum_ms += slowest[i];
+        max_ms = FG_MAX(max_ms, slowest[i]);
+    }
+    fg_value_set(&values[FG_AVG_FPS], 1000.0 * stats->count / stats->recent_sum_ms);
+    fg_value_set(&values[FG_LOW_1PCT_FPS], 1000.0 * low_count / slow_sum_ms);
+    fg_value_set(&values[FG_P99_FRAME_MS], slowest[0]);
+    fg_value_set(&values[FG_MAX_FRAME_MS], max_ms);
+}
+
+void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct fg_value values[FG_METRIC_COUNT])
+{
+    if (stats->period_ns > 0) {
+        stats->mean_ms = (double)stats->period_ns / FG_MS / stats->period_frames;
+        stats->period_ns = 0;
+        stats->period_frames = 0;
+    }
+    if (stats->mean_ms <= 0 || stats->recent_sum_ms <= 0) {
+        for (int id = 0; id < FG_METRIC_COUNT; id++)
+            if (fg_metrics[id].source == FG_SOURCE_FRAMES)
+                fg_value_miss(&values[id], FG_STALE, "waiting for a second frame");
+        return;
+    }
+    report_recent(stats, values);
+    if (now_ns - stats->last_present_ns > PAUSED_AFTER_NS + (int64_t)(stats->mean_ms * FG_MS)) {
+        fg_value_miss(&values[FG_FPS], FG_STALE, "the game is not presenting frames");
+        values[FG_FRAME_MS] = values[FG_FPS];
+    } else {
+        fg_value_set(&values[FG_FPS], 1000 / stats->mean_ms);
+        fg_value_set(&values[FG_FRAME_MS], stats->mean_ms);
+    }
+}
+
+uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, float *frame_ms, uint32_t limit)
+{
+    const uint32_t count = FG_MIN(stats->count, limit);
+
+    for (uint32_t i = 0; i < count; i++)
+        frame_ms[i] = recent(stats, stats->count - count + i);
+    return count;
+}

@@ -1,0 +1,31 @@
+/* Frame statistics. Plain data, used by one thread at a time; zeroed storage has seen no frame. */
+#pragma once
+
+#include "collector/clock.h"
+#include "collector/metrics.h"
+
+/* The recent frames are those of the last 30 s, or this many if there were more. */
+#define FG_RECENT_NS (30 * FG_SECOND)
+enum { FG_RECENT_LIMIT = 16384 };
+
+struct fg_frame_stats {
+    int64_t last_present_ns;
+    int64_t period_ns; /* the frames since the last report: their time, and their number */
+    uint32_t period_frames;
+    double mean_ms; /* of the last period that had a frame */
+    uint32_t oldest, count;
+    double recent_sum_ms;
+    float recent_ms[FG_RECENT_LIMIT];
+};
+
+/* Forgets every frame. */
+void fg_frame_stats_reset(struct fg_frame_stats *stats);
+
+/* Adds a frame that took `frame_ns` and ended at `present_ns`. */
+void fg_frame_stats_add(struct fg_frame_stats *stats, int64_t present_ns, int64_t frame_ns);
+
+/* Sets every metric of FG_SOURCE_FRAMES in `values`, and starts the next period. */
+void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct fg_value values[FG_METRIC_COUNT]);
+
+/* Copies the newest `limit` frame times at most, oldest first, and returns their number. */
+uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, float *frame_ms, uint32_t limit);

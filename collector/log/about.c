@@ -1,0 +1,122 @@
+#include "collector/log/about.h"
+
+#include "collector/log/claim.h"
+#include "collector/log/rows.h"
+#include "collector/root.h"
+#include "collector/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#define FIRST_LINES "[log]\nlost_rows = %-20" PRIu64 "\n"
+
+enum { VALUE_SIZE = 4096, BUILD_ID_BYTES = 64 };
+
+static size_t padded(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+static void find_build_id_note(const unsigned char *notes, size_t size, size_t alignment, char *hex)
+{
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+        ElfW(Nhdr) note;
+        memcpy(&note, notes + at, sizeof note);
+        size_t content = padded(at + sizeof note + note.n_namesz, alignment);
+        if (note.n_namesz > size || note.n_descsz > size || content + note.n_descsz > size)
+            return;
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && !memcmp(notes + at + sizeof note, "GNU", 4))
+            for (size_t i = 0; i < FG_MIN(note.n_descsz, BUILD_ID_BYTES); i++)
+                fg_format(hex + 2 * i, 3, "%02x", notes[content + i]);
+        at = padded(content + note.n_descsz, alignment);
+    }
+}
+
+static int find_build_id(struct dl_phdr_info *object, size_t size, void *hex)
+{
+    (void)size;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_NOTE)
+            find_build_id_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
+                               segment->p_align == 8 ? 8 : 4, hex);
+    }
+    return 1; /* the first object is the executable */
+}
+
+/* Leaves out a value that is not known. */
+static void put(int fd, const char *key, char *value)
+{
+    fg_make_printable(value);
+    if (*value)
+        dprintf(fd, "%s = %s\n", key, value);
+}
+
+static void read_command(char value[VALUE_SIZE])
+{
+    int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    ssize_t length = fd < 0 ? 0 : read(fd, value, VALUE_SIZE - 1);
+
+    for (ssize_t i = 0; i < length - 1; i++)
+        if (!value[i])
+            value[i] = ' ';
+    value[FG_MAX(length, 0)] = 0;
+    if (fd >= 0)
+        close(fd);
+}
+
+static void read_cpu_model(char value[VALUE_SIZE])
+{
+    struct fg_file file = {0};
+    const char *model = fg_file_read(&file, &(struct fg_scope){0}, "/proc/cpuinfo") ? NULL
+                                                                                     : fg_find_line(file.text, "model name");
+
+    model = model ? model + strspn(model, "\t :") : "";
+    fg_format(value, VALUE_SIZE, "%.*s", (int)strcspn(model, "\n"), model);
+    fg_file_finish(&file);
+}
+
+int fg_log_about_create(const char *log_path, const char *program)
+{
+    char value[VALUE_SIZE];
+    struct utsname system;
+
+    if (!fg_format(value, sizeof value, "%s" FG_LOG_ABOUT_SUFFIX, log_path))
+        return -ENAMETOOLONG;
+    /* The log itself is new, so a file of this name describes one that was deleted. */
+    int fd = open(value, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    if (fd < 0)
+        return -errno;
+
+    dprintf(fd, FIRST_LINES "format = %d\nframeglass = " FG_VERSION "\nstarted_unix_s = %lld\n\n[game]\n", UINT64_C(0),
+            FG_LOG_FORMAT, (long long)time(NULL));
+    fg_format(value, sizeof value, "%s", program);
+    put(fd, "program", value);
+    read_command(value);
+    put(fd, "command", value);
+    value[0] = 0;
+    dl_iterate_phdr(find_build_id, value);
+    put(fd, "build_id", value);
+
+    dprintf(fd, "\n[machine]\n");
+    if (!uname(&system)) {
+        put(fd, "kernel", system.release);
+        put(fd, "architecture", system.machine);
+    }
+    read_cpu_model(value);
+    put(fd, "cpu", value);
+    return fd;
+}
+
+void fg_log_about_count_lost(int fd, uint64_t rows)
+{
+    if (fd >= 0 && lseek(fd, 0, SEEK_SET) == 0)
+        dprintf(fd, FIRST_LINES, rows);
+}

@@ -1,0 +1,58 @@
+#include "collector/metrics.h"
+
+#include "collector/text.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const struct fg_metric fg_metrics[FG_METRIC_COUNT] = {
+#define METRIC(id, name, unit, decimals, source, label, help) {name, unit, label, help, decimals, FG_SOURCE_##source},
+#include "collector/metrics.def"
+#undef METRIC
+};
+
+int fg_metric_find(const char *name)
+{
+    for (int id = 0; id < FG_METRIC_COUNT; id++)
+        if (!strcmp(fg_metrics[id].name, name))
+            return id;
+    return -1;
+}
+
+const char *fg_status_name(enum fg_status status)
+{
+    static const char *const names[FG_STATUS_COUNT] = {"unsupported", "ok", "denied", "asleep", "stale"};
+    return names[status];
+}
+
+void fg_value_set(struct fg_value *value, double number)
+{
+    value->number = number;
+    value->status = FG_OK;
+    value->reason[0] = 0;
+}
+
+void fg_value_miss(struct fg_value *value, enum fg_status status, const char *format, ...)
+{
+    va_list arguments;
+
+    value->number = 0;
+    value->status = status;
+    va_start(arguments, format);
+    vsnprintf(value->reason, sizeof value->reason, format, arguments);
+    va_end(arguments);
+}
+
+void fg_value_fail(struct fg_value *value, const char *what, int error)
+{
+    enum fg_status status = error == -EACCES || error == -EPERM ? FG_DENIED : FG_UNSUPPORTED;
+    fg_value_miss(value, status, "%s: %s", what, error == -EBADMSG ? "unexpected content" : strerror(-error));
+}
+
+void fg_value_format(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE])
+{
+    if (!fg_value_ok(value) || !fg_format(out, FG_VALUE_TEXT_SIZE, "%.*f", fg_metrics[id].decimals, value->number))
+        out[0] = 0;
+}

@@ -1,0 +1,66 @@
+/* The metric table (metrics.def) and the values that fill it. Constant; any thread. */
+#pragma once
+
+#include "collector/util.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum fg_source_id {
+    FG_SOURCE_CPU,
+    FG_SOURCE_MEMORY,
+    FG_SOURCE_PROCESS,
+    FG_SAMPLED_SOURCE_COUNT,
+    FG_SOURCE_FRAMES = FG_SAMPLED_SOURCE_COUNT, /* fed by presents, not by the sampler */
+};
+
+enum fg_metric_id {
+#define METRIC(id, ...) FG_##id,
+#include "collector/metrics.def"
+#undef METRIC
+    FG_METRIC_COUNT
+};
+
+struct fg_metric {
+    const char *name, *unit, *label, *help;
+    int decimals;
+    enum fg_source_id source;
+};
+
+extern const struct fg_metric fg_metrics[FG_METRIC_COUNT];
+
+/* The numbers are part of the feed's format. Zero is a missing status, so a zeroed value never reads as 0. */
+enum fg_status { FG_UNSUPPORTED, FG_OK, FG_DENIED, FG_ASLEEP, FG_STALE, FG_STATUS_COUNT };
+
+enum { FG_REASON_SIZE = 80, FG_VALUE_TEXT_SIZE = 32 };
+
+struct fg_value {
+    double number; /* in the metric's unit; meaningful only when the status is FG_OK */
+    enum fg_status status;
+    char reason[FG_REASON_SIZE]; /* why it is missing */
+};
+
+/* The metric of that name, or -1. */
+int fg_metric_find(const char *name);
+
+/* Whether it describes one game or process rather than the machine. */
+static inline bool fg_metric_is_of_game(enum fg_metric_id id)
+{
+    return fg_metrics[id].source == FG_SOURCE_FRAMES || fg_metrics[id].source == FG_SOURCE_PROCESS;
+}
+
+const char *fg_status_name(enum fg_status status);
+
+static inline bool fg_value_ok(const struct fg_value *value)
+{
+    return value->status == FG_OK;
+}
+
+void fg_value_set(struct fg_value *value, double number);
+void fg_value_miss(struct fg_value *value, enum fg_status status, const char *format, ...) FG_PRINTF(3, 4);
+
+/* Marks a value missing because reading `what` gave the negative errno `error`; -EBADMSG means unreadable content. */
+void fg_value_fail(struct fg_value *value, const char *what, int error);
+
+/* Writes the number with the metric's decimals, or nothing if it is missing. The thread's locale must be C. */
+void fg_value_format(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE]);

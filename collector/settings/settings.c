@@ -1,0 +1,125 @@
+#include "collector/settings/settings.h"
+
+#include "collector/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static bool parse_switch(const char *text, void *field)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+
+    for (size_t i = 0; i < FG_COUNT(words); i++) {
+        if (!strcasecmp(text, words[i])) {
+            *(bool *)field = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void format_switch(const void *field, char *out, size_t size)
+{
+    fg_format(out, size, "%s", *(const bool *)field ? "yes" : "no");
+}
+
+static bool parse_scale(const char *text, void *field)
+{
+    char *end;
+    double scale = strtod(text, &end);
+
+    if (!strcasecmp(text, "auto"))
+        scale = 0;
+    else if (*end || !(scale >= 0.5 && scale <= 4))
+        return false;
+    *(double *)field = scale;
+    return true;
+}
+
+static void format_scale(const void *field, char *out, size_t size)
+{
+    const double scale = *(const double *)field;
+
+    if (scale > 0)
+        fg_format(out, size, "%g", scale);
+    else
+        fg_format(out, size, "auto");
+}
+
+/* Makes the path absolute, since the game may change its folder. */
+static bool parse_file(const char *text, void *field)
+{
+    char path[PATH_MAX] = "";
+
+    if (*text && (!realpath(text, path) || access(path, R_OK) || strchr(path, '\n')))
+        return false;
+    return fg_format(field, PATH_MAX, "%s", path);
+}
+
+static void format_file(const void *field, char *out, size_t size)
+{
+    fg_format(out, size, "%s", (const char *)field);
+}
+
+const struct fg_setting fg_setting_table[] = {
+    {"hidden", "yes or no", "Draw nothing. The log and the monitor still work.", offsetof(struct fg_settings, hidden),
+     parse_switch, format_switch},
+    {"scale", "auto, or a number from 0.5 to 4", "The HUD's size. auto follows the window, and is 1 at 1080 lines.",
+     offsetof(struct fg_settings, scale), parse_scale, format_scale},
+    {"font_file", "a readable file", "A scalable font that FreeType reads, in place of the built-in one.",
+     offsetof(struct fg_settings, font_file), parse_file, format_file},
+    {0},
+};
+
+static char *trim(char *text)
+{
+    size_t length = strlen(text);
+
+    while (length && isspace((unsigned char)text[length - 1]))
+        text[--length] = 0;
+    return text + strspn(text, " \t");
+}
+
+static void describe_unknown(const char *key, char error[FG_SETTING_ERROR_SIZE])
+{
+    fg_format(error, FG_SETTING_ERROR_SIZE, "unknown setting '%.64s'; there are:", key);
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
+        fg_format(error + strlen(error), FG_SETTING_ERROR_SIZE - strlen(error), " %s", setting->key);
+}
+
+bool fg_settings_apply(struct fg_settings *settings, const char *assignment, char error[FG_SETTING_ERROR_SIZE])
+{
+    char copy[FG_SET_SIZE];
+    char *equals = fg_format(copy, sizeof copy, "%s", assignment) ? strchr(copy, '=') : NULL;
+
+    if (!equals) {
+        fg_format(error, FG_SETTING_ERROR_SIZE, "'%.64s' is not KEY=VALUE of under %d bytes", assignment, FG_SET_SIZE);
+        return false;
+    }
+    *equals = 0;
+    const char *key = trim(copy);
+    const char *value = trim(equals + 1);
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
+        if (strcasecmp(key, setting->key) != 0)
+            continue;
+        if (setting->parse(value, (char *)settings + setting->offset))
+            return true;
+        fg_format(error, FG_SETTING_ERROR_SIZE, "%s takes %s, not '%.128s'", setting->key, setting->form, value);
+        return false;
+    }
+    describe_unknown(key, error);
+    return false;
+}
+
+void fg_settings_format(const struct fg_settings *settings, char out[FG_SET_SIZE])
+{
+    out[0] = 0;
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
+        char value[PATH_MAX];
+        setting->format((const char *)settings + setting->offset, value, sizeof value);
+        fg_format(out + strlen(out), FG_SET_SIZE - strlen(out), "%s=%s\n", setting->key, value);
+    }
+}

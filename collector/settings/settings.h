@@ -1,0 +1,35 @@
+/* Settings: rows in one table, from which parsing and help derive. Plain data, used by one thread at a time. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How `frameglass run` passes its options to the overlay: an absolute path, and KEY=VALUE lines. */
+#define FG_LOG_VARIABLE "FRAMEGLASS_LOG"
+#define FG_SET_VARIABLE "FRAMEGLASS_SET"
+
+enum { FG_SET_SIZE = 2 * PATH_MAX, FG_SETTING_ERROR_SIZE = 256 };
+
+/* Zeroed storage holds the defaults. */
+struct fg_settings {
+    bool hidden;
+    double scale;             /* 0 follows the window */
+    char font_file[PATH_MAX]; /* absolute; empty for the built-in font */
+};
+
+struct fg_setting {
+    const char *key, *form, *help;
+    size_t offset;
+    bool (*parse)(const char *text, void *field);
+    void (*format)(const void *field, char *out, size_t size);
+};
+
+/* Ends with a NULL key. */
+extern const struct fg_setting fg_setting_table[];
+
+/* Applies one KEY=VALUE. On failure it changes nothing and says why in `error`. LC_NUMERIC must be C. */
+bool fg_settings_apply(struct fg_settings *settings, const char *assignment, char error[FG_SETTING_ERROR_SIZE]);
+
+/* Writes every setting as a KEY=VALUE line that fg_settings_apply reads back. */
+void fg_settings_format(const struct fg_settings *settings, char out[FG_SET_SIZE]);

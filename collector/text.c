@@ -1,0 +1,58 @@
+#include "collector/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool fg_scan_u64(const char **cursor, uint64_t *value)
+{
+    const char *at = *cursor;
+    uint64_t number = 0;
+
+    while (*at == ' ' || *at == '\t')
+        at++;
+    if (*at < '0' || *at > '9')
+        return false;
+    for (; *at >= '0' && *at <= '9'; at++)
+        if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, *at - '0', &number))
+            return false;
+    *cursor = at;
+    *value = number;
+    return true;
+}
+
+const char *fg_next_line(const char *text)
+{
+    const char *end = strchrnul(text, '\n');
+    return *end ? end + 1 : end;
+}
+
+const char *fg_find_line(const char *text, const char *key)
+{
+    size_t length = strlen(key);
+
+    for (; *text; text = fg_next_line(text))
+        if (!strncmp(text, key, length))
+            return text + length;
+    return NULL;
+}
+
+bool fg_format(char *out, size_t size, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    int length = vsnprintf(out, size, format, arguments);
+    va_end(arguments);
+    return length >= 0 && (size_t)length < size;
+}
+
+void fg_make_printable(char *text)
+{
+    for (unsigned char *at = (unsigned char *)text; *at; at++) {
+        if (*at < 0x20 || *at == 0x7f)
+            *at = '?';
+        else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+            at[0] = at[1] = '?';
+    }
+}

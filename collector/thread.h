@@ -1,0 +1,17 @@
+/* Our own threads, and the CPU time that they take from the process they live in. Any thread. */
+#pragma once
+
+#include <pthread.h>
+#include <stdint.h>
+
+/* Starts a joinable thread with every signal blocked. Returns 0 or a negative errno. */
+int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* A new thread calls this first. It takes `name` (15 bytes at most) and the C locale, and is counted as ours. */
+void fg_thread_enter(const char *name);
+
+/* Threads that have entered and still run. */
+unsigned fg_threads_running(void);
+
+/* The CPU time of those threads, in ns. */
+int64_t fg_threads_cpu_ns(void);

@@ -1,0 +1,193 @@
+#include "fonts/font.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include FT_ADVANCES_H
+#include FT_MODULE_H
+
+extern const unsigned char fg_builtin_font[];
+extern const uint32_t fg_builtin_font_size;
+
+enum { FILE_LIMIT = 64 << 20, ATLAS_BYTES = 512 << 10, SLOTS = 512, GLYPH_SIDE_LIMIT = 512 };
+
+struct slot {
+    uint32_t key; /* size and character; 0 if free */
+    struct fg_glyph glyph;
+};
+
+struct fg_font {
+    FT_Library library;
+    FT_Face face;
+    unsigned char *file; /* a copy, since a mapped file that shrinks would raise SIGBUS in the game */
+    float digit_advance_em;
+    int face_size;
+    unsigned slots_used;
+    size_t atlas_used;
+    struct slot slots[SLOTS];
+    uint8_t atlas[ATLAS_BYTES];
+};
+
+static void *allocate(FT_Memory memory, long size)
+{
+    (void)memory;
+    return malloc((size_t)size);
+}
+
+static void release(FT_Memory memory, void *block)
+{
+    (void)memory;
+    free(block);
+}
+
+static void *reallocate(FT_Memory memory, long old_size, long size, void *block)
+{
+    (void)memory;
+    (void)old_size;
+    return realloc(block, (size_t)size);
+}
+
+/* Returns the file's size or a negative errno. */
+static long read_file(struct fg_font *font, const char *path)
+{
+    struct stat status;
+    long size;
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return -errno;
+    if (fstat(fd, &status) || status.st_size > FILE_LIMIT) {
+        size = -EFBIG;
+    } else {
+        font->file = malloc((size_t)status.st_size + 1);
+        size = font->file ? read(fd, font->file, (size_t)status.st_size) : -1;
+        size = size < 0 ? -errno : size;
+    }
+    close(fd);
+    return size;
+}
+
+static int measure_digits(struct fg_font *font)
+{
+    for (FT_ULong digit = '0'; digit <= '9'; digit++) {
+        FT_UInt index = FT_Get_Char_Index(font->face, digit);
+        FT_Fixed units;
+        if (!index || FT_Get_Advance(font->face, index, FT_LOAD_NO_SCALE, &units))
+            return -EBADMSG;
+        float advance_em = (float)units / (float)font->face->units_per_EM;
+        if (advance_em > font->digit_advance_em)
+            font->digit_advance_em = advance_em;
+    }
+    return 0;
+}
+
+static int load(struct fg_font *font, const char *path)
+{
+    static struct FT_MemoryRec_ memory = {NULL, allocate, release, reallocate};
+
+    long size = *path ? read_file(font, path) : (long)fg_builtin_font_size;
+    if (size < 0)
+        return (int)size;
+    /* FT_Init_FreeType would call getenv, which races with a game's setenv. */
+    if (FT_New_Library(&memory, &font->library))
+        return -ENOMEM;
+    FT_Add_Default_Modules(font->library);
+    if (FT_New_Memory_Face(font->library, *path ? font->file : fg_builtin_font, size, 0, &font->face) ||
+        !FT_IS_SCALABLE(font->face))
+        return -EBADMSG;
+    return measure_digits(font);
+}
+
+int fg_font_create(const char *path, struct fg_font **font)
+{
+    *font = calloc(1, sizeof **font);
+    int error = *font ? load(*font, path) : -ENOMEM;
+    if (error) {
+        fg_font_destroy(*font);
+        *font = NULL;
+    }
+    return error;
+}
+
+void fg_font_destroy(struct fg_font *font)
+{
+    if (!font)
+        return;
+    if (font->library)
+        FT_Done_Library(font->library);
+    free(font->file);
+    free(font);
+}
+
+/* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. */
+static bool render(struct fg_font *font, int size, uint32_t character)
+{
+    if (font->face_size != size)
+        font->face_size = FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size) ? 0 : size;
+    if (!font->face_size ||
+        FT_Load_Char(font->face, character, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP))
+        return false;
+    const FT_Bitmap *bitmap = &font->face->glyph->bitmap;
+    return bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && bitmap->width <= GLYPH_SIDE_LIMIT &&
+           bitmap->rows <= GLYPH_SIDE_LIMIT;
+}
+
+static struct fg_glyph add_to_atlas(struct fg_font *font, int size, uint32_t character)
+{
+    if (!render(font, size, character))
+        return (struct fg_glyph){0};
+
+    const FT_GlyphSlotRec *drawn = font->face->glyph;
+    const FT_Bitmap *bitmap = &drawn->bitmap;
+    struct fg_glyph glyph = {
+        .coverage = font->atlas + font->atlas_used,
+        .width = (int16_t)bitmap->width,
+        .height = (int16_t)bitmap->rows,
+        .left = (int16_t)drawn->bitmap_left,
+        .top = (int16_t)drawn->bitmap_top,
+        .advance = (float)drawn->linearHoriAdvance / 65536,
+    };
+    for (unsigned row = 0; row < bitmap->rows && bitmap->width; row++, font->atlas_used += bitmap->width)
+        memcpy(font->atlas + font->atlas_used, bitmap->buffer + (ptrdiff_t)row * bitmap->pitch, bitmap->width);
+
+    if (character >= '0' && character <= '9') {
+        const float cell = (float)(int)(font->digit_advance_em * (float)size + 0.6F);
+        glyph.left = (int16_t)(glyph.left + (int)((cell - glyph.advance) / 2));
+        glyph.advance = cell;
+    }
+    return glyph;
+}
+
+static struct slot *find_slot(struct fg_font *font, uint32_t key)
+{
+    uint32_t at = key * 2654435761U >> 16;
+
+    while (font->slots[at % SLOTS].key && font->slots[at % SLOTS].key != key)
+        at++;
+    return &font->slots[at % SLOTS];
+}
+
+struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character)
+{
+    const uint32_t key = (uint32_t)size << 21 | character;
+    struct slot *slot = find_slot(font, key);
+
+    if (slot->key)
+        return slot->glyph;
+    if (font->slots_used == SLOTS * 3 / 4 || font->atlas_used > ATLAS_BYTES - GLYPH_SIDE_LIMIT * GLYPH_SIDE_LIMIT) {
+        memset(font->slots, 0, sizeof font->slots);
+        font->slots_used = 0;
+        font->atlas_used = 0;
+        slot = find_slot(font, key);
+    }
+    font->slots_used++;
+    *slot = (struct slot){key, add_to_atlas(font, size, character)};
+    return slot->glyph;
+}

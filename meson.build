@@ -1,0 +1,55 @@
+project(
+  'frameglass',
+  'c',
+  version: '0.1.0',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+top = include_directories('.')
+overlay_dir = get_option('libdir') / 'frameglass'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DFG_VERSION="@0@"'.format(meson.project_version()),
+  '-DFG_VERSION_WORD=@0@'.format(meson.project_version().underscorify()),
+  '-ffunction-sections',
+  '-fdata-sections',
+  '-fno-plt',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wpointer-arith',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+math = cc.find_library('m', required: false)
+
+subdir('collector')
+subdir('fonts')
+subdir('overlay')
+subdir('monitor')
+
+# Defined here so that the build folder has `frameglass` at its top.
+frameglass = executable(
+  'frameglass',
+  'monitor/main.c',
+  dependencies: monitor,
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+)
+
+install_man('docs/frameglass.1')
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,85 @@
+#include "monitor/cli.h"
+
+#include "collector/text.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+FG_PRINTF(2, 0) static void complain(const char *ending, const char *format, va_list arguments)
+{
+    char line[2 * PATH_MAX];
+
+    vsnprintf(line, sizeof line, format, arguments);
+    fg_make_printable(line);
+    fprintf(stderr, "frameglass: %s%s\n", line, ending);
+}
+
+int fg_fail(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain("", format, arguments);
+    va_end(arguments);
+    return FG_EXIT_FAILURE;
+}
+
+int fg_misuse(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain(" (see --help)", format, arguments);
+    va_end(arguments);
+    return FG_EXIT_USAGE;
+}
+
+int fg_next_option(int argc, char **argv, const struct option *options)
+{
+    const char *word = argv[optind];
+    const int option = getopt_long(argc, argv, "+:h", options, NULL);
+
+    if (option == ':')
+        fg_misuse("%s needs a value", word);
+    else if (option == '?')
+        fg_misuse("unknown option %s", word);
+    return option == ':' ? '?' : option;
+}
+
+bool fg_refuse_operands(int argc, char **argv)
+{
+    return optind < argc && fg_misuse("unexpected argument '%s'", argv[optind]);
+}
+
+bool fg_parse_pid(const char *text, pid_t *pid)
+{
+    uint64_t number;
+
+    if (!fg_scan_u64(&text, &number) || *text || !number || number > INT_MAX)
+        return false;
+    *pid = (pid_t)number;
+    return true;
+}
+
+bool fg_parse_duration(const char *text, int64_t *ns)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    char *unit;
+    const double number = strtod(text, &unit);
+
+    for (size_t i = 0; i < FG_COUNT(units); i++) {
+        const double seconds = number * units[i].seconds;
+        if (!strcasecmp(unit + strspn(unit, " "), units[i].name) && seconds >= 1e-9 && seconds < 365 * 86400.0) {
+            *ns = (int64_t)(seconds * 1e9 + 0.5);
+            return true;
+        }
+    }
+    return false;
+}

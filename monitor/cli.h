@@ -1,0 +1,35 @@
+/* The subcommands, and what they share. Main thread only. */
+#pragma once
+
+#include "collector/util.h"
+
+#include <getopt.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+enum { FG_EXIT_FAILURE = 1, FG_EXIT_USAGE = 2 };
+
+/* Each takes its own name as argv[0] and returns the exit status. */
+int fg_monitor_command(int argc, char **argv);
+int fg_run_command(int argc, char **argv);
+int fg_snapshot_command(int argc, char **argv);
+int fg_metrics_command(int argc, char **argv);
+
+/* Prints one sample as text; for the monitor when it has no terminal. */
+int fg_print_snapshot(pid_t pid);
+
+/* Print one line to stderr and return FG_EXIT_FAILURE or FG_EXIT_USAGE. */
+int fg_fail(const char *format, ...) FG_PRINTF(1, 2);
+int fg_misuse(const char *format, ...) FG_PRINTF(1, 2);
+
+/* getopt_long that stops at the first operand, takes -h for --help, and reports wrong options itself, as '?'. */
+int fg_next_option(int argc, char **argv, const struct option *options);
+
+/* Reports an operand that is left over, and returns whether there was one. */
+bool fg_refuse_operands(int argc, char **argv);
+
+bool fg_parse_pid(const char *text, pid_t *pid);
+
+/* "500ms", "1.5s", "2m", or seconds with no unit; positive and under a year. */
+bool fg_parse_duration(const char *text, int64_t *ns);

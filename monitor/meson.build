@@ -1,0 +1,37 @@
+monitor_dependencies = [
+  collector,
+  math,
+  dependency('jansson', include_type: 'system'),
+  dependency('ncursesw', include_type: 'system'),
+]
+
+monitor = declare_dependency(
+  link_with: static_library(
+    'monitor',
+    'cli.c',
+    'metrics.c',
+    'monitor.c',
+    'preload.c',
+    'report/json.c',
+    'report/text.c',
+    'run.c',
+    'snapshot.c',
+    'tui/paint.c',
+    'tui/screen.c',
+    'tui/terminal.c',
+    'view.c',
+    c_args: '-DFG_OVERLAY_FROM_BINDIR="@0@"'.format(
+      run_command(
+        'realpath',
+        '--canonicalize-missing',
+        '--no-symlinks',
+        '--relative-to', get_option('prefix') / get_option('bindir'),
+        get_option('prefix') / overlay_dir,
+        check: true,
+      ).stdout().strip(),
+    ),
+    dependencies: monitor_dependencies,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  dependencies: monitor_dependencies,
+)

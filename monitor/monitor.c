@@ -1,0 +1,69 @@
+#include "collector/clock.h"
+#include "monitor/cli.h"
+#include "monitor/tui/screen.h"
+#include "monitor/tui/terminal.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define SHORTEST_INTERVAL_NS (100 * FG_MS)
+#define SECOND_SAMPLE_NS (250 * FG_MS) /* rates need two samples, and should show soon */
+
+static const char help[] = "usage: frameglass [monitor] [--pid PID] [--interval TIME]\n\n"
+                           "Shows the system and every running game until q is pressed.\n"
+                           "Into a pipe it prints one snapshot.\n\n"
+                           "  --pid PID         only this game, or any other process\n"
+                           "  --interval TIME   between updates, 100ms or more; 1s by default\n\n"
+                           "example:\n  frameglass --interval 500ms";
+
+static void watch(struct fg_view *view, int64_t interval_ns)
+{
+    int64_t update_at = fg_now() + FG_MIN(interval_ns, SECOND_SAMPLE_NS);
+
+    fg_view_update(view);
+    do {
+        if (fg_now() >= update_at) {
+            update_at = fg_now() + interval_ns;
+            fg_view_update(view);
+        }
+        fg_screen_draw(view);
+    } while (fg_terminal_wait(update_at));
+}
+
+int fg_monitor_command(int argc, char **argv)
+{
+    static const struct option options[] = {{"pid", required_argument, NULL, 'p'},
+                                            {"interval", required_argument, NULL, 'i'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    struct fg_scope scope = {0};
+    int64_t interval_ns = FG_SECOND;
+
+    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+        if (option == 'h')
+            return puts(help) < 0;
+        if (option == '?')
+            return FG_EXIT_USAGE;
+        if (option == 'p' && !fg_parse_pid(optarg, &scope.pid))
+            return fg_misuse("--pid takes a process id, not '%s'", optarg);
+        if (option == 'i' && (!fg_parse_duration(optarg, &interval_ns) || interval_ns < SHORTEST_INTERVAL_NS))
+            return fg_misuse("--interval takes a time of 100ms or more, such as 500ms or 2s, not '%s'", optarg);
+    }
+    if (fg_refuse_operands(argc, argv))
+        return FG_EXIT_USAGE;
+    if (!isatty(STDOUT_FILENO))
+        return fg_print_snapshot(scope.pid);
+    if (!fg_scope_confirm(&scope))
+        return FG_EXIT_FAILURE;
+
+    struct fg_view *view = fg_view_create(&scope);
+    if (!view)
+        return fg_fail("out of memory");
+    const bool opened = fg_terminal_open();
+    if (opened) {
+        watch(view, interval_ns);
+        fg_terminal_close();
+    }
+    fg_view_destroy(view);
+    return opened ? 0 : FG_EXIT_FAILURE;
+}

@@ -1,0 +1,98 @@
+#include "collector/log/claim.h"
+#include "collector/settings/settings.h"
+#include "collector/text.h"
+#include "monitor/cli.h"
+#include "monitor/preload.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+static int print_help(void)
+{
+    puts("usage: frameglass run [--log FILE] [--set KEY=VALUE]... [--] COMMAND...\n\n"
+         "Runs COMMAND with the HUD. In Steam's launch options: frameglass run %command%\n\n"
+         "  --log FILE        write a CSV row for every frame; FILE must not exist\n"
+         "  --set KEY=VALUE   change a setting\n\nsettings:");
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
+        printf("  %-17s %s\n  %-17s %s\n", setting->key, setting->form, "", setting->help);
+    puts("\nexample:\n  frameglass run --log run.csv -- neverball");
+    return 0;
+}
+
+/* The game may change its folder before it presents. A shell leaves the ~ of --log=~/FILE to us. */
+static int make_absolute(const char *given, char path[PATH_MAX])
+{
+    const char *home = getenv("HOME");
+    char folder[PATH_MAX] = "";
+    bool fits;
+
+    if (!strncmp(given, "~/", 2) && home && home[0] == '/')
+        fits = fg_format(path, PATH_MAX, "%s%s", home, given + 1);
+    else if (given[0] == '/' || getcwd(folder, sizeof folder))
+        fits = fg_format(path, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", given);
+    else
+        return -errno;
+    return fits ? 0 : -ENAMETOOLONG;
+}
+
+static bool pass_log(const char *given)
+{
+    char path[PATH_MAX];
+
+    int error = make_absolute(given, path);
+    if (!error)
+        error = fg_log_check(path);
+    if (!error && setenv(FG_LOG_VARIABLE, path, 1))
+        error = -errno;
+    if (error == -EEXIST)
+        fg_fail("the log %s exists already; remove it or choose another name", given);
+    else if (error)
+        fg_fail("cannot write the log %s: %s", given, strerror(-error));
+    return !error;
+}
+
+static bool pass_settings(const struct fg_settings *settings)
+{
+    char lines[FG_SET_SIZE];
+
+    fg_settings_format(settings, lines);
+    return !setenv(FG_SET_VARIABLE, lines, 1) || !fg_fail("cannot pass the settings on: %s", strerror(errno));
+}
+
+int fg_run_command(int argc, char **argv)
+{
+    static const struct option options[] = {{"log", required_argument, NULL, 'l'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    struct fg_settings settings = {0};
+    char error[FG_SETTING_ERROR_SIZE];
+    const char *log = NULL;
+    bool any_setting = false;
+
+    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+        if (option == 'h')
+            return print_help();
+        if (option == '?')
+            return FG_EXIT_USAGE;
+        if (option == 'l' && !*(log = optarg))
+            return fg_misuse("--log needs a file name");
+        if (option == 's' && !fg_settings_apply(&settings, optarg, error))
+            return fg_misuse("%s", error);
+        any_setting |= option == 's';
+    }
+    if (optind == argc)
+        return fg_misuse("run needs a command to run");
+    if ((log && !pass_log(log)) || (any_setting && !pass_settings(&settings)) || !fg_preload_overlay())
+        return FG_EXIT_FAILURE;
+
+    execvp(argv[optind], argv + optind);
+    const int cause = errno;
+    fg_fail("cannot run %s: %s", argv[optind], strerror(cause));
+    return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}

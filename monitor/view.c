@@ -1,0 +1,129 @@
+#include "monitor/view.h"
+
+#include "collector/clock.h"
+#include "collector/feed/reader.h"
+#include "collector/text.h"
+#include "monitor/cli.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SAMPLE_PATIENCE_NS (500 * FG_MS)
+
+bool fg_scope_confirm(const struct fg_scope *scope)
+{
+    char path[64] = "/";
+
+    DIR *folder = fg_open_folder(scope, path);
+    if (!folder && scope->root) {
+        fg_fail("cannot read the root %s: %s", scope->root, strerror(errno));
+        return false;
+    }
+    if (folder)
+        closedir(folder);
+    if (!scope->pid)
+        return true;
+    fg_process_path(scope, "", path, sizeof path);
+    folder = fg_open_folder(scope, path);
+    if (folder)
+        closedir(folder);
+    else
+        fg_fail("process %d: %s", (int)scope->pid, strerror(errno == ENOENT ? ESRCH : errno));
+    return folder != NULL;
+}
+
+struct fg_view *fg_view_create(const struct fg_scope *scope)
+{
+    const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT];
+
+    struct fg_view *view = calloc(1, sizeof *view);
+    if (!view)
+        return NULL;
+    view->scope = *scope;
+    fg_snapshot_miss(&view->own, FG_SOURCE_FRAMES, FG_UNSUPPORTED,
+                     scope->pid ? "the process presents no frames under frameglass run" : FG_REASON_NO_PROCESS);
+    fg_sampler_choose(scope, sources);
+    view->sampler = fg_sampler_create(scope, sources);
+    if (view->sampler)
+        return view;
+    free(view);
+    return NULL;
+}
+
+static void drop_dead_games(struct fg_view *view)
+{
+    for (struct fg_seen_game **link = &view->games; *link;) {
+        struct fg_seen_game *game = *link;
+        if (game->alive) {
+            link = &game->next;
+        } else {
+            *link = game->next;
+            free(game);
+        }
+    }
+}
+
+static void presume_games_dead(struct fg_view *view)
+{
+    for (struct fg_seen_game *game = view->games; game; game = game->next)
+        game->alive = false;
+}
+
+void fg_view_destroy(struct fg_view *view)
+{
+    if (!view)
+        return;
+    presume_games_dead(view);
+    drop_dead_games(view);
+    fg_sampler_destroy(view->sampler);
+    free(view);
+}
+
+static void read_game(const struct fg_feed *feed, void *context)
+{
+    struct fg_view *view = context;
+    struct fg_seen_game **link = &view->games;
+
+    if (view->scope.pid && feed->pid != view->scope.pid)
+        return;
+    while (*link && strcmp((*link)->feed_name, feed->name) != 0)
+        link = &(*link)->next;
+    if (!*link)
+        *link = calloc(1, sizeof **link);
+    struct fg_seen_game *seen = *link;
+    if (!seen)
+        return;
+    fg_format(seen->feed_name, sizeof seen->feed_name, "%s", feed->name);
+    seen->pid = feed->pid;
+    seen->alive = true;
+
+    const int error = fg_feed_read(feed->fd, &seen->game, &seen->snapshot);
+    if (!error)
+        return;
+    seen->game.frame_count = 0;
+    if (error == -EAGAIN)
+        fg_snapshot_miss_all(&seen->snapshot, FG_STALE, "the game has no sample ready");
+    else if (error == -EPROTONOSUPPORT)
+        fg_snapshot_miss_all(&seen->snapshot, FG_UNSUPPORTED, "the game runs another version of Frameglass");
+    else
+        fg_snapshot_miss_all(&seen->snapshot, FG_UNSUPPORTED, "the game's feed cannot be read");
+}
+
+void fg_view_update(struct fg_view *view)
+{
+    fg_sampler_sample(view->sampler, &view->own, 0, SAMPLE_PATIENCE_NS);
+    presume_games_dead(view);
+    if (!view->scope.root)
+        fg_feeds_visit(read_game, view);
+    drop_dead_games(view);
+    fg_history_add(&view->cpu_load, &fg_view_system(view)->values[FG_CPU_LOAD_PCT]);
+}
+
+const struct fg_snapshot *fg_view_system(const struct fg_view *view)
+{
+    for (const struct fg_seen_game *game = view->games; game; game = game->next)
+        if (fg_value_ok(&game->snapshot.values[FG_CPU_LOAD_PCT]))
+            return &game->snapshot;
+    return &view->own;
+}

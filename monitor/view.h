@@ -1,0 +1,38 @@
+/*
+ * What the monitor and `snapshot` show: the system, and every game that has a feed. A game's figures are its own
+ * overlay's, never computed again. Main thread only.
+ */
+#pragma once
+
+#include "collector/feed/format.h"
+#include "collector/history.h"
+#include "collector/sampler.h"
+
+struct fg_seen_game {
+    struct fg_seen_game *next;
+    char feed_name[FG_FEED_NAME_SIZE];
+    pid_t pid; /* 0 if it is outside our pid namespace */
+    bool alive;
+    struct fg_game game;
+    struct fg_snapshot snapshot;
+};
+
+struct fg_view {
+    struct fg_scope scope;
+    struct fg_sampler *sampler;
+    struct fg_seen_game *games; /* in the order they were found; only the chosen one if the scope has a pid */
+    struct fg_history cpu_load;
+    struct fg_snapshot own; /* the system, and the scope's process */
+};
+
+/* NULL if out of memory. With a root, no game is looked for. */
+struct fg_view *fg_view_create(const struct fg_scope *scope);
+void fg_view_destroy(struct fg_view *view);
+
+void fg_view_update(struct fg_view *view);
+
+/* The system's figures: a running game's, so that they equal its HUD's, or else our own. */
+const struct fg_snapshot *fg_view_system(const struct fg_view *view);
+
+/* Whether the scope's process exists, if it has one. Prints why if not. */
+bool fg_scope_confirm(const struct fg_scope *scope);

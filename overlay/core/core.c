@@ -1,0 +1,167 @@
+/* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
+#include "collector/feed/writer.h"
+#include "collector/sampler.h"
+#include "collector/text.h"
+#include "collector/thread.h"
+#include "overlay/core/display.h"
+
+#include <string.h>
+
+#define SAMPLE_PERIOD_NS (500 * FG_MS)
+#define SECOND_SAMPLE_NS (100 * FG_MS) /* rates need two samples, and should show soon */
+#define SAMPLE_PATIENCE_NS (20 * FG_MS)
+#define LOG_PERIOD_NS (125 * FG_MS) /* half of what a crash may lose */
+#define LOG_PATIENCE_NS (4 * FG_SECOND)
+
+struct core {
+    struct fg_link *link;
+    struct fg_sampler *sampler;
+    struct fg_log *log;
+    struct fg_feed_writer feed;
+    struct fg_tracker tracker;
+    struct fg_display display;
+    struct fg_game game;
+    struct fg_snapshot snapshot;
+};
+
+static void read_settings(const struct fg_link *link, struct fg_settings *settings)
+{
+    char lines[FG_SET_SIZE];
+    char error[FG_SETTING_ERROR_SIZE];
+    char *rest = lines;
+
+    fg_format(lines, sizeof lines, "%s", link->settings);
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        if (*line && !fg_settings_apply(settings, line, error))
+            link->notify("%s", error);
+}
+
+static bool init(struct core *core, struct fg_link *link)
+{
+    const struct fg_scope scope = {.inside_game = true};
+    const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT];
+    struct fg_settings settings = {0};
+
+    core->link = link;
+    read_settings(link, &settings);
+    if (!settings.hidden && !link->exiting)
+        fg_display_init(&core->display, link, &settings);
+    fg_event_signal(&link->loaded);
+
+    fg_sampler_choose(&scope, sources);
+    core->sampler = fg_sampler_create(&scope, sources);
+    if (!core->sampler)
+        return false;
+    if (*link->log_path)
+        core->log = fg_log_create(link->log_path, link->program, link->notify);
+    fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
+    core->game.logging = core->log != NULL;
+    int error = fg_feed_writer_init(&core->feed);
+    if (error)
+        link->notify("the monitor will not see this game: " FG_FEED_FOLDER ": %s", strerror(-error));
+    return true;
+}
+
+static void finish(struct core *core)
+{
+    fg_feed_writer_finish(&core->feed);
+    fg_log_destroy(core->log);
+    fg_sampler_destroy(core->sampler);
+    fg_display_finish(&core->display);
+    fg_tracker_finish(&core->tracker);
+    free(core);
+}
+
+static void sample_sources(struct core *core)
+{
+    fg_sampler_sample(core->sampler, &core->snapshot, core->link->streams.places[core->tracker.main].presenter,
+                      SAMPLE_PATIENCE_NS);
+    if (core->log)
+        fg_log_set_sample(core->log, &core->snapshot);
+}
+
+static void publish(struct core *core, int64_t now)
+{
+    fg_tracker_report(&core->tracker, &core->link->streams, now);
+    const struct fg_track *track = core->tracker.tracks[core->tracker.main];
+    if (!track)
+        return;
+    const uint32_t size = core->link->streams.places[core->tracker.main].size;
+
+    for (int id = 0; id < FG_METRIC_COUNT; id++)
+        if (fg_metrics[id].source == FG_SOURCE_FRAMES)
+            core->snapshot.values[id] = track->values[id];
+    core->game.width = size >> 16;
+    core->game.height = size & 0xffff;
+    core->game.frame_count = fg_frame_stats_newest(&track->stats, core->game.frame_ms, FG_FEED_FRAME_LIMIT);
+    fg_feed_publish(&core->feed, &core->game, &core->snapshot);
+}
+
+/* A process also ends when its last thread does, and ours must not hold that up. */
+static bool only_our_threads_are_left(const struct core *core, int64_t now)
+{
+    const struct fg_track *track = core->tracker.tracks[core->tracker.main];
+    struct fg_file status = {0};
+    uint64_t threads = UINT64_MAX;
+
+    if (track && now - track->last_ns < SAMPLE_PERIOD_NS)
+        return false;
+    if (!fg_file_read(&status, &(struct fg_scope){0}, "/proc/self/status") && fg_find_line(status.text, "State:\tZ")) {
+        const char *count = fg_find_line(status.text, "Threads:");
+        if (count)
+            fg_scan_u64(&count, &threads);
+    }
+    fg_file_finish(&status);
+    return threads <= fg_threads_running() + 2; /* the main thread's remains, and the thread that writes notices */
+}
+
+static void meet_flush_requests(struct core *core, uint32_t asked)
+{
+    if (asked == fg_event_count(&core->link->flush_done))
+        return;
+    fg_feed_writer_finish(&core->feed);
+    if (core->log && !fg_log_sync(core->log, fg_now() + LOG_PATIENCE_NS))
+        return;
+    while (fg_event_count(&core->link->flush_done) != asked)
+        fg_event_signal(&core->link->flush_done);
+}
+
+/* Returns false if memory ran out. */
+static bool run(struct core *core)
+{
+    struct fg_link *link = core->link;
+
+    sample_sources(core); /* so that the first rows have what needs only one sample */
+    for (int64_t sample_at = fg_now() + SECOND_SAMPLE_NS;;) {
+        const uint32_t seen = fg_event_count(&link->wake);
+        const uint32_t flush_asked = link->flush_asked;
+        const int64_t now = fg_now();
+        const bool sampling = now >= sample_at;
+
+        if (!fg_tracker_drain(&core->tracker, &link->streams, core->log))
+            return false;
+        if (core->log)
+            fg_log_flush(core->log);
+        meet_flush_requests(core, flush_asked);
+        if (sampling) {
+            if (only_our_threads_are_left(core, now))
+                return true;
+            sample_sources(core);
+            publish(core, now);
+            sample_at = now + SAMPLE_PERIOD_NS;
+        }
+        fg_display_update(&core->display, link, &core->tracker, &core->snapshot, sampling);
+        fg_event_wait(&link->wake, seen, core->log ? FG_MIN(sample_at, now + LOG_PERIOD_NS) : sample_at);
+    }
+}
+
+void FG_CORE_ENTRY(struct fg_link *link)
+{
+    struct core *core = calloc(1, sizeof *core);
+
+    fg_thread_enter("fg-collector");
+    if (!core || !init(core, link) || !run(core))
+        link->notify("off: out of memory");
+    if (core)
+        finish(core);
+}

@@ -1,0 +1,28 @@
+/* Keeps each stream supplied with a picture, and loads the renderer that draws it. Collector thread only. */
+#pragma once
+
+#include "collector/history.h"
+#include "fonts/font.h"
+#include "overlay/core/link.h"
+#include "overlay/core/tracker.h"
+
+/* Zeroed storage shows nothing. */
+struct fg_display {
+    struct fg_font *font; /* NULL if nothing is drawn */
+    double scale;
+    uint32_t serial;
+    struct fg_history cpu_load, game_load;
+    struct {
+        uint32_t stream, size; /* what the last picture was for */
+        float top_ms;
+    } places[FG_STREAM_LIMIT];
+};
+
+/* Loads the renderer and the font. If either fails it notifies, and the display shows nothing. */
+void fg_display_init(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings);
+
+void fg_display_finish(struct fg_display *display);
+
+/* Paints for every stream after a `new_sample`, and otherwise only for those that are new or were resized. */
+void fg_display_update(struct fg_display *display, struct fg_link *link, const struct fg_tracker *tracker,
+                       const struct fg_snapshot *snapshot, bool new_sample);

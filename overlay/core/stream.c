@@ -1,0 +1,97 @@
+#include "overlay/core/stream.h"
+
+#include "collector/util.h"
+
+static struct fg_stream *lock_existing(struct fg_streams *streams, uintptr_t surface)
+{
+    for (size_t i = 0; i < FG_STREAM_LIMIT; i++) {
+        struct fg_stream *stream = &streams->places[i];
+        if (atomic_load_explicit(&stream->surface, memory_order_relaxed) != surface)
+            continue;
+        fg_flag_lock(&stream->busy);
+        if (atomic_load_explicit(&stream->surface, memory_order_relaxed) == surface)
+            return stream;
+        fg_flag_unlock(&stream->busy);
+    }
+    return NULL;
+}
+
+static struct fg_stream *least_needed(struct fg_streams *streams)
+{
+    struct fg_stream *oldest = streams->places;
+
+    for (size_t i = 0; i < FG_STREAM_LIMIT; i++) {
+        struct fg_stream *stream = &streams->places[i];
+        if (!stream->surface)
+            return stream;
+        if (stream->last_ns < oldest->last_ns)
+            oldest = stream;
+    }
+    return oldest;
+}
+
+/* The ring runs on through a change of surface: each stamp names its stream, so the collector need not catch up. */
+static struct fg_stream *lock_new(struct fg_streams *streams, uintptr_t surface, int64_t now_ns)
+{
+    struct fg_stream *stream = least_needed(streams);
+
+    fg_flag_lock(&stream->busy);
+    if (fg_ring_init(&stream->ring)) {
+        fg_flag_unlock(&stream->busy);
+        return NULL;
+    }
+    stream->surface = surface;
+    stream->last_ns = stream->opened_ns = now_ns;
+    stream->size = 0;
+    stream->frames = 0;
+    stream->has_id = false;
+    for (size_t i = 0; i < FG_COUNT(stream->graph_ms); i++)
+        stream->graph_ms[i] = -1;
+    return stream;
+}
+
+FG_COLD static struct fg_stream *open_stream(struct fg_streams *streams, uintptr_t surface, int64_t now_ns)
+{
+    fg_flag_lock(&streams->opening);
+    struct fg_stream *stream = lock_existing(streams, surface);
+    if (!stream)
+        stream = lock_new(streams, surface, now_ns);
+    fg_flag_unlock(&streams->opening);
+    return stream;
+}
+
+FG_HOT struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface, int64_t now_ns)
+{
+    struct fg_stream *stream = lock_existing(streams, surface);
+    return stream ? stream : open_stream(streams, surface, now_ns);
+}
+
+FG_HOT uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns, pid_t presenter)
+{
+    const int64_t last_ns = atomic_load_explicit(&stream->last_ns, memory_order_relaxed);
+
+    now_ns = FG_MAX(now_ns, last_ns); /* two threads that share a surface can finish out of order */
+    if (stream->has_id) {
+        float *oldest = stream->graph_ms + stream->graph_start;
+        oldest[0] = oldest[FG_GRAPH_FRAMES] = (float)(now_ns - last_ns) * 1e-6F;
+        stream->graph_start = (stream->graph_start + 1) % FG_GRAPH_FRAMES;
+    } else {
+        atomic_compare_exchange_strong(&streams->first_ns, &(int64_t){0}, now_ns);
+        stream->id = streams->started++;
+        stream->has_id = true;
+    }
+    atomic_store_explicit(&stream->last_ns, now_ns, memory_order_relaxed);
+    atomic_store_explicit(&stream->presenter, presenter, memory_order_relaxed);
+    fg_ring_push(&stream->ring, (struct fg_stamp){now_ns, stream->frames, stream->id}); /* a drop shows as a gap */
+    return stream->frames++;
+}
+
+void fg_stream_close(struct fg_streams *streams, uintptr_t surface)
+{
+    struct fg_stream *stream = surface ? lock_existing(streams, surface) : NULL;
+
+    if (stream) {
+        stream->surface = 0;
+        fg_flag_unlock(&stream->busy);
+    }
+}

@@ -1,0 +1,68 @@
+/*
+ * A stream is the frames presented to one surface. The game's threads stamp them; the collector reads the ring and
+ * posts pictures. The game's threads exclude each other with `busy`, which the collector never takes.
+ */
+#pragma once
+
+#include "collector/frames/ring.h"
+#include "overlay/hud/mailbox.h"
+
+#include <sys/types.h>
+#include <time.h>
+
+/* With more surfaces than this, the one that presented longest ago gives up its place and later starts a new stream. */
+enum { FG_STREAM_LIMIT = 16 };
+
+struct fg_stream {
+    _Atomic uintptr_t surface; /* 0 if the place is free */
+    _Atomic int64_t last_ns;
+    atomic_bool busy;
+
+    /* For the collector. */
+    _Atomic uint32_t size; /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
+    _Atomic pid_t presenter;
+    struct fg_ring ring;
+    struct fg_mailbox mailbox;
+
+    /* Under `busy`. */
+    bool has_id;
+    uint32_t id, frames;
+    int64_t opened_ns;
+    uint32_t graph_start;
+    float graph_ms[2 * FG_GRAPH_FRAMES]; /* written twice over, so that the newest frames always lie in one piece */
+};
+
+/* Zeroed storage has no streams. */
+struct fg_streams {
+    atomic_bool opening; /* excludes other openers */
+    _Atomic uint32_t started;
+    _Atomic int64_t first_ns; /* of the first present that was stamped */
+    struct fg_stream places[FG_STREAM_LIMIT];
+};
+
+/* Sleeping lets the holder run even if the waiter is a real-time thread on the same CPU. */
+static inline void fg_flag_lock(atomic_bool *flag)
+{
+    while (atomic_exchange_explicit(flag, true, memory_order_acquire))
+        nanosleep(&(struct timespec){0, 20000}, NULL);
+}
+
+static inline void fg_flag_unlock(atomic_bool *flag)
+{
+    atomic_store_explicit(flag, false, memory_order_release);
+}
+
+/* Finds or opens a surface's stream and takes `busy`. NULL if memory ran out. */
+struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface, int64_t now_ns);
+
+/* Under `busy`. Records a present by thread `presenter`, and returns its frame number. */
+uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns, pid_t presenter);
+
+/* Ends a surface's stream, if it has one. */
+void fg_stream_close(struct fg_streams *streams, uintptr_t surface);
+
+/* Under `busy`. FG_GRAPH_FRAMES frame times. */
+static inline const float *fg_stream_graph(const struct fg_stream *stream)
+{
+    return stream->graph_ms + stream->graph_start;
+}

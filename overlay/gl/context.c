@@ -1,0 +1,86 @@
+#include "overlay/gl/context.h"
+
+/*
+ * Where games may pick texture and buffer names themselves, one from glGen* could be picked later, so ours are high.
+ * They count down because a driver's glGen* may go on from the highest name in use.
+ */
+static _Atomic GLuint next_own_name = 1 << 22;
+static _Atomic unsigned marks_given;
+
+static GLuint new_name(uint32_t features, void (*generate)(GLsizei, GLuint *), GLboolean (*exists)(GLuint))
+{
+    GLuint name = 0;
+
+    if (features & FG_GL_DESKTOP && !(features & FG_GL_LEGACY)) {
+        generate(1, &name);
+        return name;
+    }
+    do
+        name = next_own_name--;
+    while (exists(name));
+    return name;
+}
+
+static void create_objects(struct fg_gl_context *context)
+{
+    static const GLfloat corners[] = {0, 0, 1, 0, 0, 1, 1, 1};
+    const uint32_t features = context->features.bits;
+    struct fg_gl_changes changes;
+
+    context->mark = ++marks_given;
+    context->texture = new_name(features, glGenTextures, glIsTexture);
+    context->corners = new_name(features, glGenBuffers, glIsBuffer);
+
+    fg_gl_changes_init(&changes, features);
+    fg_gl_bind(&changes, GL_ARRAY_BUFFER_BINDING, context->corners);
+    glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
+    if (features & FG_GL_3) {
+        glGenVertexArrays(1, &context->vertex_array);
+        fg_gl_bind(&changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);
+        glEnableVertexAttribArray(0);
+        glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    }
+    fg_gl_restore(&changes);
+}
+
+bool fg_gl_context_advance(struct fg_gl_context *context, char *error, size_t error_size)
+{
+    if (context->stage == FG_GL_DETECTED)
+        fg_gl_shader_compile(&context->shader, context->features);
+    else if (context->stage == FG_GL_COMPILED)
+        fg_gl_shader_link(&context->shader);
+    else if (fg_gl_shader_locate(&context->shader, error, error_size))
+        create_objects(context);
+    else
+        return false;
+    context->stage++;
+    return true;
+}
+
+void fg_gl_context_reap(struct fg_gl_context *old)
+{
+    if (!fg_gl_shader_has_mark(old->shader.program, old->mark) || !old->mark)
+        return;
+    glDeleteProgram(old->shader.program);
+    glDeleteTextures(1, &old->texture);
+    glDeleteBuffers(1, &old->corners);
+    *old = (struct fg_gl_context){0};
+}
+
+void fg_gl_context_upload(struct fg_gl_context *context, struct fg_gl_changes *changes, int width, int height,
+                          const struct fg_pixel *pixels)
+{
+    fg_gl_prepare(changes, FG_GL_FOR_UPLOAD);
+    if (width == context->texture_width && height == context->texture_height) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        return;
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, context->features.bits & (FG_GL_DESKTOP | FG_GL_3) ? GL_RGBA8 : GL_RGBA, width,
+                 height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    context->texture_width = width;
+    context->texture_height = height;
+}

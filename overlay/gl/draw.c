@@ -1,0 +1,63 @@
+#include "overlay/gl/draw.h"
+
+static GLint attribute(GLenum name)
+{
+    GLint value = 0;
+    glGetVertexAttribiv(0, name, &value);
+    return value;
+}
+
+/* Before version 3 there may be no vertex array objects, so the game's attribute 0 is borrowed. */
+FG_COLD static void draw_with_borrowed_attribute(const struct fg_gl_context *context, struct fg_gl_changes *changes)
+{
+    const GLint enabled = attribute(GL_VERTEX_ATTRIB_ARRAY_ENABLED);
+    const GLint size = attribute(GL_VERTEX_ATTRIB_ARRAY_SIZE);
+    const GLint type = attribute(GL_VERTEX_ATTRIB_ARRAY_TYPE);
+    const GLint normalized = attribute(GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
+    const GLint stride = attribute(GL_VERTEX_ATTRIB_ARRAY_STRIDE);
+    const GLint buffer = attribute(GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+    void *pointer = NULL;
+
+    glGetVertexAttribPointerv(0, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
+    fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, context->corners);
+    glEnableVertexAttribArray(0);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+
+    glBindBuffer(GL_ARRAY_BUFFER, (GLuint)buffer);
+    glVertexAttribPointer(0, size, (GLenum)type, (GLboolean)normalized, stride, pointer);
+    if (!enabled)
+        glDisableVertexAttribArray(0);
+}
+
+static bool same_target(struct fg_gl_target a, struct fg_gl_target b)
+{
+    return a.width == b.width && a.height == b.height && a.upside_down == b.upside_down &&
+           a.encodes_srgb == b.encodes_srgb && a.texture_unit == b.texture_unit;
+}
+
+FG_HOT void fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *changes)
+{
+    struct fg_gl_context *context = job->context;
+    const struct fg_picture *picture = job->picture;
+
+    if (context->uploaded_serial != picture->serial) {
+        fg_gl_context_upload(context, changes, picture->panel.width, picture->panel.height, picture->pixels);
+        context->uploaded_serial = picture->serial;
+    }
+    fg_gl_set_viewport(changes, job->viewport, job->target.width, job->target.height);
+    fg_gl_rebind(changes, GL_CURRENT_PROGRAM, job->program, context->shader.program);
+    if (context->placed_serial != picture->serial || !same_target(context->placed_target, job->target)) {
+        fg_gl_shader_place(&context->shader, picture, job->target, context->mark);
+        context->placed_serial = picture->serial;
+        context->placed_target = job->target;
+    }
+    glUniform1fv(context->shader.frames_at, FG_GRAPH_FRAMES, job->frame_ms);
+
+    if (context->vertex_array) {
+        fg_gl_bind(changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    } else {
+        draw_with_borrowed_attribute(context, changes);
+    }
+}

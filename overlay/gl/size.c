@@ -1,0 +1,49 @@
+#include "overlay/gl/size.h"
+
+#include "collector/clock.h"
+#include "overlay/gl/window.h"
+
+#include <string.h>
+
+/* The window may follow the viewport a little later, so it is asked again, at doubling intervals between these. */
+#define FIRST_WAIT_NS (16 * FG_MS)
+#define LAST_WAIT_NS (128 * FG_MS)
+
+/* A game whose viewport changes all the time, as with dynamic resolution, hurries us only this often. */
+#define HURRY_REST_NS (500 * FG_MS)
+
+/* Returns whether the size changed. */
+FG_COLD static bool ask(struct fg_gl_size *size, struct fg_link *link, struct fg_stream *stream,
+                        const struct fg_present *present)
+{
+    if (!fg_window_size(present, &size->width, &size->height))
+        size->width = size->height = 0;
+    const uint32_t packed = (uint32_t)size->width << 16 | (uint32_t)size->height;
+    if (atomic_exchange(&stream->size, packed) == packed)
+        return false;
+    fg_event_signal(&link->wake);
+    return true;
+}
+
+FG_HOT void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, struct fg_stream *stream,
+                              const struct fg_present *present, const float viewport[4], uint32_t picture_serial)
+{
+    bool moved = false;
+
+    for (size_t i = 0; i < FG_COUNT(size->viewport); i++)
+        moved |= viewport[i] != size->viewport[i];
+    const bool hurry = (moved && present->ns >= size->rest_until_ns) || size->surface_opened_ns != stream->opened_ns;
+    if (!hurry && present->ns < size->due_ns && picture_serial == size->picture_serial)
+        return;
+
+    memcpy(size->viewport, viewport, sizeof size->viewport);
+    size->surface_opened_ns = stream->opened_ns;
+    size->picture_serial = picture_serial;
+    const bool changed = ask(size, link, stream, present);
+    if (changed)
+        size->rest_until_ns = 0;
+    else if (hurry)
+        size->rest_until_ns = present->ns + HURRY_REST_NS;
+    size->wait_ns = hurry || changed ? FIRST_WAIT_NS : FG_MIN(size->wait_ns, LAST_WAIT_NS) * 2;
+    size->due_ns = size->wait_ns <= LAST_WAIT_NS ? present->ns + size->wait_ns : FG_NEVER;
+}

@@ -1,0 +1,124 @@
+#include "overlay/gl/window.h"
+
+#include "collector/text.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    GL_VERSION = 0x1f02,
+    GLX_WIDTH = 0x801d,
+    GLX_HEIGHT = 0x801e,
+    EGL_HEIGHT = 0x3056,
+    EGL_WIDTH = 0x3057,
+    EGL_DRAW = 0x3059,
+    EGL_GL_COLORSPACE_SRGB = 0x3089,
+    EGL_GL_COLORSPACE = 0x309d,
+};
+
+/* By window system. The functions are NULL if its library is not there. */
+static struct library {
+    atomic_bool loaded;
+    void *(*current_context)(void);
+    union {
+        uintptr_t (*glx)(void);
+        uintptr_t (*egl)(int32_t which);
+    } current_surface;
+    union {
+        void (*glx)(void *display, uintptr_t drawable, int name, int32_t *value);
+        unsigned (*egl)(void *display, uintptr_t surface, int32_t name, int32_t *value);
+    } query;
+    void *(*proc_address)(const char *name);
+} libraries[2];
+
+/* These are the files that libepoxy asks, so what they report is what it will see. They stay open for good. */
+FG_COLD static void load(enum fg_window_system system)
+{
+    static const char *const names[][4] = {
+        [FG_GLX] = {"glXGetCurrentContext", "glXGetCurrentDrawable", "glXQueryDrawable", "glXGetProcAddressARB"},
+        [FG_EGL] = {"eglGetCurrentContext", "eglGetCurrentSurface", "eglQuerySurface", "eglGetProcAddress"},
+    };
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    struct library *library = &libraries[system];
+    void *functions[4] = {0};
+
+    void *file = system == FG_GLX ? dlopen("libGL.so.1", RTLD_LAZY) : dlopen("libEGL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    for (size_t i = 0; file && i < FG_COUNT(functions); i++)
+        functions[i] = dlsym(file, names[system][i]);
+    dlerror();
+
+    pthread_mutex_lock(&mutex);
+    if (!library->loaded && functions[0] && functions[1] && functions[2] && functions[3]) {
+        library->current_context = functions[0];
+        library->current_surface.glx = functions[1];
+        library->query.glx = functions[2];
+        library->proc_address = functions[3];
+    }
+    library->loaded = true;
+    pthread_mutex_unlock(&mutex);
+}
+
+FG_HOT enum fg_gl_current fg_window_context(const struct fg_present *present, const void **context)
+{
+    const struct library *library = &libraries[present->system];
+
+    if (!library->loaded)
+        load(present->system);
+    if (!library->current_context)
+        return FG_GL_NO_LIBRARY;
+    const uintptr_t surface =
+        present->system == FG_GLX ? library->current_surface.glx() : library->current_surface.egl(EGL_DRAW);
+    *context = surface == present->surface ? library->current_context() : NULL;
+    return *context ? FG_GL_CURRENT : FG_GL_NOT_CURRENT;
+}
+
+static int32_t query(const struct fg_present *present, int32_t name)
+{
+    const struct library *library = &libraries[present->system];
+    int32_t value = 0;
+
+    if (present->system == FG_GLX)
+        library->query.glx(present->display, present->surface, name, &value);
+    else
+        library->query.egl(present->display, present->surface, name, &value);
+    return value;
+}
+
+bool fg_window_size(const struct fg_present *present, int *width, int *height)
+{
+    *width = query(present, present->system == FG_GLX ? GLX_WIDTH : EGL_WIDTH);
+    *height = query(present, present->system == FG_GLX ? GLX_HEIGHT : EGL_HEIGHT);
+    return *width > 0 && *height > 0 && *width <= UINT16_MAX && *height <= UINT16_MAX;
+}
+
+bool fg_window_is_srgb(const struct fg_present *present)
+{
+    return present->system == FG_EGL && query(present, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
+}
+
+const char *fg_window_confirm_gl(const struct fg_present *present)
+{
+    const char *(*get_string)(unsigned) = libraries[present->system].proc_address("glGetString");
+    const char *version = get_string ? get_string(GL_VERSION) : NULL;
+    uint64_t major;
+    uint64_t minor;
+
+    if (!version)
+        return "the context reports no GL version";
+    const bool es = !strncmp(version, "OpenGL ES", strlen("OpenGL ES"));
+    version += strcspn(version, "0123456789");
+    if (!fg_scan_u64(&version, &major) || *version++ != '.' || !fg_scan_u64(&version, &minor))
+        return "the context's GL version cannot be read";
+    if (major < 2 || (!es && major == 2 && minor < 1))
+        return "the context is older than OpenGL 2.1 and OpenGL ES 2.0";
+
+    if (present->system == FG_GLX)
+        return NULL;
+    const bool found = es ? dlopen("libGLESv2.so.2", RTLD_LAZY) != NULL
+                          : dlopen("libGL.so.1", RTLD_LAZY) || dlopen("libOpenGL.so.0", RTLD_LAZY);
+    dlerror();
+    if (found)
+        return NULL;
+    return es ? "libGLESv2.so.2 cannot be loaded" : "libGL.so.1 cannot be loaded";
+}

@@ -1,0 +1,23 @@
+/*
+ * GLX and EGL, called directly: libepoxy aborts when something is missing, and would resolve to our own hooks.
+ * Runs on the presenting thread.
+ */
+#pragma once
+
+#include "overlay/core/link.h"
+
+enum fg_gl_current { FG_GL_CURRENT, FG_GL_NOT_CURRENT, FG_GL_NO_LIBRARY };
+
+/* Whether the presented surface is the one being drawn to, as the system's library sees it; if so, by which context. */
+enum fg_gl_current fg_window_context(const struct fg_present *present, const void **context);
+
+/* The rest need FG_GL_CURRENT. */
+
+/* In pixels. May take a round trip to the X server. False if it cannot be told. */
+bool fg_window_size(const struct fg_present *present, int *width, int *height);
+
+/* Whether the surface was created to encode sRGB. */
+bool fg_window_is_srgb(const struct fg_present *present);
+
+/* Checks everything that libepoxy would abort on, and loads what it needs. Returns NULL, or why it must not be used. */
+const char *fg_window_confirm_gl(const struct fg_present *present);

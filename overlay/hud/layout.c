@@ -1,0 +1,247 @@
+#include "overlay/hud/layout.h"
+
+#include "collector/text.h"
+#include "overlay/hud/widgets.h"
+
+#include <stdlib.h>
+
+/* The design, in pixels at scale 1. Heights count from the panel's top; text stands on its line. */
+enum {
+    MARGIN = 10,
+    WIDTH = 272,
+    PADDING = 12,
+    RADIUS = 10,
+    CAPTION_LINE = 21,
+    FIGURE_LINE = 51,
+    FRAME_TIME_X = 112,
+    LOW_X = 204,
+    GRAPH_TOP = 60,
+    GRAPH_HEIGHT = 44,
+    SHORT_HEIGHT = 116, /* where the panel ends in a window too low for the rest */
+    VALUE_X = 50,
+    CPU_LINE = 125,
+    CPU_TOP = 132,
+    CPU_HEIGHT = 26,
+    RAM_LINE = 179,
+    RAM_TOP = 186,
+    RAM_HEIGHT = 5,
+    HEIGHT = 203,
+    HERO_SIZE = 32,
+    FIGURE_SIZE = 20,
+    VALUE_SIZE = 15,
+    CAPTION_SIZE = 12,
+    TEXT_LIMIT = 32,
+};
+
+#define BACKGROUND fg_fade(FG_RGB(0x0c1018), 0.9F)
+#define WHITE FG_RGB(0xffffff)
+#define MUTED FG_RGB(0xa8b3c5)
+#define FRAME_COLOUR FG_RGB(0x3ee6b0)
+#define SLOW_COLOUR FG_RGB(0xffa63d)
+#define CPU_COLOUR FG_RGB(0x5cb6ff)
+#define RAM_COLOUR FG_RGB(0xc59bff)
+
+struct painter {
+    struct fg_canvas canvas;
+    struct fg_font *font;
+    const struct fg_hud_input *input;
+    float scale;
+};
+
+struct text {
+    char characters[TEXT_LIMIT];
+};
+
+static int px(const struct painter *painter, int design)
+{
+    return (int)lroundf((float)design * painter->scale);
+}
+
+static struct fg_text_style style(const struct painter *painter, int size, struct fg_pixel colour)
+{
+    return (struct fg_text_style){painter->font, px(painter, size), size == CAPTION_SIZE ? 0.25F * painter->scale : 0,
+                                  colour};
+}
+
+static int put(const struct painter *painter, int x, int line, int size, struct fg_pixel colour, const char *text)
+{
+    const struct fg_text_style chosen = style(painter, size, colour);
+    return fg_draw_text(painter->canvas, x, px(painter, line), &chosen, text);
+}
+
+/* Ends the text at `x`, and returns where it starts. */
+static int put_before(const struct painter *painter, int x, int line, int size, struct fg_pixel colour,
+                      const char *text)
+{
+    const struct fg_text_style chosen = style(painter, size, colour);
+
+    x -= fg_text_width(&chosen, text);
+    put(painter, x, line, size, colour, text);
+    return x;
+}
+
+/* The value over `divisor`, with up to `decimals`, but no more than make three digits. */
+static struct text figure(const struct fg_value *value, double divisor, int decimals)
+{
+    const double number = value->number / divisor;
+    struct text text = {FG_DASH};
+
+    if (fg_value_ok(value)) {
+        const int room = number < 9.995 ? 2 : number < 99.95;
+        fg_format(text.characters, sizeof text.characters, "%.*f", FG_MIN(decimals, room), number);
+    }
+    return text;
+}
+
+static struct text rate(const struct fg_value *value)
+{
+    struct text text = figure(value, 1, value->number < 9.95);
+
+    if (fg_value_ok(value) && value->number >= 9999.5)
+        fg_format(text.characters, sizeof text.characters, "%.0fk", value->number / 1000);
+    return text;
+}
+
+/* A full-width strip inside the padding. */
+static struct fg_rect strip(const struct painter *painter, int top, int height)
+{
+    const int padding = px(painter, PADDING);
+    return (struct fg_rect){padding, px(painter, top), painter->canvas.width - 2 * padding, px(painter, height)};
+}
+
+static void paint_well(const struct painter *painter, struct fg_rect area)
+{
+    fg_canvas_box(painter->canvas, area, px(painter, 3), fg_fade(WHITE, 0.055F));
+}
+
+static void paint_figures(const struct painter *painter)
+{
+    const struct fg_value *values = painter->input->frame_values;
+    const int left = px(painter, PADDING);
+    const int middle = px(painter, FRAME_TIME_X);
+    const int right = px(painter, LOW_X);
+
+    put(painter, left, CAPTION_LINE, CAPTION_SIZE, FRAME_COLOUR, fg_metrics[FG_FPS].unit);
+    put(painter, left - px(painter, 1), FIGURE_LINE, HERO_SIZE, WHITE, rate(&values[FG_FPS]).characters);
+
+    put(painter, middle, CAPTION_LINE, CAPTION_SIZE, MUTED, fg_metrics[FG_FRAME_MS].label);
+    int end = put(painter, middle, FIGURE_LINE, FIGURE_SIZE, WHITE, figure(&values[FG_FRAME_MS], 1, 2).characters);
+    put(painter, end + px(painter, 4), FIGURE_LINE, CAPTION_SIZE, MUTED, fg_metrics[FG_FRAME_MS].unit);
+
+    put(painter, right, CAPTION_LINE, CAPTION_SIZE, MUTED, fg_metrics[FG_LOW_1PCT_FPS].label);
+    put(painter, right, FIGURE_LINE, FIGURE_SIZE, WHITE, rate(&values[FG_LOW_1PCT_FPS]).characters);
+}
+
+static struct fg_graph paint_graph_frame(const struct painter *painter)
+{
+    const struct fg_frame_scale scale = painter->input->frame_scale;
+    const struct fg_rect area = strip(painter, GRAPH_TOP, GRAPH_HEIGHT);
+    struct text top;
+
+    paint_well(painter, area);
+    fg_format(top.characters, sizeof top.characters, "%g %s", (double)scale.top_ms, fg_metrics[FG_FRAME_MS].unit);
+    put(painter, area.x + px(painter, 5), GRAPH_TOP + 13, CAPTION_SIZE - 1, fg_fade(MUTED, 0.85F), top.characters);
+    return (struct fg_graph){area, scale.top_ms, scale.slow_ms, 1.5F * painter->scale, FRAME_COLOUR, SLOW_COLOUR};
+}
+
+/* "LABEL value unit" at the left of a line, and "game value unit" at its right. */
+static void paint_reading(const struct painter *painter, int line, const char *label, struct fg_pixel colour,
+                          const char *value, const char *unit)
+{
+    put(painter, px(painter, PADDING), line, CAPTION_SIZE, colour, label);
+    int end = put(painter, px(painter, VALUE_X), line, VALUE_SIZE, WHITE, value);
+    put(painter, end + px(painter, 3), line, CAPTION_SIZE, MUTED, unit);
+}
+
+static void paint_game_share(const struct painter *painter, int line, const char *value, const char *unit)
+{
+    int x = put_before(painter, painter->canvas.width - px(painter, PADDING), line, CAPTION_SIZE, MUTED, unit);
+
+    put_before(painter, x - px(painter, 3), line, VALUE_SIZE, WHITE, value);
+    put(painter, px(painter, 174), line, CAPTION_SIZE, MUTED, "game");
+}
+
+static void paint_cpu(const struct painter *painter)
+{
+    const struct fg_hud_input *input = painter->input;
+    const struct fg_value *values = input->snapshot->values;
+    const int step = FG_MAX(px(painter, 3), 1);
+    struct fg_rect area = strip(painter, CPU_TOP, CPU_HEIGHT);
+
+    paint_reading(painter, CPU_LINE, "CPU", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0).characters, "%");
+    paint_game_share(painter, CPU_LINE, figure(&values[FG_GAME_LOAD_PCT], 1, 0).characters, "%");
+
+    const struct fg_rect bars = {area.x + area.width / 2, area.y, area.width - area.width / 2, area.height};
+    const int bars_width = fg_draw_cpu_bars(painter->canvas, bars, input->snapshot, CPU_COLOUR);
+    area.width -= bars_width ? bars_width + px(painter, 6) : 0;
+    paint_well(painter, area);
+    fg_draw_history(painter->canvas, area, input->game_load, step, fg_fade(CPU_COLOUR, 0.3F), (struct fg_pixel){0});
+    fg_draw_history(painter->canvas, area, input->cpu_load, step, fg_fade(CPU_COLOUR, 0.18F), CPU_COLOUR);
+}
+
+static void paint_share(const struct painter *painter, struct fg_rect track, const struct fg_value *part,
+                        const struct fg_value *whole, struct fg_pixel colour)
+{
+    if (!fg_value_ok(part) || !fg_value_ok(whole))
+        return;
+    track.width = (int)ceil(FG_MIN(part->number / whole->number, 1) * track.width);
+    fg_canvas_box(painter->canvas, track, track.height, colour);
+}
+
+static void paint_memory(const struct painter *painter)
+{
+    const struct fg_value *values = painter->input->snapshot->values;
+    const struct fg_value *total = &values[FG_RAM_TOTAL_MIB];
+    const struct fg_value *game = &values[FG_GAME_RAM_MIB];
+    const struct fg_rect track = strip(painter, RAM_TOP, RAM_HEIGHT);
+    const bool small_game = game->number < 999.5;
+    struct text of_total;
+
+    fg_format(of_total.characters, sizeof of_total.characters, "/ %s GiB", figure(total, 1024, 1).characters);
+    paint_reading(painter, RAM_LINE, "RAM", RAM_COLOUR, figure(&values[FG_RAM_USED_MIB], 1024, 1).characters,
+                  of_total.characters);
+    paint_game_share(painter, RAM_LINE, figure(game, small_game ? 1 : 1024, small_game ? 0 : 2).characters,
+                     small_game ? "MiB" : "GiB");
+
+    fg_canvas_box(painter->canvas, track, track.height, fg_fade(WHITE, 0.12F));
+    paint_share(painter, track, &values[FG_RAM_USED_MIB], total, fg_fade(RAM_COLOUR, 0.5F));
+    paint_share(painter, track, game, total, RAM_COLOUR);
+}
+
+/* In eighths, so that dragging a window's edge does not render the font anew at every step. */
+static float scale_for_window(int width, int height)
+{
+    const int side = FG_MIN(height, width * 3 / 4);
+    const int wanted = side < 540 ? 6 : FG_CLAMP((side * 8 + 540) / 1080, 7, 32);
+    const int fitting = width * 8 / (WIDTH + 2 * MARGIN);
+
+    return (float)FG_MAX(FG_MIN(wanted, fitting), 5) / 8;
+}
+
+struct fg_picture *fg_hud_paint(struct fg_picture *old, struct fg_font *font, const struct fg_hud_input *input)
+{
+    struct painter painter = {.font = font, .input = input, .scale = (float)input->scale};
+
+    if (painter.scale <= 0)
+        painter.scale = scale_for_window(input->window_width, input->window_height);
+    const bool whole = px(&painter, HEIGHT + 2 * MARGIN) <= input->window_height;
+    const struct fg_rect panel = {px(&painter, MARGIN), px(&painter, MARGIN), px(&painter, WIDTH),
+                                  px(&painter, whole ? HEIGHT : SHORT_HEIGHT)};
+
+    struct fg_picture *picture =
+        realloc(old, sizeof *picture + (size_t)panel.width * (size_t)panel.height * sizeof *picture->pixels);
+    if (!picture) {
+        free(old);
+        return NULL;
+    }
+    picture->panel = panel;
+    painter.canvas = (struct fg_canvas){picture->pixels, panel.width, panel.height};
+    fg_canvas_panel(painter.canvas, px(&painter, RADIUS), BACKGROUND, fg_fade(WHITE, 0.13F));
+    paint_figures(&painter);
+    picture->graph = paint_graph_frame(&painter);
+    if (whole) {
+        paint_cpu(&painter);
+        paint_memory(&painter);
+    }
+    return picture;
+}

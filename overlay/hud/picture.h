@@ -1,0 +1,34 @@
+/*
+ * What a renderer draws: a finished panel, and the place on it where the renderer adds the frame-time graph.
+ * The collector paints a picture and then only lends it out; see mailbox.h. All sizes are in pixels, from the top left.
+ */
+#pragma once
+
+#include <stdint.h>
+
+/* The graph's frame times, in ms and oldest first. A negative one is a frame that has not happened. */
+enum { FG_GRAPH_FRAMES = 120 };
+
+/* sRGB, with the colours multiplied by alpha. */
+struct fg_pixel {
+    uint8_t red, green, blue, alpha;
+};
+
+struct fg_rect {
+    int x, y, width, height;
+};
+
+struct fg_graph {
+    struct fg_rect area; /* within the panel */
+    float top_ms, slow_ms;
+    float line_width;
+    struct fg_pixel colour, slow_colour;
+};
+
+struct fg_picture {
+    struct fg_picture *next; /* the mailbox's */
+    uint32_t serial;         /* differs from that of every earlier picture, and from 0 */
+    struct fg_rect panel;    /* within the window; may reach past it */
+    struct fg_graph graph;
+    struct fg_pixel pixels[]; /* the panel, top row first */
+};

@@ -1,0 +1,32 @@
+/* Text, bars and history graphs on a canvas. No state; sizes are in pixels. */
+#pragma once
+
+#include "collector/history.h"
+#include "collector/snapshot.h"
+#include "fonts/font.h"
+#include "overlay/hud/canvas.h"
+
+/* Stands for a missing value in text; drawn as an en dash. */
+#define FG_DASH "\x01"
+
+struct fg_text_style {
+    struct fg_font *font;
+    int size;
+    float tracking; /* added between letters */
+    struct fg_pixel colour;
+};
+
+/* Draws ASCII text from `x` on the baseline `y`, and returns where it ends. */
+int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text);
+int fg_text_width(const struct fg_text_style *style, const char *text);
+
+/* A filled graph of percentages, `step` pixels to a sample, newest at the right. Missing samples leave a gap. */
+void fg_draw_history(struct fg_canvas canvas, struct fg_rect area, const struct fg_history *history, int step,
+                     struct fg_pixel fill, struct fg_pixel edge);
+
+/*
+ * A bar for each online CPU, dimmed if the game may not use it, against the right edge of `area`; returns the width
+ * taken. Many CPUs take several rows, and past that one bar shows the busiest of some neighbours.
+ */
+int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct fg_snapshot *snapshot,
+                     struct fg_pixel colour);

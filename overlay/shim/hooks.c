@@ -1,0 +1,153 @@
+#include "overlay/shim/hooks.h"
+
+#include "collector/util.h"
+#include "overlay/shim/present.h"
+#include "overlay/shim/routes.h"
+
+#include <string.h>
+
+/* The ABI's types, so that no graphics header or library comes near the shim. */
+typedef unsigned long xid;
+typedef unsigned egl_boolean;
+
+enum { DAMAGE_LIMIT = 64 };
+
+FG_HOT static void glx_swap(void (*real)(void *, xid), void *display, xid drawable)
+{
+    struct fg_present present = {.system = FG_GLX, .display = display, .surface = drawable};
+    const bool ours = fg_present_begin(&present);
+
+    real(display, drawable);
+    if (ours)
+        fg_present_end(&present, true);
+}
+
+static int64_t glx_swap_at(int64_t (*real)(void *, xid, int64_t, int64_t, int64_t), void *display, xid drawable,
+                           int64_t target, int64_t divisor, int64_t remainder)
+{
+    struct fg_present present = {.system = FG_GLX, .display = display, .surface = drawable};
+    const bool ours = fg_present_begin(&present);
+    const int64_t result = real(display, drawable, target, divisor, remainder);
+
+    if (ours)
+        fg_present_end(&present, result >= 0);
+    return result;
+}
+
+FG_HOT static egl_boolean egl_swap(egl_boolean (*real)(void *, void *), void *display, void *surface)
+{
+    struct fg_present present = {.system = FG_EGL, .display = display, .surface = (uintptr_t)surface};
+    const bool ours = fg_present_begin(&present);
+    const egl_boolean result = real(display, surface);
+
+    if (ours)
+        fg_present_end(&present, result);
+    return result;
+}
+
+/* The compositor repaints only what is named, so the panel is added. No rectangles at all means the whole surface. */
+static egl_boolean egl_swap_damaged(egl_boolean (*real)(void *, void *, const int32_t *, int32_t), void *display,
+                                    void *surface, const int32_t *rects, int32_t count)
+{
+    struct fg_present present = {.system = FG_EGL, .display = display, .surface = (uintptr_t)surface};
+    const bool ours = fg_present_begin(&present);
+    struct fg_rect with_panel[DAMAGE_LIMIT];
+
+    if (present.drawn.width && rects && count >= DAMAGE_LIMIT) {
+        count = 0;
+    } else if (present.drawn.width && rects && count > 0) {
+        memcpy(with_panel, rects, (size_t)count * sizeof *with_panel);
+        with_panel[count++] = present.drawn;
+        rects = (const int32_t *)with_panel;
+    }
+    const egl_boolean result = real(display, surface, rects, count);
+    if (ours)
+        fg_present_end(&present, result);
+    return result;
+}
+
+static void *get_proc_address(void *(*real)(const char *), const char *name)
+{
+    void *function = real(name);
+    const int id = fg_hook_find(name);
+
+    return function && id >= 0 ? fg_route_through(id, function) : function;
+}
+
+static void *glx_create(void *(*real)(void *, void *, void *, int), void *display, void *visual, void *share,
+                        int direct)
+{
+    return fg_forget_context(real(display, visual, share, direct));
+}
+
+static void *glx_create_typed(void *(*real)(void *, void *, int, void *, int), void *display, void *config, int type,
+                              void *share, int direct)
+{
+    return fg_forget_context(real(display, config, type, share, direct));
+}
+
+static void *glx_create_with(void *(*real)(void *, void *, void *, int, const int *), void *display, void *config,
+                             void *share, int direct, const int *attributes)
+{
+    return fg_forget_context(real(display, config, share, direct, attributes));
+}
+
+static void glx_destroy(void (*real)(void *, void *), void *display, void *context)
+{
+    real(display, fg_forget_context(context));
+}
+
+static void *egl_create(void *(*real)(void *, void *, void *, const int32_t *), void *display, void *config,
+                        void *share, const int32_t *attributes)
+{
+    return fg_forget_context(real(display, config, share, attributes));
+}
+
+static egl_boolean egl_destroy(egl_boolean (*real)(void *, void *), void *display, void *context)
+{
+    return real(display, fg_forget_context(context));
+}
+
+static egl_boolean egl_destroy_surface(egl_boolean (*real)(void *, void *), void *display, void *surface)
+{
+    fg_forget_surface((uintptr_t)surface);
+    return real(display, surface);
+}
+
+void *_Atomic fg_hook_targets[FG_HOOK_COUNT][FG_ROUTES];
+
+static inline void *target_of(enum fg_hook_id id, int route, const void *caller)
+{
+    void *target = atomic_load_explicit(&fg_hook_targets[id][route], memory_order_acquire);
+    return target ? target : fg_route_bind(id, caller);
+}
+
+/* A game linked to a hook that no library provides would not have started without us; its calls do nothing. */
+#define RETURN(real, call) return (real) ? (call) : 0
+#define DISCARD(real, call) (real) ? (call) : (void)0
+#define LIST(...) __VA_ARGS__
+
+#define ENTRY(route, name, type, result, parameters, arguments, handler)                                               \
+    static type name##_##route parameters                                                                              \
+    {                                                                                                                  \
+        void *real = target_of(FG_HOOK_##name, route, __builtin_return_address(0));                                    \
+        result(real, handler(real, LIST arguments));                                                                   \
+    }
+#define EXPORTED(name, type, parameters) FG_EXPORT type name parameters __attribute__((alias(#name "_0")));
+#define INDIRECT(name, type, parameters)
+
+#define HOOK(name, linkage, type, result, parameters, ...)                                                             \
+    ENTRY(0, name, type, result, parameters, __VA_ARGS__)                                                              \
+    ENTRY(1, name, type, result, parameters, __VA_ARGS__)                                                              \
+    ENTRY(2, name, type, result, parameters, __VA_ARGS__)                                                              \
+    ENTRY(3, name, type, result, parameters, __VA_ARGS__)                                                              \
+    ENTRY(4, name, type, result, parameters, __VA_ARGS__)                                                              \
+    linkage(name, type, parameters)
+#include "overlay/shim/hooks.def"
+#undef HOOK
+
+const struct fg_hook fg_hooks[FG_HOOK_COUNT] = {
+#define HOOK(name, ...) {#name, {name##_0, name##_1, name##_2, name##_3, name##_4}},
+#include "overlay/shim/hooks.def"
+#undef HOOK
+};

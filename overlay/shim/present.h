@@ -1,0 +1,17 @@
+/* What the hooks do around a present. Any game thread. None of these changes errno. */
+#pragma once
+
+#include "overlay/core/link.h"
+
+/*
+ * Stamps the time and draws the HUD. `present` is on the caller's stack. Returns false, and fg_present_end is not
+ * called, if we are off or the call is inside another present of this thread, which already owns the frame.
+ */
+bool fg_present_begin(struct fg_present *present);
+
+/* Counts the frame if the real present succeeded. */
+void fg_present_end(const struct fg_present *present, bool succeeded);
+
+/* The handle no longer means what it did. Returns it. */
+void *fg_forget_context(void *context);
+void fg_forget_surface(uintptr_t surface);

@@ -1,0 +1,209 @@
+#include "overlay/shim/routes.h"
+
+#include "collector/util.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+static fg_dlsym_function *_Atomic libc_dlsym, *_Atomic next_dlsym;
+
+/* The start of the library that held each route's target, to tell when it has been unloaded. */
+static void *_Atomic target_bases[FG_HOOK_COUNT][FG_ROUTES];
+
+/* Not strcmp: a sanitizer looks up its own strcmp through dlsym before that works. */
+static bool same_name(const char *a, const char *b)
+{
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
+int fg_hook_find(const char *name)
+{
+    if (!name || (name[0] != 'e' && name[0] != 'g'))
+        return -1;
+    for (int id = 0; id < FG_HOOK_COUNT; id++)
+        if (same_name(name, fg_hooks[id].name))
+            return id;
+    return -1;
+}
+
+/* Looks a name up as seen from the shim. Through a tail call, dlsym would see whoever called us instead. */
+static void *look_up(fg_dlsym_function *with, void *handle, const char *name)
+{
+    void *volatile found = with(handle, name);
+    return found;
+}
+
+/* A versioned lookup passes over other preloads' dlsym, which has no version. They are chained to all the same. */
+static void find_dlsym(void)
+{
+    if (next_dlsym)
+        return;
+    libc_dlsym = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
+    next_dlsym = look_up(libc_dlsym, RTLD_NEXT, "dlsym");
+}
+
+static bool is_entry(int id, const void *function)
+{
+    for (int route = 0; route < FG_ROUTES; route++)
+        if (function == fg_hooks[id].entries[route])
+            return true;
+    return false;
+}
+
+static void *base_of(const void *address)
+{
+    Dl_info info;
+    return dladdr(address, &info) ? info.dli_fbase : NULL;
+}
+
+/* Takes a route that is unused or, with `recycle`, one whose library has been unloaded. */
+static void *take_route(int id, void *function, bool recycle)
+{
+    for (int route = 1; route < FG_ROUTES; route++) {
+        void *old = fg_hook_targets[id][route];
+        void *base = target_bases[id][route];
+        if (old && (!recycle || !base || base == base_of(old)))
+            continue;
+        target_bases[id][route] = NULL;
+        if (atomic_compare_exchange_strong(&fg_hook_targets[id][route], &old, function)) {
+            target_bases[id][route] = base_of(function);
+            return fg_hooks[id].entries[route];
+        }
+    }
+    return NULL;
+}
+
+void *fg_route_through(int id, void *function)
+{
+    if (is_entry(id, function))
+        return function;
+    for (int route = 0; route < FG_ROUTES; route++)
+        if (fg_hook_targets[id][route] == function)
+            return fg_hooks[id].entries[route];
+    void *entry = take_route(id, function, false);
+    if (!entry)
+        entry = take_route(id, function, true);
+    return entry ? entry : function;
+}
+
+static const struct link_map *object_at(const void *address)
+{
+    struct link_map *object;
+    Dl_info info;
+
+    return dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
+}
+
+/* Searches a library that is already loaded, and what it depends on. RTLD_NEXT cannot see those opened locally. */
+static void *find_in_library(const char *file, int id)
+{
+    void *library = file && *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!library)
+        return NULL;
+    void *function = look_up(libc_dlsym, library, fg_hooks[id].name);
+    dlclose(library);
+    return is_entry(id, function) ? NULL : function;
+}
+
+/* What a lookup from `caller` would find if the shim were not in its way. */
+static void *find_behind_shim(int id, const void *caller)
+{
+    void *function = look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
+    const struct link_map *object = function ? NULL : object_at(caller);
+
+    return object ? find_in_library(object->l_name, id) : function;
+}
+
+void *fg_route_bind(int id, const void *caller)
+{
+    /* For a caller that cannot be told, as after a tail call. */
+    static const char *const usual_libraries[] = {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libEGL.so"};
+    const int saved_errno = errno;
+
+    find_dlsym();
+    void *function = find_behind_shim(id, caller);
+    for (size_t i = 0; i < FG_COUNT(usual_libraries) && !function; i++)
+        function = find_in_library(usual_libraries[i], id);
+    const struct link_map *provider = function ? object_at(function) : NULL;
+    if (provider)
+        dlopen(provider->l_name, RTLD_LAZY | RTLD_NOLOAD); /* never closed, since this route is never bound again */
+    fg_hook_targets[id][0] = function;
+    dlerror();
+    errno = saved_errno;
+    return function;
+}
+
+static bool is_data(const void *address)
+{
+    const ElfW(Sym) *symbol = NULL;
+    Dl_info info;
+
+    return dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
+           ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
+}
+
+/* Fails as dlsym does, with a message for dlerror. Only called when nothing after the shim has the name. */
+static void *not_found(void *handle, const char *name)
+{
+    (void)handle;
+    return look_up(libc_dlsym, RTLD_NEXT, name);
+}
+
+/* dlsym for a hooked name in a library or in the global scope. dlsym.S jumps here, so the caller is the game. */
+static void *look_up_hooked(void *handle, const char *name)
+{
+    const void *caller = __builtin_return_address(0);
+    const int id = fg_hook_find(name);
+    void *found = look_up(next_dlsym, handle, name);
+    const int saved_errno = errno;
+
+    if (found == fg_hooks[id].entries[0]) {
+        /* Our export stands for a function only if there is one. */
+        if (!look_up(libc_dlsym, RTLD_NEXT, name))
+            found = handle == RTLD_DEFAULT ? find_behind_shim(id, caller) : NULL;
+    } else if (!found && handle == RTLD_DEFAULT) {
+        found = find_behind_shim(id, caller);
+    } else if (!found) {
+        return NULL;
+    }
+    if (found && !is_data(found))
+        found = fg_route_through(id, found);
+    if (found)
+        dlerror();
+    else
+        not_found(handle, name);
+    errno = saved_errno;
+    return found;
+}
+
+/* Whether RTLD_NEXT from `caller` would find our export, with no function behind it. */
+static bool next_is_hollow(int id, const void *caller)
+{
+    const struct link_map *shim = object_at(fg_hooks);
+    const struct link_map *object = object_at(caller);
+    bool shim_follows = false;
+
+    for (const struct link_map *later = object; later; later = later->l_next)
+        shim_follows |= later == shim;
+    return shim_follows && !look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
+}
+
+fg_dlsym_function *fg_dlsym_choose(void *handle, const char *name, const void *caller)
+{
+    const int id = fg_hook_find(name);
+
+    find_dlsym();
+    if (id < 0)
+        return next_dlsym;
+    if (handle == RTLD_NEXT) /* the order of the chain already puts us on the way, once */
+        return next_is_hollow(id, caller) ? not_found : libc_dlsym;
+    return look_up_hooked;
+}

@@ -1,0 +1,18 @@
+/* Finds the functions behind the hooks, and answers dlsym. Any thread, at any time. None of these changes errno. */
+#pragma once
+
+#include "overlay/shim/hooks.h"
+
+typedef void *fg_dlsym_function(void *handle, const char *name);
+
+/* The hook of that name, or -1. Accepts NULL. */
+int fg_hook_find(const char *name);
+
+/* An entry point that runs the hook and then `function`; `function` itself if it is ours, or no route is free. */
+void *fg_route_through(int id, void *function);
+
+/* Binds route 0 to what the dynamic linker would have given the code at `caller`. Returns that, or NULL. */
+void *fg_route_bind(int id, const void *caller);
+
+/* For dlsym.S: the function that is to answer this call. */
+fg_dlsym_function *fg_dlsym_choose(void *handle, const char *name, const void *caller);
