@@ -139,6 +139,11 @@ static bool render(struct fg_font *font, int size, uint32_t character)
            bitmap->rows <= GLYPH_SIDE_LIMIT;
 }
 
+static bool is_digit(uint32_t character)
+{
+    return character >= '0' && character <= '9';
+}
+
 static struct fg_glyph add_to_atlas(struct fg_font *font, int size, uint32_t character)
 {
     if (!render(font, size, character))
@@ -157,12 +162,17 @@ static struct fg_glyph add_to_atlas(struct fg_font *font, int size, uint32_t cha
     for (unsigned row = 0; row < bitmap->rows && bitmap->width; row++, font->atlas_used += bitmap->width)
         memcpy(font->atlas + font->atlas_used, bitmap->buffer + (ptrdiff_t)row * bitmap->pitch, bitmap->width);
 
-    if (character >= '0' && character <= '9') {
+    if (is_digit(character)) {
         const float cell = (float)(int)(font->digit_advance_em * (float)size + 0.6F);
         glyph.left = (int16_t)(glyph.left + (int)((cell - glyph.advance) / 2));
         glyph.advance = cell;
     }
     return glyph;
+}
+
+static uint32_t key_of(int size, uint32_t character)
+{
+    return (uint32_t)size << 21 | character;
 }
 
 static struct slot *find_slot(struct fg_font *font, uint32_t key)
@@ -174,9 +184,9 @@ static struct slot *find_slot(struct fg_font *font, uint32_t key)
     return &font->slots[at % SLOTS];
 }
 
-struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character)
+static struct fg_glyph cached_glyph(struct fg_font *font, int size, uint32_t character)
 {
-    const uint32_t key = (uint32_t)size << 21 | character;
+    const uint32_t key = key_of(size, character);
     struct slot *slot = find_slot(font, key);
 
     if (slot->key)
@@ -190,4 +200,13 @@ struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character
     font->slots_used++;
     *slot = (struct slot){key, add_to_atlas(font, size, character)};
     return slot->glyph;
+}
+
+struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character)
+{
+    /* The other digits will be needed soon, and cost little while FreeType is in the cache. */
+    if (is_digit(character) && !find_slot(font, key_of(size, character))->key)
+        for (uint32_t digit = '0'; digit <= '9'; digit++)
+            cached_glyph(font, size, digit);
+    return cached_glyph(font, size, character);
 }

@@ -11,6 +11,7 @@
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -39,16 +40,20 @@ static void find_build_id_note(const unsigned char *notes, size_t size, size_t a
     }
 }
 
-static int find_build_id(struct dl_phdr_info *object, size_t size, void *hex)
+/* Through the auxiliary vector: dl_iterate_phdr takes a lock that a fork at that moment would leave held. */
+static void read_build_id(char value[VALUE_SIZE])
 {
-    (void)size;
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_NOTE)
-            find_build_id_note((const unsigned char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz,
-                               segment->p_align == 8 ? 8 : 4, hex);
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR); /* NOLINT(performance-no-int-to-ptr) */
+    const ElfW(Phdr) *end = segments + getauxval(AT_PHNUM);
+    const unsigned char *base = NULL;
+
+    value[0] = 0;
+    for (const ElfW(Phdr) *segment = segments; segment < end; segment++) {
+        if (segment->p_type == PT_PHDR)
+            base = (const unsigned char *)segments - segment->p_vaddr;
+        else if (segment->p_type == PT_NOTE && segments->p_type == PT_PHDR)
+            find_build_id_note(base + segment->p_vaddr, segment->p_memsz, segment->p_align == 8 ? 8 : 4, value);
     }
-    return 1; /* the first object is the executable */
 }
 
 /* Leaves out a value that is not known. */
@@ -101,8 +106,7 @@ int fg_log_about_create(const char *log_path, const char *program)
     put(fd, "program", value);
     read_command(value);
     put(fd, "command", value);
-    value[0] = 0;
-    dl_iterate_phdr(find_build_id, value);
+    read_build_id(value);
     put(fd, "build_id", value);
 
     dprintf(fd, "\n[machine]\n");

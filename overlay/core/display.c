@@ -14,17 +14,22 @@
 /* A side window that has not presented for this long gets no pictures until it does. */
 #define DORMANT_AFTER_NS (10 * FG_SECOND)
 
-static const struct fg_renderer *load_renderer(struct fg_link *link)
+#define SETTLED_AFTER_NS (500 * FG_MS)
+
+static const struct fg_renderer *load_renderer(struct fg_display *display, struct fg_link *link)
 {
     char path[PATH_MAX];
 
     fg_format(path, sizeof path, "%s/" FG_GL_FILE, link->folder);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const struct fg_renderer *(*entry)(struct fg_link *) = library ? dlsym(library, FG_QUOTE(FG_GL_ENTRY)) : NULL;
-    if (entry)
-        return entry(link);
-    link->notify("no HUD: %s", dlerror());
-    return NULL;
+    if (!entry) {
+        link->notify("no HUD: %s", dlerror());
+        return NULL;
+    }
+    fg_trim_note(&display->trim, dlsym(library, "epoxy_gl_version"));
+    fg_trim_note(&display->trim, (const void *)fg_display_init);
+    return entry(link);
 }
 
 void fg_display_init(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings)
@@ -36,7 +41,7 @@ void fg_display_init(struct fg_display *display, struct fg_link *link, const str
                      error == -EBADMSG ? "it is damaged, or not a scalable font with digits" : strerror(-error));
         return;
     }
-    link->renderer = load_renderer(link);
+    link->renderer = load_renderer(display, link);
     if (!link->renderer)
         fg_display_finish(display);
 }
@@ -81,6 +86,8 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
     if (new_sample) {
         fg_history_add(&display->cpu_load, &snapshot->values[FG_CPU_LOAD_PCT]);
         fg_history_add(&display->game_load, &snapshot->values[FG_GAME_LOAD_PCT]);
+        if (now - link->streams.first_ns > SETTLED_AFTER_NS)
+            fg_trim_release(&display->trim);
     }
     for (size_t place = 0; place < FG_STREAM_LIMIT && display->font && link->renderer; place++) {
         struct fg_stream *stream = &link->streams.places[place];

@@ -5,12 +5,14 @@
 #include "fonts/font.h"
 #include "overlay/core/link.h"
 #include "overlay/core/tracker.h"
+#include "overlay/core/trim.h"
 
 /* Zeroed storage shows nothing. */
 struct fg_display {
     struct fg_font *font; /* NULL if nothing is drawn */
     double scale;
     uint32_t serial;
+    struct fg_trim trim;
     struct fg_history cpu_load, game_load;
     struct {
         uint32_t stream, size; /* what the last picture was for */

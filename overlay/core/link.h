@@ -26,6 +26,7 @@ struct fg_present {
     void *display;
     uintptr_t surface;
     int64_t ns;
+    const void *seen_context; /* the one that this thread was last seen making current on the surface, or NULL */
     struct fg_rect drawn; /* the renderer's answer: what it covered, from the bottom left; no width if nothing */
 };
 

@@ -46,7 +46,7 @@ static struct fg_stream *lock_new(struct fg_streams *streams, uintptr_t surface,
     stream->frames = 0;
     stream->has_id = false;
     for (size_t i = 0; i < FG_COUNT(stream->graph_ms); i++)
-        stream->graph_ms[i] = -1;
+        stream->graph_ms[i] = FG_NO_FRAME;
     return stream;
 }
 

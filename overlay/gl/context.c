@@ -23,7 +23,6 @@ static GLuint new_name(uint32_t features, void (*generate)(GLsizei, GLuint *), G
 
 static void create_objects(struct fg_gl_context *context)
 {
-    static const GLfloat corners[] = {0, 0, 1, 0, 0, 1, 1, 1};
     const uint32_t features = context->features.bits;
     struct fg_gl_changes changes;
 
@@ -33,12 +32,11 @@ static void create_objects(struct fg_gl_context *context)
 
     fg_gl_changes_init(&changes, features);
     fg_gl_bind(&changes, GL_ARRAY_BUFFER_BINDING, context->corners);
-    glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
     if (features & FG_GL_3) {
         glGenVertexArrays(1, &context->vertex_array);
         fg_gl_bind(&changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);
         glEnableVertexAttribArray(0);
-        glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
     }
     fg_gl_restore(&changes);
 }

@@ -23,6 +23,7 @@ struct fg_gl_context {
 
     unsigned mark; /* tells our program from any other of the same name */
     GLuint corners, framebuffer;
+    struct fg_gl_corners placed_corners; /* what the buffer holds */
     int texture_width, texture_height;
 };
 

@@ -1,5 +1,9 @@
 #include "overlay/gl/draw.h"
 
+#include "overlay/hud/graph.h"
+
+#include <string.h>
+
 static GLint attribute(GLenum name)
 {
     GLint value = 0;
@@ -21,7 +25,7 @@ FG_COLD static void draw_with_borrowed_attribute(const struct fg_gl_context *con
     glGetVertexAttribPointerv(0, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
     fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, context->corners);
     glEnableVertexAttribArray(0);
-    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 
     glBindBuffer(GL_ARRAY_BUFFER, (GLuint)buffer);
@@ -36,10 +40,27 @@ static bool same_target(struct fg_gl_target a, struct fg_gl_target b)
            a.encodes_srgb == b.encodes_srgb && a.texture_unit == b.texture_unit;
 }
 
+FG_COLD static void place(const struct fg_gl_job *job, struct fg_gl_changes *changes)
+{
+    struct fg_gl_context *context = job->context;
+    const struct fg_gl_corners corners = fg_gl_shader_corners(job->picture, job->target);
+
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bytes are what need no upload */
+    if (memcmp(&corners, &context->placed_corners, sizeof corners) != 0) {
+        fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, context->corners);
+        glBufferData(GL_ARRAY_BUFFER, sizeof corners, &corners, GL_STATIC_DRAW);
+        context->placed_corners = corners;
+    }
+    fg_gl_shader_set_look(&context->shader, &job->picture->graph, job->target, context->mark);
+    context->placed_serial = job->picture->serial;
+    context->placed_target = job->target;
+}
+
 FG_HOT void fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *changes)
 {
     struct fg_gl_context *context = job->context;
     const struct fg_picture *picture = job->picture;
+    float words[FG_GRAPH_WORDS];
 
     if (context->uploaded_serial != picture->serial) {
         fg_gl_context_upload(context, changes, picture->panel.width, picture->panel.height, picture->pixels);
@@ -47,12 +68,10 @@ FG_HOT void fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *change
     }
     fg_gl_set_viewport(changes, job->viewport, job->target.width, job->target.height);
     fg_gl_rebind(changes, GL_CURRENT_PROGRAM, job->program, context->shader.program);
-    if (context->placed_serial != picture->serial || !same_target(context->placed_target, job->target)) {
-        fg_gl_shader_place(&context->shader, picture, job->target, context->mark);
-        context->placed_serial = picture->serial;
-        context->placed_target = job->target;
-    }
-    glUniform1fv(context->shader.frames_at, FG_GRAPH_FRAMES, job->frame_ms);
+    if (context->placed_serial != picture->serial || !same_target(context->placed_target, job->target))
+        place(job, changes);
+    fg_graph_pack(&picture->graph, job->frame_ms, words);
+    glUniform1fv(context->shader.words_at, FG_GRAPH_WORDS, words);
 
     if (context->vertex_array) {
         fg_gl_bind(changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);

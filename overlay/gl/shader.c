@@ -3,46 +3,50 @@
 #include "collector/text.h"
 #include "overlay/hud/graph.h"
 
-static const char vertex_source[] = "uniform vec4 fg_placement[2];\n"
-                                    "ATTRIBUTE vec2 corner;\n"
+#include <math.h>
+
+/* The panel's corners lie outside the graph, so the signs of their graph coordinates tell which is which. */
+static const char vertex_source[] = "ATTRIBUTE vec4 corner;\n"
                                     "OUT vec4 place;\n"
                                     "void main() {\n"
-                                    "    gl_Position = vec4(fg_placement[0].xy + corner * fg_placement[0].zw, 0.0, 1.0);\n"
-                                    "    place = vec4(corner, fg_placement[1].xy + corner * fg_placement[1].zw);\n"
+                                    "    gl_Position = vec4(corner.xy, 0.0, 1.0);\n"
+                                    "    place = vec4(step(0.0, corner.z), step(corner.w, 0.0), corner.zw);\n"
                                     "}\n";
 
-/* overlay/hud/graph.c is the same graph in software. `place.zw` counts pixels from the graph's bottom left one. */
+/*
+ * overlay/hud/graph.c is the same graph in software. `place.zw` counts pixels from the graph's bottom left corner.
+ * Drivers upload every uniform again for every draw, so there are as few as can be.
+ */
 static const char fragment_source[] =
     "uniform sampler2D fg_panel;\n"
-    "uniform float fg_frames[FRAMES];\n"
-    "uniform vec4 fg_look[4];\n"
+    "uniform float fg_words[THIRD + 1];\n"
+    "uniform vec4 fg_look[2];\n"
     "#define size fg_look[0].xy\n"
-    "#define pitch fg_look[0].z\n"
+    "#define frames_per_pixel fg_look[0].z\n"
     "#define rise fg_look[0].w\n"
-    "#define top_ms fg_look[1].x\n"
+    "#define fill_factor fg_look[1].x\n"
     "#define slow_factor fg_look[1].y\n"
     "#define reach fg_look[1].z\n"
-    "#define decode fg_look[1].w\n"
+    "#define decode step(0.0, fg_look[1].w)\n"
     "IN vec4 place;\n"
-    "float distance_squared(vec2 from, vec2 to) {\n"
-    "    from -= to * clamp(dot(from, to) / dot(to, to), 0.0, 1.0);\n"
-    "    return dot(from, from);\n"
-    "}\n"
     "void main() {\n"
     "    vec4 colour = TEXTURE(fg_panel, place.xy);\n"
     "    vec2 at = floor(place.zw);\n"
     "    if (at.x >= 0.0 && at.y >= 0.0 && at.x < size.x && at.y < size.y) {\n"
-    "        float nearest = clamp(floor(at.x / pitch + 0.5), 1.0, float(FRAMES - 2));\n"
-    "        int i = int(nearest);\n"
-    "        vec3 level = min(vec3(fg_frames[i - 1], fg_frames[i], fg_frames[i + 1]), top_ms) * rise;\n"
-    "        vec2 slope = level.xz - level.y;\n"
-    "        vec2 from = at - vec2(nearest * pitch, level.y);\n"
-    "        float line = reach - sqrt(min(distance_squared(from, vec2(-pitch, slope.x)),\n"
-    "                                      distance_squared(from, vec2(pitch, slope.y))));\n"
-    "        float fill = (from.x < 0.0 ? slope.x : slope.y) * abs(from.x) / pitch - from.y;\n"
-    "        fill = clamp(fill, 0.0, 1.0) * (0.1 + 0.4 * at.y / size.y);\n"
-    "        vec3 ink = mix(fg_look[2].rgb, fg_look[3].rgb, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));\n"
-    "        colour = mix(colour, vec4(ink, 1.0), level.x < 0.0 ? 0.0 : min(max(line, fill), 1.0));\n"
+    "        float frame = (at.x + 0.5) * frames_per_pixel;\n"
+    "        float third = floor(frame * (1.0 / float(THIRD)));\n"
+    "        float digit = third < 0.5 ? 1.0 / 256.0 : third < 1.5 ? 1.0 / 65536.0 : 1.0 / 16777216.0;\n"
+    "        int i = int(frame - third * float(THIRD));\n"
+    "        vec2 ends = (floor(fract(vec2(fg_words[i], fg_words[i + 1]) * digit) * 256.0) - 1.0) * rise;\n"
+    "        float climb = ends.y - ends.x;\n"
+    "        float above = at.y - ends.x - climb * fract(frame);\n"
+    "        float slope = climb * frames_per_pixel;\n"
+    "        float beside = abs(above) * inversesqrt(1.0 + slope * slope);\n"
+    "        float beyond = abs(at.y - ends.x - climb * 0.5) - abs(climb * 0.5);\n"
+    "        float fill = clamp(-above, 0.0, 1.0) * (0.1 + at.y * fill_factor);\n"
+    "        float cover = min(max(reach - max(beside, beyond), fill), 1.0);\n"
+    "        vec3 ink = mix(USUAL, SLOW, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));\n"
+    "        colour = mix(colour, vec4(ink, 1.0), ends.x < 0.0 ? 0.0 : cover);\n"
     "    }\n"
     "#ifdef GL_ES\n"
     "    vec3 c = colour.rgb;\n"
@@ -69,11 +73,16 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features)
     const bool es = !(features.bits & FG_GL_DESKTOP);
     const char *result = modern ? "out vec4 result;\n#define RESULT result\n" : "#define RESULT gl_FragColor\n";
     const bool fragment = stage == GL_FRAGMENT_SHADER;
+    const struct fg_pixel usual = FG_FRAME_COLOUR;
+    const struct fg_pixel slow = FG_SLOW_COLOUR;
     char prelude[512];
 
-    fg_format(prelude, sizeof prelude, "#version %d%s\n#define FRAMES %d\n%s%s%s", language_version(features),
-              es && modern ? " es" : "", FG_GRAPH_FRAMES, modern ? NEW_WORDS : OLD_WORDS,
-              es && fragment ? PRECISION : "", fragment ? result : "");
+    fg_format(prelude, sizeof prelude,
+              "#version %d%s\n#define THIRD %d\n"
+              "#define USUAL (vec3(%d, %d, %d) / 255.0)\n#define SLOW (vec3(%d, %d, %d) / 255.0)\n%s%s%s",
+              language_version(features), es && modern ? " es" : "", FG_GRAPH_THIRD, usual.red, usual.green, usual.blue,
+              slow.red, slow.green, slow.blue, modern ? NEW_WORDS : OLD_WORDS, es && fragment ? PRECISION : "",
+              fragment ? result : "");
     const GLuint shader = glCreateShader(stage);
     if (!shader)
         return;
@@ -114,44 +123,42 @@ bool fg_gl_shader_locate(struct fg_gl_shader *shader, char *error, size_t error_
         shader->program = 0;
         return false;
     }
-    shader->frames_at = glGetUniformLocation(shader->program, "fg_frames");
-    shader->placement_at = glGetUniformLocation(shader->program, "fg_placement");
+    shader->words_at = glGetUniformLocation(shader->program, "fg_words");
     shader->look_at = glGetUniformLocation(shader->program, "fg_look");
     shader->panel_at = glGetUniformLocation(shader->program, "fg_panel");
     return true;
 }
 
-static void put_colour(GLfloat out[4], struct fg_pixel colour)
+void fg_gl_shader_set_look(const struct fg_gl_shader *shader, const struct fg_graph *graph, struct fg_gl_target target,
+                           unsigned mark)
 {
-    out[0] = (GLfloat)colour.red / 255;
-    out[1] = (GLfloat)colour.green / 255;
-    out[2] = (GLfloat)colour.blue / 255;
+    const GLfloat height = (GLfloat)graph->area.height;
+    const GLfloat signed_mark = target.encodes_srgb ? (GLfloat)mark : -(GLfloat)mark;
+    const GLfloat look[2][4] = {
+        {(GLfloat)graph->area.width, height, fg_graph_frames_per_pixel(graph), fg_graph_rise(graph)},
+        {0.4F / height, 4 / fg_graph_slow_height(graph), graph->line_width / 2 + 0.5F, signed_mark},
+    };
+
+    glUniform4fv(shader->look_at, 2, (const GLfloat *)look);
+    glUniform1i(shader->panel_at, target.texture_unit);
 }
 
-void fg_gl_shader_place(const struct fg_gl_shader *shader, const struct fg_picture *picture, struct fg_gl_target target,
-                        unsigned mark)
+struct fg_gl_corners fg_gl_shader_corners(const struct fg_picture *picture, struct fg_gl_target target)
 {
     const struct fg_rect panel = picture->panel;
-    const struct fg_graph *graph = &picture->graph;
-    const GLfloat across = 2 / (GLfloat)target.width;
-    const GLfloat down = (target.upside_down ? 2.0F : -2.0F) / (GLfloat)target.height;
-    const GLfloat placement[2][4] = {
-        {(GLfloat)panel.x * across - 1, (GLfloat)panel.y * down + (target.upside_down ? -1.0F : 1.0F),
-         (GLfloat)panel.width * across, (GLfloat)panel.height * down},
-        {(GLfloat)-graph->area.x, (GLfloat)(graph->area.y + graph->area.height), (GLfloat)panel.width,
-         (GLfloat)-panel.height},
-    };
-    GLfloat look[4][4] = {
-        {(GLfloat)graph->area.width, (GLfloat)graph->area.height, fg_graph_step(graph), fg_graph_rise(graph)},
-        {graph->top_ms, 4 / (graph->slow_ms * fg_graph_rise(graph)), graph->line_width / 2 + 0.5F, target.encodes_srgb},
-        {[3] = (GLfloat)mark},
-    };
+    const struct fg_rect graph = picture->graph.area;
+    struct fg_gl_corners corners;
 
-    put_colour(look[2], graph->colour);
-    put_colour(look[3], graph->slow_colour);
-    glUniform4fv(shader->placement_at, 2, placement[0]);
-    glUniform4fv(shader->look_at, 4, look[0]);
-    glUniform1i(shader->panel_at, target.texture_unit);
+    for (int i = 0; i < 4; i++) {
+        const int x = i % 2 * panel.width;
+        const int y = i / 2 * panel.height;
+        const GLfloat up = 1 - 2 * (GLfloat)(panel.y + y) / (GLfloat)target.height;
+        corners.values[i][0] = 2 * (GLfloat)(panel.x + x) / (GLfloat)target.width - 1;
+        corners.values[i][1] = target.upside_down ? -up : up;
+        corners.values[i][2] = (GLfloat)(x - graph.x);
+        corners.values[i][3] = (GLfloat)(graph.y + graph.height - y);
+    }
+    return corners;
 }
 
 bool fg_gl_shader_has_mark(GLuint program, unsigned mark)
@@ -161,8 +168,8 @@ bool fg_gl_shader_has_mark(GLuint program, unsigned mark)
 
     if (program && glIsProgram(program))
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    const GLint location = linked ? glGetUniformLocation(program, "fg_look[2]") : -1;
+    const GLint location = linked ? glGetUniformLocation(program, "fg_look[1]") : -1;
     if (location >= 0)
         glGetUniformfv(program, location, value);
-    return location >= 0 && value[3] == (GLfloat)mark;
+    return location >= 0 && fabsf(value[3]) == (GLfloat)mark;
 }

@@ -8,7 +8,7 @@
 
 struct fg_gl_shader {
     GLuint program;
-    GLint frames_at, placement_at, look_at, panel_at; /* uniform locations */
+    GLint words_at, look_at, panel_at; /* uniform locations */
 };
 
 /* Where a picture goes. */
@@ -25,8 +25,15 @@ void fg_gl_shader_link(const struct fg_gl_shader *shader);
 bool fg_gl_shader_locate(struct fg_gl_shader *shader, char *error, size_t error_size);
 
 /* With the program in use. `mark` is kept in the program for fg_gl_shader_has_mark. */
-void fg_gl_shader_place(const struct fg_gl_shader *shader, const struct fg_picture *picture, struct fg_gl_target target,
-                        unsigned mark);
+void fg_gl_shader_set_look(const struct fg_gl_shader *shader, const struct fg_graph *graph, struct fg_gl_target target,
+                           unsigned mark);
+
+/* Attribute 0 of a strip of two triangles. */
+struct fg_gl_corners {
+    GLfloat values[4][4];
+};
+
+struct fg_gl_corners fg_gl_shader_corners(const struct fg_picture *picture, struct fg_gl_target target);
 
 /* Whether `program` names, in the current context, a program of ours that was given this mark. */
 bool fg_gl_shader_has_mark(GLuint program, unsigned mark);

@@ -67,10 +67,14 @@ FG_HOT enum fg_gl_current fg_window_context(const struct fg_present *present, co
         load(present->system);
     if (!library->current_context)
         return FG_GL_NO_LIBRARY;
+    *context = library->current_context();
+    if (!*context)
+        return FG_GL_NOT_CURRENT;
+    if (*context == present->seen_context)
+        return FG_GL_CURRENT;
     const uintptr_t surface =
         present->system == FG_GLX ? library->current_surface.glx() : library->current_surface.egl(EGL_DRAW);
-    *context = surface == present->surface ? library->current_context() : NULL;
-    return *context ? FG_GL_CURRENT : FG_GL_NOT_CURRENT;
+    return surface == present->surface ? FG_GL_CURRENT : FG_GL_NOT_CURRENT;
 }
 
 static int32_t query(const struct fg_present *present, int32_t name)

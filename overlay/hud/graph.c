@@ -4,19 +4,38 @@
 
 #include <math.h>
 
+static int level_of(float frame_ms, float factor)
+{
+    const float level = frame_ms * factor + 1.5F;
+    return (int)FG_CLAMP(level, 0.0F, (float)FG_GRAPH_TOP_LEVEL);
+}
+
+static float levels_per_ms(const struct fg_graph *graph)
+{
+    return (FG_GRAPH_TOP_LEVEL - 1) / graph->top_ms;
+}
+
+FG_HOT void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES],
+                          float words[FG_GRAPH_WORDS])
+{
+    const float factor = levels_per_ms(graph);
+    int levels[FG_GRAPH_FRAMES];
+
+    for (int i = 0; i < FG_GRAPH_FRAMES; i++)
+        levels[i] = level_of(frame_ms[i], factor);
+    for (int i = 0; i < FG_GRAPH_WORDS; i++)
+        words[i] = (float)(levels[i] | levels[i + FG_GRAPH_THIRD] << 8 | levels[i + 2 * FG_GRAPH_THIRD] << 16);
+}
+
+/* In pixels; negative for a frame that has not happened. */
+static float height_of(const struct fg_graph *graph, float frame_ms)
+{
+    return (float)(level_of(frame_ms, levels_per_ms(graph)) - 1) * fg_graph_rise(graph);
+}
+
 static float saturated(float value)
 {
     return FG_CLAMP(value, 0, 1);
-}
-
-/* The squared distance from (x, y) to the line that runs from the origin to (to_x, to_y). */
-static float distance_squared(float x, float y, float to_x, float to_y)
-{
-    const float along = saturated((x * to_x + y * to_y) / (to_x * to_x + to_y * to_y));
-
-    x -= to_x * along;
-    y -= to_y * along;
-    return x * x + y * y;
 }
 
 static uint8_t mixed(uint8_t from, uint8_t to, float share)
@@ -26,37 +45,32 @@ static uint8_t mixed(uint8_t from, uint8_t to, float share)
 
 static struct fg_pixel colour_at(const struct fg_graph *graph, float y)
 {
-    const float slow = saturated(y / (graph->slow_ms * fg_graph_rise(graph)) * 4 - 3);
+    const float slow = saturated(y / fg_graph_slow_height(graph) * 4 - 3);
 
-    return (struct fg_pixel){mixed(graph->colour.red, graph->slow_colour.red, slow),
-                             mixed(graph->colour.green, graph->slow_colour.green, slow),
-                             mixed(graph->colour.blue, graph->slow_colour.blue, slow), 255};
+    return (struct fg_pixel){mixed(FG_FRAME_COLOUR.red, FG_SLOW_COLOUR.red, slow),
+                             mixed(FG_FRAME_COLOUR.green, FG_SLOW_COLOUR.green, slow),
+                             mixed(FG_FRAME_COLOUR.blue, FG_SLOW_COLOUR.blue, slow), 255};
 }
 
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES])
 {
     const struct fg_rect area = graph->area;
-    const float step = fg_graph_step(graph);
-    const float rise = fg_graph_rise(graph);
 
     for (int column = 0; column < area.width; column++) {
-        const int nearest = FG_CLAMP((int)((float)column / step + 0.5F), 1, FG_GRAPH_FRAMES - 2);
-        if (frame_ms[nearest - 1] < 0)
-            continue;
-        const float x = (float)column - (float)nearest * step;
-        const float here = FG_MIN(frame_ms[nearest], graph->top_ms) * rise;
-        const float before = FG_MIN(frame_ms[nearest - 1], graph->top_ms) * rise - here;
-        const float after = FG_MIN(frame_ms[nearest + 1], graph->top_ms) * rise - here;
-        const float level = here + (x < 0 ? before : after) * fabsf(x) / step;
+        const float frame = ((float)column + 0.5F) * fg_graph_frames_per_pixel(graph);
+        const float start = height_of(graph, frame_ms[(int)frame]);
+        const float climb = height_of(graph, frame_ms[(int)frame + 1]) - start;
+        const float slope = climb * fg_graph_frames_per_pixel(graph);
 
-        for (int row = 0; row < area.height; row++) {
+        for (int row = 0; row < area.height && start >= 0; row++) {
             const float y = (float)row;
-            const float distance = sqrtf(
-                fminf(distance_squared(x, y - here, -step, before), distance_squared(x, y - here, step, after)));
-            const float line = saturated(graph->line_width / 2 + 0.5F - distance);
-            const float fill = saturated(level - y) * (0.1F + 0.4F * y / (float)area.height);
+            const float above = y - start - climb * (frame - floorf(frame));
+            const float beside = fabsf(above) / sqrtf(1 + slope * slope);
+            const float beyond = fabsf(y - start - climb / 2) - fabsf(climb / 2);
+            const float line = saturated(graph->line_width / 2 + 0.5F - FG_MAX(beside, beyond));
+            const float fill = saturated(-above) * (0.1F + 0.4F * y / (float)area.height);
             fg_canvas_blend(canvas, area.x + column, area.y + area.height - 1 - row, colour_at(graph, y),
-                            (unsigned)(fmaxf(line, fill) * 255 + 0.5F));
+                            (unsigned)(FG_MAX(line, fill) * 255 + 0.5F));
         }
     }
 }

@@ -1,18 +1,35 @@
-/* The frame-time graph in software, for frames on which no shader may run. No state; any thread. */
+/* The frame-time graph: its data as the shaders take it, and the same graph in software. No state; any thread. */
 #pragma once
 
 #include "overlay/hud/canvas.h"
 
-/* Gives the same pixels as the renderers' shaders. */
+#define FG_FRAME_COLOUR FG_RGB(0x3ee6b0)
+#define FG_SLOW_COLOUR FG_RGB(0xffa63d)
+
+/*
+ * The graph goes to the GPU on every frame, so it is small. Each frame is a level from 1 to 255, or 0 if it has not
+ * happened, and each float holds three as the digits of a number in base 256. Word i has frames i, i + 39 and i + 78:
+ * a frame and the next are always the same digit of two words in a row.
+ */
+enum { FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3, FG_GRAPH_WORDS = FG_GRAPH_THIRD + 1, FG_GRAPH_TOP_LEVEL = 255 };
+
+void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES], float words[FG_GRAPH_WORDS]);
+
+/* For frames on which no shader may run. Gives the same pixels as the shaders. */
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES]);
 
-/* The distance between two frames, and the height of one ms, in pixels. */
-static inline float fg_graph_step(const struct fg_graph *graph)
+static inline float fg_graph_frames_per_pixel(const struct fg_graph *graph)
 {
-    return (float)(graph->area.width - 1) / (FG_GRAPH_FRAMES - 1);
+    return (FG_GRAPH_FRAMES - 1) / (float)graph->area.width;
 }
 
+/* The heights of one level and of a slow frame, in pixels. */
 static inline float fg_graph_rise(const struct fg_graph *graph)
 {
-    return ((float)graph->area.height - 1) / graph->top_ms;
+    return (float)(graph->area.height - 1) / (FG_GRAPH_TOP_LEVEL - 1);
+}
+
+static inline float fg_graph_slow_height(const struct fg_graph *graph)
+{
+    return (float)(graph->area.height - 1) * graph->slow_ms / graph->top_ms;
 }

@@ -1,6 +1,7 @@
 #include "overlay/hud/layout.h"
 
 #include "collector/text.h"
+#include "overlay/hud/graph.h"
 #include "overlay/hud/widgets.h"
 
 #include <stdlib.h>
@@ -36,8 +37,6 @@ enum {
 #define BACKGROUND fg_fade(FG_RGB(0x0c1018), 0.9F)
 #define WHITE FG_RGB(0xffffff)
 #define MUTED FG_RGB(0xa8b3c5)
-#define FRAME_COLOUR FG_RGB(0x3ee6b0)
-#define SLOW_COLOUR FG_RGB(0xffa63d)
 #define CPU_COLOUR FG_RGB(0x5cb6ff)
 #define RAM_COLOUR FG_RGB(0xc59bff)
 
@@ -121,7 +120,7 @@ static void paint_figures(const struct painter *painter)
     const int middle = px(painter, FRAME_TIME_X);
     const int right = px(painter, LOW_X);
 
-    put(painter, left, CAPTION_LINE, CAPTION_SIZE, FRAME_COLOUR, fg_metrics[FG_FPS].unit);
+    put(painter, left, CAPTION_LINE, CAPTION_SIZE, FG_FRAME_COLOUR, fg_metrics[FG_FPS].unit);
     put(painter, left - px(painter, 1), FIGURE_LINE, HERO_SIZE, WHITE, rate(&values[FG_FPS]).characters);
 
     put(painter, middle, CAPTION_LINE, CAPTION_SIZE, MUTED, fg_metrics[FG_FRAME_MS].label);
@@ -141,7 +140,7 @@ static struct fg_graph paint_graph_frame(const struct painter *painter)
     paint_well(painter, area);
     fg_format(top.characters, sizeof top.characters, "%g %s", (double)scale.top_ms, fg_metrics[FG_FRAME_MS].unit);
     put(painter, area.x + px(painter, 5), GRAPH_TOP + 13, CAPTION_SIZE - 1, fg_fade(MUTED, 0.85F), top.characters);
-    return (struct fg_graph){area, scale.top_ms, scale.slow_ms, 1.5F * painter->scale, FRAME_COLOUR, SLOW_COLOUR};
+    return (struct fg_graph){area, scale.top_ms, scale.slow_ms, 1.5F * painter->scale};
 }
 
 /* "LABEL value unit" at the left of a line, and "game value unit" at its right. */

@@ -6,8 +6,9 @@
 
 #include <stdint.h>
 
-/* The graph's frame times, in ms and oldest first. A negative one is a frame that has not happened. */
-enum { FG_GRAPH_FRAMES = 120 };
+/* The graph's frame times, in ms and oldest first. */
+enum { FG_GRAPH_FRAMES = 118 };
+#define FG_NO_FRAME (-1e9F) /* for one that has not happened */
 
 /* sRGB, with the colours multiplied by alpha. */
 struct fg_pixel {
@@ -22,7 +23,6 @@ struct fg_graph {
     struct fg_rect area; /* within the panel */
     float top_ms, slow_ms;
     float line_width;
-    struct fg_pixel colour, slow_colour;
 };
 
 struct fg_picture {

@@ -74,6 +74,16 @@ static void *get_proc_address(void *(*real)(const char *), const char *name)
     return function && id >= 0 ? fg_route_through(id, function) : function;
 }
 
+static egl_boolean egl_make_current(egl_boolean (*real)(void *, void *, void *, void *), void *display, void *draw,
+                                    void *read, void *context)
+{
+    const egl_boolean result = real(display, draw, read, context);
+
+    if (result)
+        fg_note_current((uintptr_t)draw, context);
+    return result;
+}
+
 static void *glx_create(void *(*real)(void *, void *, void *, int), void *display, void *visual, void *share,
                         int direct)
 {

@@ -13,6 +13,8 @@ static _Thread_local struct {
     /* The stack address of the present in progress. A flag would stay set if an X error handler left by longjmp. */
     uintptr_t presenting;
     pid_t id;
+    uintptr_t current_surface;
+    const void *current_context;
 } thread __attribute__((tls_model("initial-exec")));
 
 FG_COLD static void give_up(void)
@@ -29,6 +31,7 @@ FG_HOT bool fg_present_begin(struct fg_present *present)
 
     thread.presenting = (uintptr_t)present;
     present->ns = fg_now();
+    present->seen_context = thread.current_surface == present->surface ? thread.current_context : NULL;
     const struct fg_renderer *renderer = fg_link.renderer;
     struct fg_stream *stream =
         renderer && !fg_link.exiting ? fg_stream_lock(&fg_link.streams, present->surface, present->ns) : NULL;
@@ -65,6 +68,12 @@ FG_HOT void fg_present_end(const struct fg_present *present, bool succeeded)
     if (succeeded && fg_link.state == FG_RUNNING)
         count_frame(present);
     errno = saved_errno;
+}
+
+void fg_note_current(uintptr_t surface, const void *context)
+{
+    thread.current_surface = surface;
+    thread.current_context = context;
 }
 
 void *fg_forget_context(void *context)

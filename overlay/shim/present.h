@@ -12,6 +12,9 @@ bool fg_present_begin(struct fg_present *present);
 /* Counts the frame if the real present succeeded. */
 void fg_present_end(const struct fg_present *present, bool succeeded);
 
+/* This thread has made a context current on a surface. */
+void fg_note_current(uintptr_t surface, const void *context);
+
 /* The handle no longer means what it did. Returns it. */
 void *fg_forget_context(void *context);
 void fg_forget_surface(uintptr_t surface);

@@ -1,0 +1,36 @@
+#include "overlay/core/trim.h"
+
+#include "collector/util.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void fg_trim_note(struct fg_trim *trim, const void *address)
+{
+    const size_t page = (size_t)getpagesize();
+    Dl_info library;
+
+    if (!address || !dladdr(address, &library))
+        return;
+    char *base = library.dli_fbase;
+    const ElfW(Ehdr) *header = library.dli_fbase;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(base + header->e_phoff);
+
+    for (size_t i = 0; header->e_type == ET_DYN && i < header->e_phnum && trim->count < FG_COUNT(trim->ranges); i++) {
+        const size_t start = (segments[i].p_vaddr + page - 1) / page * page;
+        const size_t end = (segments[i].p_vaddr + segments[i].p_filesz) / page * page;
+        if (segments[i].p_type != PT_LOAD || segments[i].p_flags != PF_R || start >= end)
+            continue;
+        trim->ranges[trim->count].start = base + start;
+        trim->ranges[trim->count++].size = end - start;
+    }
+}
+
+void fg_trim_release(struct fg_trim *trim)
+{
+    for (unsigned i = 0; i < trim->count; i++)
+        madvise(trim->ranges[i].start, trim->ranges[i].size, MADV_DONTNEED);
+    trim->count = 0;
+}
