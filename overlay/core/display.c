@@ -27,8 +27,8 @@ static const struct fg_renderer *load_renderer(struct fg_display *display, struc
         link->notify("no HUD: %s", dlerror());
         return NULL;
     }
-    fg_trim_note(&display->trim, dlsym(library, "epoxy_gl_version"));
-    fg_trim_note(&display->trim, (const void *)fg_display_init);
+    fg_trim_note(&display->trim, dlsym(library, "epoxy_gl_version"), false);
+    fg_trim_note(&display->trim, (const void *)fg_display_init, true);
     return entry(link);
 }
 

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void fg_trim_note(struct fg_trim *trim, const void *address)
+void fg_trim_note(struct fg_trim *trim, const void *address, bool with_code)
 {
     const size_t page = (size_t)getpagesize();
     Dl_info library;
@@ -21,7 +21,7 @@ void fg_trim_note(struct fg_trim *trim, const void *address)
     for (size_t i = 0; header->e_type == ET_DYN && i < header->e_phnum && trim->count < FG_COUNT(trim->ranges); i++) {
         const size_t start = (segments[i].p_vaddr + page - 1) / page * page;
         const size_t end = (segments[i].p_vaddr + segments[i].p_filesz) / page * page;
-        if (segments[i].p_type != PT_LOAD || segments[i].p_flags != PF_R || start >= end)
+        if (segments[i].p_type != PT_LOAD || segments[i].p_flags & (with_code ? PF_W : PF_W | PF_X) || start >= end)
             continue;
         trim->ranges[trim->count].start = base + start;
         trim->ranges[trim->count++].size = end - start;

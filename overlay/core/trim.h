@@ -1,9 +1,10 @@
 /*
- * Gives back the pages of a library's constant data (symbols, relocations, tables, the font) once start-up is done
- * with them. They are plain file pages, so one that is needed again simply comes back. Collector thread only.
+ * Gives back the pages of a library that only start-up needed: symbols, relocations, the font, FreeType. They are plain
+ * file pages, so one that is needed again simply comes back. Collector thread only.
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed storage holds nothing. */
@@ -15,8 +16,11 @@ struct fg_trim {
     } ranges[8];
 };
 
-/* Notes the constant data of the library that holds `address`, which is never unloaded. Accepts NULL. */
-void fg_trim_note(struct fg_trim *trim, const void *address);
+/*
+ * Notes the constant data of the library that holds `address`, which is never unloaded; accepts NULL.
+ * `with_code` is for our own only, since it would undo a patch or a breakpoint.
+ */
+void fg_trim_note(struct fg_trim *trim, const void *address, bool with_code);
 
 /* Releases what was noted, and forgets it. */
 void fg_trim_release(struct fg_trim *trim);

@@ -12,31 +12,34 @@ enum {
     WIDTH = 272,
     PADDING = 12,
     RADIUS = 10,
-    CAPTION_LINE = 21,
-    FIGURE_LINE = 51,
-    FRAME_TIME_X = 112,
+    CAPTION_LINE = 22,
+    FIGURE_LINE = 53,
+    FRAME_TIME_X = 110,
     LOW_X = 204,
-    GRAPH_TOP = 60,
+    GRAPH_TOP = 62,
     GRAPH_HEIGHT = 44,
-    SHORT_HEIGHT = 116, /* where the panel ends in a window too low for the rest */
-    VALUE_X = 50,
-    CPU_LINE = 125,
-    CPU_TOP = 132,
-    CPU_HEIGHT = 26,
-    RAM_LINE = 179,
-    RAM_TOP = 186,
+    SHORT_HEIGHT = 118, /* where the panel ends in a window too low for the rest */
+    VALUE_X = 49,
+    GAME_X = 161,
+    GAME_VALUE_X = 200,
+    CPU_LINE = 128,
+    CPU_TOP = 135,
+    CPU_HEIGHT = 24,
+    RAM_LINE = 181,
+    RAM_TOP = 188,
     RAM_HEIGHT = 5,
-    HEIGHT = 203,
-    HERO_SIZE = 32,
-    FIGURE_SIZE = 20,
-    VALUE_SIZE = 15,
-    CAPTION_SIZE = 12,
+    HEIGHT = 205,
+    HERO_SIZE = 35,
+    FIGURE_SIZE = 23,
+    VALUE_SIZE = 17,
+    CAPTION_SIZE = 13,
+    AXIS_SIZE = 11,
     TEXT_LIMIT = 32,
 };
 
 #define BACKGROUND fg_fade(FG_RGB(0x0c1018), 0.9F)
 #define WHITE FG_RGB(0xffffff)
-#define MUTED FG_RGB(0xa8b3c5)
+#define MUTED FG_RGB(0xb4bfd0)
 #define CPU_COLOUR FG_RGB(0x5cb6ff)
 #define RAM_COLOUR FG_RGB(0xc59bff)
 
@@ -56,27 +59,11 @@ static int px(const struct painter *painter, int design)
     return (int)lroundf((float)design * painter->scale);
 }
 
-static struct fg_text_style style(const struct painter *painter, int size, struct fg_pixel colour)
-{
-    return (struct fg_text_style){painter->font, px(painter, size), size == CAPTION_SIZE ? 0.25F * painter->scale : 0,
-                                  colour};
-}
-
+/* Returns where the text ends. */
 static int put(const struct painter *painter, int x, int line, int size, struct fg_pixel colour, const char *text)
 {
-    const struct fg_text_style chosen = style(painter, size, colour);
-    return fg_draw_text(painter->canvas, x, px(painter, line), &chosen, text);
-}
-
-/* Ends the text at `x`, and returns where it starts. */
-static int put_before(const struct painter *painter, int x, int line, int size, struct fg_pixel colour,
-                      const char *text)
-{
-    const struct fg_text_style chosen = style(painter, size, colour);
-
-    x -= fg_text_width(&chosen, text);
-    put(painter, x, line, size, colour, text);
-    return x;
+    const struct fg_text_style style = {painter->font, (int)ceilf((float)size * painter->scale - 0.25F), colour};
+    return fg_draw_text(painter->canvas, x, px(painter, line), &style, text);
 }
 
 /* The value over `divisor`, with up to `decimals`, but no more than make three digits. */
@@ -138,26 +125,19 @@ static struct fg_graph paint_graph_frame(const struct painter *painter)
     struct text top;
 
     paint_well(painter, area);
+    fg_canvas_box(painter->canvas, (struct fg_rect){area.x, area.y + area.height / 2, area.width, 1}, 0, fg_fade(WHITE, 0.07F));
     fg_format(top.characters, sizeof top.characters, "%g %s", (double)scale.top_ms, fg_metrics[FG_FRAME_MS].unit);
-    put(painter, area.x + px(painter, 5), GRAPH_TOP + 13, CAPTION_SIZE - 1, fg_fade(MUTED, 0.85F), top.characters);
+    put(painter, area.x + px(painter, 5), GRAPH_TOP + 13, AXIS_SIZE, MUTED, top.characters);
     return (struct fg_graph){area, scale.top_ms, scale.slow_ms, 1.5F * painter->scale};
 }
 
-/* "LABEL value unit" at the left of a line, and "game value unit" at its right. */
-static void paint_reading(const struct painter *painter, int line, const char *label, struct fg_pixel colour,
-                          const char *value, const char *unit)
+/* A label at `x`, then the value and its unit from `value_x`. */
+static void paint_reading(const struct painter *painter, int x, int value_x, int line, const char *label,
+                          struct fg_pixel colour, struct text value, const char *unit)
 {
-    put(painter, px(painter, PADDING), line, CAPTION_SIZE, colour, label);
-    int end = put(painter, px(painter, VALUE_X), line, VALUE_SIZE, WHITE, value);
+    put(painter, px(painter, x), line, CAPTION_SIZE, colour, label);
+    const int end = put(painter, px(painter, value_x), line, VALUE_SIZE, WHITE, value.characters);
     put(painter, end + px(painter, 3), line, CAPTION_SIZE, MUTED, unit);
-}
-
-static void paint_game_share(const struct painter *painter, int line, const char *value, const char *unit)
-{
-    int x = put_before(painter, painter->canvas.width - px(painter, PADDING), line, CAPTION_SIZE, MUTED, unit);
-
-    put_before(painter, x - px(painter, 3), line, VALUE_SIZE, WHITE, value);
-    put(painter, px(painter, 174), line, CAPTION_SIZE, MUTED, "game");
 }
 
 static void paint_cpu(const struct painter *painter)
@@ -167,8 +147,8 @@ static void paint_cpu(const struct painter *painter)
     const int step = FG_MAX(px(painter, 3), 1);
     struct fg_rect area = strip(painter, CPU_TOP, CPU_HEIGHT);
 
-    paint_reading(painter, CPU_LINE, "CPU", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0).characters, "%");
-    paint_game_share(painter, CPU_LINE, figure(&values[FG_GAME_LOAD_PCT], 1, 0).characters, "%");
+    paint_reading(painter, PADDING, VALUE_X, CPU_LINE, "CPU", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0), "%");
+    paint_reading(painter, GAME_X, GAME_VALUE_X, CPU_LINE, "Game", MUTED, figure(&values[FG_GAME_LOAD_PCT], 1, 0), "%");
 
     const struct fg_rect bars = {area.x + area.width / 2, area.y, area.width - area.width / 2, area.height};
     const int bars_width = fg_draw_cpu_bars(painter->canvas, bars, input->snapshot, CPU_COLOUR);
@@ -197,10 +177,10 @@ static void paint_memory(const struct painter *painter)
     struct text of_total;
 
     fg_format(of_total.characters, sizeof of_total.characters, "/ %s GiB", figure(total, 1024, 1).characters);
-    paint_reading(painter, RAM_LINE, "RAM", RAM_COLOUR, figure(&values[FG_RAM_USED_MIB], 1024, 1).characters,
+    paint_reading(painter, PADDING, VALUE_X, RAM_LINE, "RAM", RAM_COLOUR, figure(&values[FG_RAM_USED_MIB], 1024, 1),
                   of_total.characters);
-    paint_game_share(painter, RAM_LINE, figure(game, small_game ? 1 : 1024, small_game ? 0 : 2).characters,
-                     small_game ? "MiB" : "GiB");
+    paint_reading(painter, GAME_X, GAME_VALUE_X, RAM_LINE, "Game", MUTED,
+                  small_game ? figure(game, 1, 0) : figure(game, 1024, 2), small_game ? "MiB" : "GiB");
 
     fg_canvas_box(painter->canvas, track, track.height, fg_fade(WHITE, 0.12F));
     paint_share(painter, track, &values[FG_RAM_USED_MIB], total, fg_fade(RAM_COLOUR, 0.5F));

@@ -7,30 +7,15 @@ static struct fg_glyph glyph_for(const struct fg_text_style *style, char charact
     return fg_font_glyph(style->font, style->size, character == FG_DASH[0] ? EN_DASH : (unsigned char)character);
 }
 
-/* Whole pixels keep every glyph as sharp as it was rendered. */
-static int advance_of(const struct fg_text_style *style, struct fg_glyph glyph)
-{
-    return (int)(glyph.advance + style->tracking + 0.5F);
-}
-
 int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text)
 {
     for (; *text; text++) {
         const struct fg_glyph glyph = glyph_for(style, *text);
         fg_canvas_mask(canvas, (struct fg_rect){x + glyph.left, y - glyph.top, glyph.width, glyph.height},
                        glyph.coverage, style->colour);
-        x += advance_of(style, glyph);
+        x += (int)(glyph.advance + 0.5F); /* whole pixels keep every glyph as sharp as it was rendered */
     }
     return x;
-}
-
-int fg_text_width(const struct fg_text_style *style, const char *text)
-{
-    int width = 0;
-
-    for (; *text; text++)
-        width += advance_of(style, glyph_for(style, *text));
-    return width;
 }
 
 /* Covers a column of the area between two heights, with soft ends. */

@@ -12,13 +12,11 @@
 struct fg_text_style {
     struct fg_font *font;
     int size;
-    float tracking; /* added between letters */
     struct fg_pixel colour;
 };
 
 /* Draws ASCII text from `x` on the baseline `y`, and returns where it ends. */
 int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text);
-int fg_text_width(const struct fg_text_style *style, const char *text);
 
 /* A filled graph of percentages, `step` pixels to a sample, newest at the right. Missing samples leave a gap. */
 void fg_draw_history(struct fg_canvas canvas, struct fg_rect area, const struct fg_history *history, int step,
