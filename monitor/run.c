@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
@@ -43,13 +44,16 @@ static int make_absolute(const char *given, char path[PATH_MAX])
 static bool pass_log(const char *given)
 {
     char path[PATH_MAX];
+    struct stat status;
 
     int error = make_absolute(given, path);
     if (!error)
         error = fg_log_check(path);
     if (!error && setenv(FG_LOG_VARIABLE, path, 1))
         error = -errno;
-    if (error == -EEXIST)
+    if (error == -EISDIR || (error == -EEXIST && !stat(path, &status) && S_ISDIR(status.st_mode)))
+        fg_fail("--log takes a file name, and %s is a folder", given);
+    else if (error == -EEXIST)
         fg_fail("the log %s exists already; remove it or choose another name", given);
     else if (error)
         fg_fail("cannot write the log %s: %s", given, strerror(-error));

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool parse_switch(const char *text, void *field)
@@ -53,8 +54,10 @@ static void format_scale(const void *field, char *out, size_t size)
 static bool parse_file(const char *text, void *field)
 {
     char path[PATH_MAX] = "";
+    struct stat status;
 
-    if (*text && (!realpath(text, path) || access(path, R_OK) || strchr(path, '\n')))
+    if (*text && (!realpath(text, path) || stat(path, &status) || !S_ISREG(status.st_mode) || access(path, R_OK) ||
+                  strchr(path, '\n')))
         return false;
     return fg_format(field, PATH_MAX, "%s", path);
 }

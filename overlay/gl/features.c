@@ -13,7 +13,7 @@ static const struct {
     const char *desktop_extensions[2], *es_extensions[2];
 } table[] = {
     {FG_GL_3, 30, 30, {0}, {0}},
-    {FG_GL_ES_3, NEVER, 30, {0}, {0}},
+    {FG_GL_DRAW_BUFFERS, 21, 30, {0}, {0}},
     {FG_GL_FRAMEBUFFERS, 30, 20, {"GL_ARB_framebuffer_object"}, {0}},
     {FG_GL_BLIT, 30, 30, {"GL_ARB_framebuffer_object"}, {0}},
     {FG_GL_SPLIT_FRAMEBUFFERS, 30, 30, {"GL_ARB_framebuffer_object", "GL_EXT_framebuffer_blit"}, {"GL_NV_framebuffer_blit", "GL_ANGLE_framebuffer_blit"}},

@@ -34,11 +34,14 @@ enum fg_gl_feature {
     FG_GL_SUBROUTINES = 1 << 24,
     FG_GL_PIPELINES = 1 << 25,
     FG_GL_SPLIT_FRAMEBUFFERS = 1 << 26, /* reading and drawing have a binding each */
-    FG_GL_ES_3 = 1 << 27,
+    FG_GL_DRAW_BUFFERS = 1 << 27,
     FG_GL_TESSELLATION = 1 << 28,
     FG_GL_COMPUTE = 1 << 29,
-    FG_GL_MULTISAMPLED = 1 << 30, /* of the surface; the caller adds it */
 };
+
+/* Of the surface; the caller adds them. */
+#define FG_GL_MULTISAMPLED (1U << 30)
+#define FG_GL_SINGLE_BUFFERED (1U << 31)
 
 struct fg_gl_features {
     uint32_t bits;

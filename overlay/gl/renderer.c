@@ -79,7 +79,8 @@ FG_COLD static void describe_surface(struct fg_gl_context *context, const struct
     fg_gl_changes_init(&changes, *features);
     if (*features & (FG_GL_FRAMEBUFFERS | FG_GL_FRAMEBUFFERS_EXT))
         fg_gl_bind(&changes, GL_DRAW_FRAMEBUFFER_BINDING, 0);
-    *features &= ~(uint32_t)FG_GL_MULTISAMPLED;
+    *features &= ~(FG_GL_MULTISAMPLED | FG_GL_SINGLE_BUFFERED);
+    *features |= *features & FG_GL_DESKTOP && !fg_gl_integer(GL_DOUBLEBUFFER) ? FG_GL_SINGLE_BUFFERED : 0;
     *features |= fg_gl_integer(GL_SAMPLE_BUFFERS) ? FG_GL_MULTISAMPLED : 0;
     fg_gl_restore(&changes);
     context->encodes_srgb = !(*features & (FG_GL_DESKTOP | FG_GL_SRGB_SWITCH)) && fg_window_is_srgb(present);

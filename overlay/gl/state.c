@@ -35,8 +35,7 @@ static const struct rule rules[] = {
     {FG_GL_DEBUG_OUTPUT, GL_DEBUG_OUTPUT, SWITCH, ANY, {0}}, /* the game's callback hears nothing of us */
     {FG_GL_FRAMEBUFFERS, GL_DRAW_FRAMEBUFFER_BINDING, BINDING, DRAW, {0}},
     {FG_GL_FRAMEBUFFERS_EXT, GL_DRAW_FRAMEBUFFER_BINDING, BINDING, DRAW, {0}},
-    {FG_GL_DESKTOP, GL_DRAW_BUFFER, DRAW_BUFFER, DRAW, {GL_BACK}},
-    {FG_GL_ES_3, GL_DRAW_BUFFER0, DRAW_BUFFER, DRAW, {GL_BACK}},
+    {FG_GL_DRAW_BUFFERS, GL_DRAW_BUFFER0, DRAW_BUFFER, DRAW, {GL_BACK}},
     {0, GL_BLEND, SWITCH, DRAW, {1}},
     {0, GL_BLEND_SRC_RGB, BLEND_FUNCTION, DRAW, {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA}},
     {0, GL_BLEND_EQUATION_RGB, BLEND_EQUATION, DRAW, {GL_FUNC_ADD, GL_FUNC_ADD}},
@@ -211,13 +210,11 @@ static void change(struct fg_gl_changes *changes, struct fg_gl_change old, const
     set(changes->features, &old, wanted);
 }
 
-/* Whether the window's draw buffer can become the back buffer, and be put back by one call. */
-FG_COLD static bool may_draw_to_back(uint32_t features, GLint buffer)
+/* Several draw buffers, as for stereo, could not be put back by one call; they include the one that is shown. */
+FG_COLD static bool has_one_draw_buffer(uint32_t features)
 {
-    if (!(features & FG_GL_DESKTOP))
-        return true;
-    return buffer != GL_BACK_LEFT && fg_gl_integer(GL_DOUBLEBUFFER) &&
-           (fg_gl_integer(GL_MAX_DRAW_BUFFERS) < 2 || fg_gl_integer(GL_DRAW_BUFFER1) == GL_NONE);
+    return !(features & FG_GL_DESKTOP) || fg_gl_integer(GL_MAX_DRAW_BUFFERS) < 2 ||
+           fg_gl_integer(GL_DRAW_BUFFER1) == GL_NONE;
 }
 
 FG_HOT static void apply(struct fg_gl_changes *changes, const struct rule *rule)
@@ -240,9 +237,11 @@ FG_HOT static void apply(struct fg_gl_changes *changes, const struct rule *rule)
         glGetIntegerv(GL_BLEND_DST_ALPHA, &numbers[3]);
     } else if (rule->kind == BLEND_EQUATION) {
         glGetIntegerv(GL_BLEND_EQUATION_ALPHA, &numbers[1]);
+    } else if (rule->kind == DRAW_BUFFER && changes->features & FG_GL_SINGLE_BUFFERED) {
+        wanted.numbers[0] = numbers[0] == GL_NONE ? GL_FRONT : numbers[0]; /* any name means the one buffer */
     }
     if (memcmp(numbers, wanted.numbers, sizeof wanted.numbers) != 0 &&
-        (rule->kind != DRAW_BUFFER || may_draw_to_back(changes->features, numbers[0])))
+        (rule->kind != DRAW_BUFFER || has_one_draw_buffer(changes->features)))
         change(changes, old, &wanted);
 }
 

@@ -1,0 +1,73 @@
+"""The command line, `run`, installing, and the pages that are derived from the tables."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import LOG, assert_logged, run
+from rig import BUILD, FRAMEGLASS, HOSTS, SHIM, SOURCE
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        ("dance", "unknown command 'dance'"),
+        ("--fast", "unknown option --fast"),
+        ("run", "needs a command"),
+        ("run --log", "--log needs a value"),
+        ("run --set scale=9 true", "from 0.5 to 4"),
+        ("snapshot --pid 0", "takes a process id"),
+        ("snapshot now", "unexpected argument 'now'"),
+        ("monitor --interval 1ms", "100ms or more"),
+    ],
+)
+def test_wrong_usage_names_the_cause(words, cause):
+    done = run(FRAMEGLASS, *words.split(), status=2)
+    assert cause in done.stderr and done.stdout == ""
+
+
+@pytest.mark.parametrize("command", [[], ["monitor"], ["run"], ["snapshot"], ["metrics"]])
+def test_help_has_an_example(command):
+    assert "example:\n  frameglass" in run(FRAMEGLASS, *command, "--help").stdout
+
+
+def test_output_that_cannot_be_written_is_a_failure():
+    assert "No space left" in run("sh", "-c", '"$0" metrics >/dev/full', FRAMEGLASS, status=1).stderr
+
+
+def test_run_has_the_status_that_a_shell_would():
+    Path("plain").touch()
+    run(FRAMEGLASS, "run", "sh", "-c", "exit 57", status=57)
+    run(FRAMEGLASS, "run", "./plain", status=126)
+    assert "no-such-?game" in run(FRAMEGLASS, "run", "--log", LOG, "no-such-\033game", status=127).stderr
+    assert not LOG.exists()
+
+
+def test_run_passes_the_games_own_options_on():
+    assert run(FRAMEGLASS, "run", "echo", "--log", "a b").stdout == "--log a b\n"
+
+
+def test_run_keeps_other_preloads_and_adds_itself_once():
+    done = run(FRAMEGLASS, "run", FRAMEGLASS, "run", "printenv", "LD_PRELOAD", env={"LD_PRELOAD": ":libm.so.6 libc.so.6"})
+    assert done.stdout == f"libm.so.6:libc.so.6:{SHIM}\n"
+
+
+@pytest.mark.parametrize("prefix", ["moved", "my games: $LIB"])
+def test_an_installed_prefix_works_wherever_it_is_moved(prefix, tmp_path):
+    run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "staged")
+    next(tmp_path.glob("staged/**/bin")).parent.rename(prefix)
+    done = run(f"{prefix}/bin/frameglass", "run", "--log", LOG, "sh", "-c", 'printenv LD_PRELOAD; "$0" 150 4', HOSTS / "game")
+    preload, result = done.stdout.splitlines()
+    assert Path(preload).resolve().is_relative_to(tmp_path / prefix) and result.endswith(" 204") and not done.stderr
+    assert_logged(150)
+    if os.path.islink(preload):
+        shutil.rmtree(Path(preload).parent)
+
+
+def test_the_manual_lists_every_metric_and_setting():
+    assert run(FRAMEGLASS, "metrics", "--markdown").stdout in (SOURCE / "docs/metrics.md").read_text()
+    settings = run(FRAMEGLASS, "run", "--set", "?=1", "true", status=2).stderr.split("are: ")[1].split(" (")[0].split()
+    assert settings
+    for page in ("docs/hud.md", "docs/frameglass.1"):
+        assert all(key in (SOURCE / page).read_text() for key in settings)

@@ -1,0 +1,117 @@
+"""The monitor, in tmux and on a bare pseudo-terminal."""
+
+import os
+import pty
+import re
+import signal
+import subprocess
+import termios
+from pathlib import Path
+
+import pytest
+from helpers import run, running_game, snapshot, wait_for
+from rig import FRAMEGLASS, HOSTS, started
+
+
+class Tmux:
+    def __call__(self, *words):
+        return run("tmux", "-u", "-S", "socket", "-f", "/dev/null", *words).stdout
+
+    def start(self, *command, locale="C.UTF-8"):
+        self("new-session", "-d", "-x", 120, "-y", 32, "env", f"LC_ALL={locale}", *command)
+
+    def screen_with(self, pattern):
+        return wait_for(lambda: re.search(pattern, screen := self("capture-pane", "-p")) and screen)
+
+
+@pytest.fixture
+def tmux():
+    yield Tmux()
+    subprocess.run(["tmux", "-S", "socket", "kill-server"], capture_output=True)
+
+
+def test_it_shows_the_games_own_numbers_and_graph(tmux):
+    with running_game("4,9", frames=150, ending="hang") as game:
+        tmux.start(FRAMEGLASS, "--interval", "200ms")
+        screen = tmux.screen_with("not presenting frames")
+        metrics = snapshot("--pid", game.pid)["metrics"]
+        assert f"game  pid {game.pid}  400x300" in screen and "⣿" in screen.split("CPU ─")[0]
+        assert re.search(rf"1% low +{metrics['low_1pct_fps']:.1f} FPS", screen)
+        assert re.search(rf"Slowest frame +{metrics['max_frame_ms']:.2f} ms", screen)
+        assert re.search(r"Frame rate +- FPS", screen)
+    assert re.search(r"CPU load +[\d.]+ %", tmux.screen_with("No game is running"))
+
+
+def test_names_stay_text_and_the_c_locale_gets_ascii(tmux):
+    name = Path("\033[2J\033]0;é\a)")
+    name.symlink_to(HOSTS / "game")
+    with started([FRAMEGLASS, "run", f"./{name}", "0", "10"]):
+        tmux.start(FRAMEGLASS, locale="C")
+        screen = tmux.screen_with(r"Frame rate +\d")
+    assert "?[2J?]0;???)" in screen and screen.isascii()
+
+
+def test_any_size(tmux):
+    with running_game():
+        tmux.start(FRAMEGLASS, "--interval", "100ms")
+        for width, height in [(1, 1), (2, 40), (200, 2), (19, 6), (21, 3), (300, 90), (7, 19), (80, 24)] * 3:
+            tmux("resize-window", "-x", width, "-y", height)
+        screen = tmux.screen_with(r"(?s)^╭.{78}╮\n.*Frame rate +\d.*Memory.*q quit")
+    assert len(screen.splitlines()) == 24
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm-256color")
+    master, slave = pty.openpty()
+    with open(master, "r+b", buffering=0) as master, open(slave, "r+b", buffering=0) as slave:
+        yield master, slave
+
+
+def read_until(master, text):
+    seen = b""
+    while text not in seen:
+        seen += master.read(4096)
+    return seen
+
+
+@pytest.mark.parametrize("ending", ["q", signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_the_terminal_is_restored(terminal, ending):
+    master, slave = terminal
+    modes = termios.tcgetattr(slave)
+    with started([FRAMEGLASS], stdin=slave, stdout=slave) as monitor:
+        read_until(master, b"quit")
+        assert termios.tcgetattr(slave) != modes
+        master.write(b"q") if ending == "q" else monitor.send_signal(ending)
+        assert monitor.wait(10) == (0 if ending == "q" else -ending)
+    assert termios.tcgetattr(slave) == modes
+
+
+def test_it_survives_being_suspended(tmux):
+    tmux.start("bash", "--norc")
+    tmux("send-keys", str(FRAMEGLASS), "Enter")
+    tmux.screen_with("q quit")
+    tmux("send-keys", "C-z")
+    assert "q quit" not in tmux.screen_with("Stopped")
+    tmux("send-keys", "fg", "Enter")
+    tmux.screen_with("q quit")
+
+
+def test_a_lost_terminal_ends_it_even_if_hangups_are_ignored(terminal):
+    master, slave = terminal
+    with started(["sh", "-c", 'trap "" HUP; exec "$0"', FRAMEGLASS], stdin=slave, stdout=slave) as monitor:
+        read_until(master, b"quit")
+        master.close()
+        assert monitor.wait(10) == 0
+
+
+def test_no_color(terminal):
+    master, slave = terminal
+    with started([FRAMEGLASS], stdin=slave, stdout=slave, env=os.environ | {"NO_COLOR": "1"}):
+        assert not re.search(rb"\033\[3[0-7]m", read_until(master, b"quit"))
+
+
+@pytest.mark.parametrize("kind", ["dumb", "no-such-terminal"])
+def test_an_unusable_terminal_is_an_error(terminal, kind):
+    done = run(FRAMEGLASS, env={"TERM": kind}, status=1, capture_output=False, stdin=terminal[1], stdout=terminal[1], stderr=subprocess.PIPE)
+    assert f"'{kind}'" in done.stderr

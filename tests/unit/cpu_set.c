@@ -1,0 +1,62 @@
+#include "collector/cpu/set.h"
+#include "collector/text.h"
+#include "tests/unit/support.h"
+
+#include <errno.h>
+
+static char text[FG_CPU_LIST_SIZE];
+
+static void lists_and_masks_agree(void **state)
+{
+    struct fg_cpu_set list;
+    struct fg_cpu_set mask;
+
+    assert_int_equal(fg_cpu_set_parse_list(&list, "1-3,32,64-65\n"), 0);
+    assert_int_equal(fg_cpu_set_parse_mask(&mask, "3,00000001,0000000e\n"), 0);
+    assert_memory_equal(&list, &mask, sizeof list);
+    assert_int_equal(fg_cpu_set_count(&list), 6);
+    assert_int_equal(fg_cpu_set_span(&list), 66);
+}
+
+static void bad_lists_are_refused(void **state)
+{
+    static const char *const bad[] = {"", "\n", "3-1", "1,", "1,,2", "-1", "1-", "2,1", "8192", "0-99999999999999999999", "0x1"};
+    struct fg_cpu_set set;
+
+    for (size_t i = 0; i < FG_COUNT(bad); i++)
+        assert_int_equal(fg_cpu_set_parse_list(&set, bad[i]), -EBADMSG);
+}
+
+static void any_set_survives_formatting(void **state)
+{
+    for (int round = 0; round < 200; round++) {
+        struct fg_cpu_set set = {0};
+        struct fg_cpu_set parsed;
+        const uint32_t span = 1 + random_below(FG_CPU_LIMIT);
+        for (uint32_t count = 1 + random_below(span); count; count--)
+            fg_cpu_set_add(&set, random_below(span));
+        fg_cpu_set_format(&set, text);
+        assert_int_equal(fg_cpu_set_parse_list(&parsed, text), 0);
+        assert_memory_equal(&set, &parsed, sizeof set);
+    }
+}
+
+static void damaged_text_gives_an_error_or_some_cpus(void **state)
+{
+    for (int round = 0; round < 5000; round++) {
+        struct fg_cpu_set set;
+        fg_format(text, sizeof text, "%s", round % 2 ? "0-3,8,1000-1023\n" : "ff,0000ffff,00000001\n");
+        mutate(text);
+        const int error = (round % 2 ? fg_cpu_set_parse_list : fg_cpu_set_parse_mask)(&set, text);
+        assert_true(error ? error == -EBADMSG : fg_cpu_set_count(&set) > 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lists_and_masks_agree), cmocka_unit_test(bad_lists_are_refused),
+        cmocka_unit_test(any_set_survives_formatting), cmocka_unit_test(damaged_text_gives_an_error_or_some_cpus),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,147 @@
+#include "overlay/hud/graph.h"
+#include "overlay/hud/layout.h"
+#include "tests/unit/support.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct fg_font *font;
+static struct fg_snapshot snapshot;
+static struct fg_history history;
+
+static int load_font(void **state)
+{
+    return fg_font_create("", &font);
+}
+
+static int free_font(void **state)
+{
+    fg_font_destroy(font);
+    return 0;
+}
+
+static struct fg_picture *paint(int width, int height)
+{
+    const struct fg_hud_input input = {&snapshot, snapshot.values, &history, &history, {20, 15}, width, height, 0};
+    struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
+
+    assert_non_null(picture);
+    return picture;
+}
+
+/* The box around the pixels that differ. Frees both pictures. */
+static struct fg_rect difference(struct fg_picture *a, struct fg_picture *b)
+{
+    struct fg_rect box = {a->panel.width, a->panel.height, 0, 0};
+    int right = 0;
+
+    for (int i = 0; i < a->panel.width * a->panel.height; i++) {
+        if (memcmp(&a->pixels[i], &b->pixels[i], sizeof a->pixels[i]) != 0) {
+            box.x = FG_MIN(box.x, i % a->panel.width);
+            box.y = FG_MIN(box.y, i / a->panel.width);
+            right = FG_MAX(right, i % a->panel.width + 1);
+            box = (struct fg_rect){box.x, box.y, right - box.x, i / a->panel.width + 1 - box.y};
+        }
+    }
+    free(a);
+    free(b);
+    return box;
+}
+
+static struct fg_picture *paint_with(enum fg_metric_id id, double number)
+{
+    fg_value_set(&snapshot.values[id], number);
+    return paint(1920, 1080);
+}
+
+static void digits_do_not_jitter(void **state)
+{
+    for (int size = 6; size < 150; size++) {
+        const float cell = fg_font_glyph(font, size, '0').advance;
+        for (uint32_t digit = '1'; digit <= '9'; digit++)
+            assert_float_equal(fg_font_glyph(font, size, digit).advance, cell, 0);
+    }
+    struct fg_picture *narrow = paint_with(FG_FRAME_MS, 11.1);
+    assert_in_range(difference(narrow, paint_with(FG_FRAME_MS, 81.1)).width, 5, 14);
+}
+
+static void a_missing_value_does_not_look_like_zero(void **state)
+{
+    static const enum fg_metric_id shown[] = {FG_FPS, FG_FRAME_MS, FG_LOW_1PCT_FPS, FG_CPU_LOAD_PCT,
+                                              FG_GAME_LOAD_PCT, FG_RAM_USED_MIB, FG_GAME_RAM_MIB};
+
+    for (size_t i = 0; i < FG_COUNT(shown); i++) {
+        struct fg_picture *zero = paint_with(shown[i], 0);
+        fg_value_miss(&snapshot.values[shown[i]], FG_DENIED, "no");
+        assert_true(difference(zero, paint(1920, 1080)).width > 0);
+    }
+}
+
+static void cpus_that_the_game_may_not_use_are_dimmed(void **state)
+{
+    snapshot.cpu_span = 4;
+    for (unsigned id = 0; id < 4; id++)
+        snapshot.cpus[id] = (struct fg_cpu){50, true, true, true};
+    struct fg_picture *all = paint_with(FG_CPU_ALLOWED_COUNT, 4);
+    snapshot.cpus[3].allowed = false;
+    const struct fg_rect bar = difference(all, paint_with(FG_CPU_ALLOWED_COUNT, 3));
+    assert_in_range(bar.width, 2, 10);
+    assert_int_equal(bar.x + bar.width, 260);
+}
+
+static void any_window_machine_and_value_can_be_painted(void **state)
+{
+    float frame_ms[FG_GRAPH_FRAMES];
+
+    for (int round = 0; round < 60; round++) {
+        const int width = 1 + (int)random_below(round % 3 ? 400 : 8000);
+        const int height = 1 + (int)random_below(round % 2 ? 400 : 5000);
+        snapshot.cpu_span = random_below(round % 2 ? 70 : FG_CPU_LIMIT + 1);
+        for (unsigned id = 0; id < snapshot.cpu_span; id++)
+            snapshot.cpus[id] = (struct fg_cpu){(float)random_below(101), random_below(9), random_below(9), random_below(2)};
+        for (int id = 0; id < FG_METRIC_COUNT; id++)
+            fg_value_set(&snapshot.values[id], (double)random_below(1U << 30) / (1 << random_below(31)));
+        fg_history_add(&history, &(struct fg_value){random_below(101), random_below(5) ? FG_OK : FG_STALE, ""});
+        for (int i = 0; i < FG_GRAPH_FRAMES; i++)
+            frame_ms[i] = i < round ? FG_NO_FRAME : (float)random_below(1U << random_below(31));
+
+        struct fg_picture *picture = paint(width, height);
+        const struct fg_rect panel = picture->panel;
+        fg_graph_paint((struct fg_canvas){picture->pixels, panel.width, panel.height}, &picture->graph, frame_ms);
+        assert_true(width < 190 || panel.x + panel.width <= width);
+        assert_true(height < 110 || panel.y + panel.height <= height);
+        assert_int_equal(picture->pixels[0].alpha, 0);
+        free(picture);
+    }
+}
+
+static void packed_frames_are_exact_in_a_float(void **state)
+{
+    float frame_ms[FG_GRAPH_FRAMES] = {FG_NO_FRAME, [FG_GRAPH_THIRD] = 10, [2 * FG_GRAPH_THIRD] = 1e7F};
+    float words[FG_GRAPH_WORDS];
+
+    fg_graph_pack(&(struct fg_graph){.top_ms = 20}, frame_ms, words);
+    assert_int_equal(words[0], 0xff8000);
+    assert_int_equal(words[FG_GRAPH_THIRD], 0x01ff80);
+}
+
+static void a_file_that_is_no_font_is_refused(void **state)
+{
+    struct fg_font *other;
+
+    scratch_write("/font.ttf", "OTTO but nothing more");
+    assert_int_equal(fg_font_create(scratch_path("/font.ttf"), &other), -EBADMSG);
+    assert_int_equal(fg_font_create(scratch_path("/none.ttf"), &other), -ENOENT);
+    assert_null(other);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(digits_do_not_jitter), cmocka_unit_test(a_missing_value_does_not_look_like_zero),
+        cmocka_unit_test(cpus_that_the_game_may_not_use_are_dimmed), cmocka_unit_test(any_window_machine_and_value_can_be_painted),
+        cmocka_unit_test(packed_frames_are_exact_in_a_float), scratch_test(a_file_that_is_no_font_is_refused),
+    };
+    return cmocka_run_group_tests(tests, load_font, free_font);
+}

@@ -1,0 +1,139 @@
+#include "collector/log/log.h"
+#include "collector/clock.h"
+#include "collector/log/claim.h"
+#include "collector/text.h"
+#include "tests/unit/support.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static struct fg_snapshot snapshot;
+static atomic_int notices;
+
+static void count_notice(const char *format, ...)
+{
+    notices++;
+}
+
+static struct fg_log *start(void)
+{
+    static char path[PATH_MAX];
+
+    notices = 0;
+    fg_format(path, sizeof path, "%s", scratch_path("/run.csv"));
+    struct fg_log *log = fg_log_create(path, "game", count_notice);
+    assert_non_null(log);
+    fg_log_set_sample(log, &snapshot);
+    return log;
+}
+
+static void add_frames(struct fg_log *log, uint64_t from, uint64_t to)
+{
+    for (uint64_t number = from; number < to; number++) {
+        fg_log_add(log, &(struct fg_frame){number, 0, (int64_t)number * FG_MS, FG_MS});
+        if (number % 100 == 0)
+            fg_log_flush(log);
+    }
+}
+
+static int count_rows(const char *text)
+{
+    int rows = -1;
+
+    for (; *text; text = fg_next_line(text))
+        rows++;
+    assert_int_equal(text[-1], '\n');
+    return rows;
+}
+
+static void missing_values_are_empty_cells(void **state)
+{
+    struct fg_log_cells cells;
+    char row[FG_LOG_ROW_SIZE] = "";
+    char header[FG_LOG_ROW_SIZE] = "";
+
+    fg_value_set(&snapshot.values[FG_CPU_LOAD_PCT], 12.34);
+    fg_value_set(&snapshot.values[FG_CPU_ONLINE_COUNT], 8);
+    fg_log_format_cells(&cells, &snapshot);
+    fg_log_format_row(row, &(struct fg_frame){0, 3, 0, -1}, &cells);
+    assert_string_equal(row, "0,0.000000,,3,12.3,,8,,,,,,\n");
+    fg_log_format_header(header);
+    assert_string_equal(header, "frame,time_s,frame_ms,stream,cpu_load_pct,cpu_allowed_load_pct,cpu_online_count,"
+                                "cpu_allowed_count,ram_used_mib,ram_total_mib,game_cpu_pct,game_load_pct,game_ram_mib\n");
+}
+
+static void numbers_match_printf(void **state)
+{
+    for (int round = 0; round < 5000; round++) {
+        const int64_t time_us = (int64_t)random_below(1U << 30) >> random_below(31) << random_below(8);
+        const int64_t frame_ns = (int64_t)random_below(1U << 30) >> random_below(31) << random_below(8);
+        const uint64_t number = round ? random_below(1U << 30) : UINT64_MAX;
+        char row[FG_LOG_ROW_SIZE] = "";
+        char expected[FG_LOG_ROW_SIZE];
+        fg_log_format_row(row, &(struct fg_frame){number, 7, time_us * 1000, frame_ns}, &(struct fg_log_cells){0});
+        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7", number, (double)time_us / 1e6, (double)frame_ns / 1e6);
+        assert_string_equal(row, expected);
+    }
+}
+
+static void every_row_reaches_the_file(void **state)
+{
+    struct fg_log *log = start();
+
+    add_frames(log, 0, 20000);
+    assert_true(fg_log_sync(log, FG_NEVER));
+    assert_int_equal(count_rows(scratch_read("/run.csv")), 20000);
+    assert_non_null(fg_find_line(scratch_read("/run.csv"), "19999,19.999000,1.000000,0,"));
+    assert_non_null(fg_find_line(scratch_read("/run.csv" FG_LOG_ABOUT_SUFFIX), "format = 1\n"));
+    fg_log_destroy(log);
+    assert_int_equal(notices, 0);
+}
+
+static void a_full_disk_leaves_whole_rows_is_told_once_and_may_pass(void **state)
+{
+    struct rlimit limit;
+    uint64_t lost;
+
+    getrlimit(RLIMIT_FSIZE, &limit);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){5000, limit.rlim_max});
+    struct fg_log *log = start();
+    add_frames(log, 0, 1000);
+    fg_log_sync(log, FG_NEVER);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    const int kept = count_rows(scratch_read("/run.csv"));
+    add_frames(log, 1000, 1010);
+    fg_log_destroy(log);
+
+    assert_in_range(kept, 100, 200);
+    assert_int_equal(count_rows(scratch_read("/run.csv")), kept + 10);
+    const char *count = fg_find_line(scratch_read("/run.csv" FG_LOG_ABOUT_SUFFIX), "lost_rows =");
+    assert_true(fg_scan_u64(&count, &lost));
+    assert_int_equal(lost, 1000 - kept);
+    assert_int_equal(notices, 1);
+}
+
+static void a_taken_name_is_left_alone(void **state)
+{
+    char path[PATH_MAX];
+
+    scratch_write("/run.csv", "mine");
+    scratch_write("/run.my_game_.1.csv", "mine");
+    assert_int_equal(fg_log_check(scratch_path("/run.csv")), -EEXIST);
+    assert_int_equal(close(fg_log_claim(scratch_path("/run.csv"), "my/game\n", path)), 0);
+    assert_string_equal(path, scratch_path("/run.my_game_.2.csv"));
+    assert_string_equal(scratch_read("/run.csv"), "mine");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(missing_values_are_empty_cells), cmocka_unit_test(numbers_match_printf),
+        scratch_test(every_row_reaches_the_file), scratch_test(a_full_disk_leaves_whole_rows_is_told_once_and_may_pass),
+        scratch_test(a_taken_name_is_left_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

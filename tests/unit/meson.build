@@ -1,0 +1,35 @@
+cmocka = dependency('cmocka', include_type: 'system')
+support = static_library('support', 'support.c', dependencies: [cmocka, collector])
+
+# The `threaded` ones also run under ThreadSanitizer.
+unit_tests = {
+  'cli': {'dependencies': monitor},
+  'cpu_set': {},
+  'feed': {},
+  'hud': {'dependencies': hud},
+  'log': {'suite': 'threaded'},
+  'mailbox': {'suite': 'threaded'},
+  'sampler': {'suite': 'threaded'},
+  'settings': {},
+  'sources': {},
+  'stats': {},
+  'streams': {'suite': 'threaded', 'sources': stream_sources + tracker_sources},
+}
+
+foreach name, details : unit_tests
+  test(
+    name,
+    executable(
+      name,
+      name + '.c',
+      details.get('sources', []),
+      c_args: '-Wno-unused-parameter', # cmocka's `state`
+      link_with: support,
+      dependencies: [cmocka, collector, math, details.get('dependencies', [])],
+    ),
+    suite: details.get('suite', 'plain'),
+    protocol: 'tap',
+    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'UBSAN_OPTIONS': 'halt_on_error=1', 'TSAN_OPTIONS': 'halt_on_error=1'},
+    timeout: 120,
+  )
+endforeach
