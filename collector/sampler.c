@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-#define STUCK_AFTER_NS (5 * FG_MS)  /* a queue that waits this long gets another worker */
-#define FRESH_FOR_NS FG_SECOND      /* how long a reading stands in for one that is late */
+#define STUCK_AFTER_NS (5 * FG_MS) /* a queue that waits this long gets another worker */
+#define FRESH_FOR_NS FG_SECOND     /* how long a reading stands in for one that is late */
 #define LONGEST_REST_NS (30 * FG_SECOND)
 
 enum { WORKER_LIMIT = 4, REST_PER_READ_TIME = 4 };

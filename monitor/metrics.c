@@ -10,7 +10,8 @@ static const char help[] = "usage: frameglass metrics [--markdown]\n\n"
 
 int fg_metrics_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"markdown", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option options[] = {
+        {"markdown", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'}, {0}};
     bool markdown = false;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1; markdown = true) {

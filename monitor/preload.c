@@ -45,20 +45,21 @@ static bool make_private_folder(const char *path)
     return S_ISDIR(status.st_mode) && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
-/* LD_PRELOAD has no quoting, so a path with a separator or a dollar sign is reached through a link. */
+/* LD_PRELOAD has no quoting, so a folder with a separator or a dollar sign in its path is reached through a link. */
 static bool link_plainly(char shim[PATH_MAX])
 {
     char link[128];
     char target[PATH_MAX];
-    uint64_t hash = UINT64_C(14695981039346656037); /* FNV-1a: each prefix gets a folder of its own */
+    uint64_t hash = UINT64_C(14695981039346656037); /* FNV-1a: each prefix gets a link of its own */
 
+    *strrchr(shim, '/') = 0;
     for (const char *at = shim; *at; at++)
         hash = (hash ^ (unsigned char)*at) * UINT64_C(1099511628211);
     fg_format(link, sizeof link, "/tmp/frameglass-%u-%016" PRIx64, (unsigned)geteuid(), hash);
     if (make_private_folder(link)) {
-        fg_format(link + strlen(link), sizeof link - strlen(link), "/" FG_SHIM_FILE);
+        fg_format(link + strlen(link), sizeof link - strlen(link), "/overlay");
         if ((!symlink(shim, link) || errno == EEXIST) && realpath(link, target) && !strcmp(target, shim))
-            return fg_format(shim, PATH_MAX, "%s", link);
+            return fg_format(shim, PATH_MAX, "%s/" FG_SHIM_FILE, link);
     }
     fg_fail("LD_PRELOAD cannot name %s, and a link to it cannot be made: %s: %s", shim, link, strerror(errno));
     return false;

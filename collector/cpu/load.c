@@ -82,7 +82,8 @@ static void read_cpu(void *opaque, const struct fg_scope *scope, pid_t presenter
         state->online = reading->listed; /* no /sys, but only online CPUs have a line */
         state->online_error = 0;
     }
-    state->allowed_error = state->online_error ? state->online_error : fg_cpus_allowed(scope, presenter, &state->allowed);
+    state->allowed_error =
+        state->online_error ? state->online_error : fg_cpus_allowed(scope, presenter, &state->allowed);
     fg_cpu_set_intersect(&state->allowed, &state->online);
 }
 

@@ -49,7 +49,8 @@ static unsigned kinds_by_pmu(const struct fg_scope *scope, const struct fg_cpu_s
         return 0;
     for (const struct dirent *entry; (entry = readdir(folder));) {
         struct fg_cpu_set cpus;
-        if (strncmp(entry->d_name, "cpu_", 4) != 0 || fg_file_read(file, scope, "/sys/devices/%s/cpus", entry->d_name) ||
+        if (strncmp(entry->d_name, "cpu_", 4) != 0 ||
+            fg_file_read(file, scope, "/sys/devices/%s/cpus", entry->d_name) ||
             fg_cpu_set_parse_list(&cpus, file->text))
             continue;
         fg_cpu_set_intersect(&cpus, online);

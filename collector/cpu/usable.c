@@ -42,13 +42,16 @@ static int affinity(pid_t thread, struct fg_cpu_set *set)
 /* Tries the names that cgroup v2, v1 and v1 mounted with noprefix give to a group's CPUs. */
 static int group_cpus(const struct fg_scope *scope, const char *mount, const char *group, struct fg_cpu_set *set)
 {
-    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.effective_cpus", "cpuset.cpus",
-                                        "effective_cpus", "cpus"};
+    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.cpus", "cpus", "cpuset.effective_cpus",
+                                        "effective_cpus"};
     struct fg_file file = {0};
     int error = -ENOENT;
 
-    for (size_t i = 0; i < FG_COUNT(names) && error == -ENOENT; i++)
+    for (size_t i = 0; i < FG_COUNT(names) && error == -ENOENT; i++) {
         error = fg_file_read(&file, scope, "%s%s/%s", mount, group, names[i]);
+        if (!error && *file.text == '\n') /* the group inherits its CPUs */
+            error = -ENOENT;
+    }
     if (!error)
         error = fg_cpu_set_parse_list(set, file.text);
     fg_file_finish(&file);

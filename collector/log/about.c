@@ -80,8 +80,8 @@ static void read_command(char value[VALUE_SIZE])
 static void read_cpu_model(char value[VALUE_SIZE])
 {
     struct fg_file file = {0};
-    const char *model = fg_file_read(&file, &(struct fg_scope){0}, "/proc/cpuinfo") ? NULL
-                                                                                     : fg_find_line(file.text, "model name");
+    const char *model =
+        fg_file_read(&file, &(struct fg_scope){0}, "/proc/cpuinfo") ? NULL : fg_find_line(file.text, "model name");
 
     model = model ? model + strspn(model, "\t :") : "";
     fg_format(value, VALUE_SIZE, "%.*s", (int)strcspn(model, "\n"), model);

@@ -3,7 +3,8 @@
 
 #include <stdint.h>
 
-/* Creates the file and describes this process in it. Returns a descriptor, which the caller owns, or a negative errno. */
+/* Creates the file and describes this process in it. Returns a descriptor, which the caller owns, or a negative errno.
+ */
 int fg_log_about_create(const char *log_path, const char *program);
 
 /* Updates lost_rows in place, which works on a full disk too. Accepts a negative descriptor. */

@@ -8,7 +8,7 @@
 struct fg_sample {
     const struct fg_snapshot *snapshot;
     const struct fg_seen_game *games;
-    pid_t pid; /* the process that was asked for, or 0 */
+    pid_t pid;                    /* the process that was asked for, or 0 */
     const char *online, *allowed; /* CPU lists; NULL if not known */
     struct fg_topology topology;
     unsigned gpu_count;

@@ -17,8 +17,10 @@ static bool unicode;
 void fg_paint_init(void)
 {
     /* The basic colours follow the user's theme, so they suit a light background as well as a dark one. */
-    static const short colours[FG_INKS] = {
-        [FG_INK_FRAMES] = COLOR_GREEN, [FG_INK_SLOW] = COLOR_YELLOW, [FG_INK_CPU] = COLOR_CYAN, [FG_INK_RAM] = COLOR_MAGENTA};
+    static const short colours[FG_INKS] = {[FG_INK_FRAMES] = COLOR_GREEN,
+                                           [FG_INK_SLOW] = COLOR_YELLOW,
+                                           [FG_INK_CPU] = COLOR_CYAN,
+                                           [FG_INK_RAM] = COLOR_MAGENTA};
     const char *no_colour = getenv("NO_COLOR");
 
     unicode = !strcmp(nl_langinfo(CODESET), "UTF-8");
@@ -103,7 +105,8 @@ static float value_at(const struct fg_plot *plot, unsigned back)
     return back < plot->count ? plot->values[plot->count - 1 - back] : NAN;
 }
 
-/* How many dots of the cell in `row`, counted from the bottom, a value fills. Even 0 shows one, to differ from a gap. */
+/* How many dots of the cell in `row`, counted from the bottom, a value fills. Even 0 shows one, to differ from a gap.
+ */
 static int dots_in_cell(const struct fg_plot *plot, float value, int rows, int row)
 {
     if (isnan(value))

@@ -9,7 +9,11 @@
 
 enum { AXIS_WIDTH = 8, CPU_CELL_WIDTH = 24, FIELD_GAP = 3, LEAST_GAME_HEIGHT = 3, MEMORY_HEIGHT = 4 };
 
-#define FIELDS(...) (const enum fg_metric_id[]){__VA_ARGS__, FG_METRIC_COUNT}
+#define FIELDS(...)                                                                                                    \
+    (const enum fg_metric_id[])                                                                                        \
+    {                                                                                                                  \
+        __VA_ARGS__, FG_METRIC_COUNT                                                                                   \
+    }
 
 /* Cuts up to `height` lines off the top of the area. */
 static struct fg_area take_lines(struct fg_area *area, int height)
@@ -219,7 +223,9 @@ void fg_screen_draw(const struct fg_view *view)
     const int memory_height = area.height >= (games ? 18 : 10) ? MEMORY_HEIGHT : 0;
     const int shared_height = area.height - memory_height;
     const int wanted = FG_MAX(shared_height * 3 / 5, games * LEAST_GAME_HEIGHT);
-    struct fg_area games_area = take_lines(&area, !games ? 0 : shared_height < 8 ? shared_height : FG_MIN(wanted, shared_height));
+    struct fg_area games_area = take_lines(&area, !games              ? 0
+                                                  : shared_height < 8 ? shared_height
+                                                                      : FG_MIN(wanted, shared_height));
 
     for (const struct fg_seen_game *seen = view->games; seen && games_area.height; seen = seen->next, games--)
         draw_game(take_lines(&games_area, FG_MAX(games_area.height / games, LEAST_GAME_HEIGHT)), seen);

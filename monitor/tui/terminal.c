@@ -25,7 +25,8 @@ static void note_signal(int number)
     ending_signal = number;
 }
 
-/* Signals arrive only inside ppoll, so that ncurses' own handlers for resizing and Ctrl-Z interrupt none of its work. */
+/* Signals arrive only inside ppoll, so that ncurses' own handlers for resizing and Ctrl-Z interrupt none of its work.
+ */
 static void take_signals(void)
 {
     static const int ending[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};

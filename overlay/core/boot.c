@@ -72,11 +72,9 @@ static void run_core(void)
         fg_notify("off: cannot take a descriptor table of its own, which needs Linux 5.9: %s", strerror(-error));
         return;
     }
-    if (!dladdr(&fg_link, &shim) || !realpath(shim.dli_fname, fg_link.folder)) {
-        fg_notify("off: cannot find " FG_SHIM_FILE ": %s", strerror(errno));
-        return;
-    }
-    *strrchr(fg_link.folder, '/') = 0;
+    const char *file = dladdr(&fg_link, &shim) ? shim.dli_fname : "";
+    const char *slash = strrchr(file, '/');
+    fg_format(fg_link.folder, sizeof fg_link.folder, "%.*s", slash ? (int)(slash - file) : 0, file);
     fg_format(path, sizeof path, "%s/" FG_CORE_FILE, fg_link.folder);
     void *core = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void (*entry)(struct fg_link *) = core ? dlsym(core, FG_QUOTE(FG_CORE_ENTRY)) : NULL;

@@ -10,7 +10,6 @@
 #include "overlay/core/files.h"
 #include "overlay/core/stream.h"
 
-
 /* The entry points carry the version, so that files from different releases refuse each other. */
 #define FG_PASTE_(a, b) a##b
 #define FG_PASTE(a, b) FG_PASTE_(a, b)
@@ -27,7 +26,7 @@ struct fg_present {
     uintptr_t surface;
     int64_t ns;
     const void *seen_context; /* the one that this thread was last seen making current on the surface, or NULL */
-    struct fg_rect drawn; /* the renderer's answer: what it covered, from the bottom left; no width if nothing */
+    struct fg_rect drawn;     /* the renderer's answer: what it covered, from the bottom left; no width if nothing */
 };
 
 /* Both run on a game's thread that holds the stream's `busy`. `place` is the stream's index. */
@@ -42,10 +41,10 @@ struct fg_link {
     atomic_bool exiting;
     struct fg_streams streams;
 
-    struct fg_event wake;                    /* tells the collector to look at the streams and at flush_asked */
-    struct fg_event loaded;                  /* counts 1 once our thread has left the dynamic loader */
-    _Atomic uint32_t flush_asked;            /* at exit: the feed is to go and the log is to be written */
-    struct fg_event flush_done;              /* counts the requests that were met */
+    struct fg_event wake;         /* tells the collector to look at the streams and at flush_asked */
+    struct fg_event loaded;       /* counts 1 once our thread has left the dynamic loader */
+    _Atomic uint32_t flush_asked; /* at exit: the feed is to go and the log is to be written */
+    struct fg_event flush_done;   /* counts the requests that were met */
 
     /* Queues one line for the game's stderr. Any thread; never blocks. */
     void (*notify)(const char *format, ...) FG_PRINTF(1, 2);

@@ -1,4 +1,5 @@
-/* Our objects in one of the game's contexts, for one stream. Used under the stream's `busy`, with the context current. */
+/* Our objects in one of the game's contexts, for one stream. Used under the stream's `busy`, with the context current.
+ */
 #pragma once
 
 #include "overlay/core/link.h"

@@ -13,17 +13,33 @@ static const struct {
     const char *desktop_extensions[2], *es_extensions[2];
 } table[] = {
     {FG_GL_3, 30, 30, {0}, {0}},
-    {FG_GL_DRAW_BUFFERS, 21, 30, {0}, {0}},
+    {FG_GL_DRAW_BUFFERS, 21, 30, {0}, {"GL_EXT_draw_buffers"}},
     {FG_GL_FRAMEBUFFERS, 30, 20, {"GL_ARB_framebuffer_object"}, {0}},
     {FG_GL_BLIT, 30, 30, {"GL_ARB_framebuffer_object"}, {0}},
-    {FG_GL_SPLIT_FRAMEBUFFERS, 30, 30, {"GL_ARB_framebuffer_object", "GL_EXT_framebuffer_blit"}, {"GL_NV_framebuffer_blit", "GL_ANGLE_framebuffer_blit"}},
+    {FG_GL_SPLIT_FRAMEBUFFERS,
+     30,
+     30,
+     {"GL_ARB_framebuffer_object", "GL_EXT_framebuffer_blit"},
+     {"GL_NV_framebuffer_blit", "GL_ANGLE_framebuffer_blit"}},
     {FG_GL_SAMPLERS, 33, 30, {"GL_ARB_sampler_objects"}, {0}},
-    {FG_GL_INDEXED_BLEND, 30, 32, {"GL_EXT_draw_buffers2"}, {"GL_OES_draw_buffers_indexed", "GL_EXT_draw_buffers_indexed"}},
-    {FG_GL_INDEXED_BLEND_FUNCTION, 40, 32, {"GL_ARB_draw_buffers_blend"}, {"GL_OES_draw_buffers_indexed", "GL_EXT_draw_buffers_indexed"}},
+    {FG_GL_INDEXED_BLEND,
+     30,
+     32,
+     {"GL_EXT_draw_buffers2"},
+     {"GL_OES_draw_buffers_indexed", "GL_EXT_draw_buffers_indexed"}},
+    {FG_GL_INDEXED_BLEND_FUNCTION,
+     40,
+     32,
+     {"GL_ARB_draw_buffers_blend"},
+     {"GL_OES_draw_buffers_indexed", "GL_EXT_draw_buffers_indexed"}},
     {FG_GL_INDEXED_VIEWPORT, 41, NEVER, {"GL_ARB_viewport_array"}, {"GL_OES_viewport_array"}},
     {FG_GL_CLIP_CONTROL, 45, NEVER, {"GL_ARB_clip_control"}, {"GL_EXT_clip_control"}},
     {FG_GL_CLIP_DISTANCES, 21, NEVER, {0}, {"GL_EXT_clip_cull_distance"}},
-    {FG_GL_SRGB_SWITCH, 30, NEVER, {"GL_ARB_framebuffer_sRGB", "GL_EXT_framebuffer_sRGB"}, {"GL_EXT_sRGB_write_control"}},
+    {FG_GL_SRGB_SWITCH,
+     30,
+     NEVER,
+     {"GL_ARB_framebuffer_sRGB", "GL_EXT_framebuffer_sRGB"},
+     {"GL_EXT_sRGB_write_control"}},
     {FG_GL_SAMPLE_MASK, 32, 31, {"GL_ARB_texture_multisample"}, {0}},
     {FG_GL_DEPTH_BOUNDS, NEVER, NEVER, {"GL_EXT_depth_bounds_test"}, {0}},
     {FG_GL_DEBUG_OUTPUT, 43, 32, {"GL_KHR_debug"}, {"GL_KHR_debug"}},
@@ -33,7 +49,11 @@ static const struct {
     {FG_GL_FEEDBACK_STATUS, 40, 30, {"GL_ARB_transform_feedback2"}, {0}},
     {FG_GL_ANY_SAMPLES, 33, 30, {"GL_ARB_occlusion_query2"}, {"GL_EXT_occlusion_query_boolean"}},
     {FG_GL_ANY_SAMPLES_CONSERVATIVE, 43, 30, {"GL_ARB_ES3_compatibility"}, {"GL_EXT_occlusion_query_boolean"}},
-    {FG_GL_PRIMITIVES_GENERATED, 30, 32, {"GL_EXT_transform_feedback"}, {"GL_OES_geometry_shader", "GL_EXT_geometry_shader"}},
+    {FG_GL_PRIMITIVES_GENERATED,
+     30,
+     32,
+     {"GL_EXT_transform_feedback"},
+     {"GL_OES_geometry_shader", "GL_EXT_geometry_shader"}},
     {FG_GL_PIPELINE_STATISTICS, 46, NEVER, {"GL_ARB_pipeline_statistics_query"}, {0}},
     {FG_GL_SUBROUTINES, 40, NEVER, {"GL_ARB_shader_subroutine"}, {0}},
     {FG_GL_TESSELLATION, 40, NEVER, {"GL_ARB_tessellation_shader"}, {0}},
@@ -43,7 +63,8 @@ static const struct {
 
 static bool has_any(const char *const extensions[2])
 {
-    return extensions[0] && (epoxy_has_gl_extension(extensions[0]) || (extensions[1] && epoxy_has_gl_extension(extensions[1])));
+    return extensions[0] &&
+           (epoxy_has_gl_extension(extensions[0]) || (extensions[1] && epoxy_has_gl_extension(extensions[1])));
 }
 
 static bool is_legacy(int version)
@@ -74,8 +95,6 @@ struct fg_gl_features fg_gl_features_detect(void)
             features.bits |= table[i].feature;
     if (!desktop)
         return features;
-    if (features.version < 32) /* the extension needs 3.2, though some drivers list it sooner */
-        features.bits &= ~(uint32_t)FG_GL_SUBROUTINES;
     features.bits |= FG_GL_DESKTOP | (is_legacy(features.version) ? FG_GL_LEGACY : 0);
     if (!(features.bits & FG_GL_FRAMEBUFFERS) && epoxy_has_gl_extension("GL_EXT_framebuffer_object"))
         features.bits |= FG_GL_FRAMEBUFFERS_EXT;

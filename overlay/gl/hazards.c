@@ -1,7 +1,6 @@
 #include "overlay/gl/hazards.h"
 
 #include "collector/util.h"
-#include "overlay/gl/features.h"
 
 /* Every context has this many. */
 enum { TEXTURE_UNITS = 8 };
@@ -33,7 +32,8 @@ static bool query_is_active(uint32_t features)
 
     for (size_t i = 0; i < FG_COUNT(queries) && !query; i++)
         if (features & queries[i].needs)
-            (features & (FG_GL_DESKTOP | FG_GL_3) ? glGetQueryiv : glGetQueryivEXT)(queries[i].target, GL_CURRENT_QUERY, &query);
+            (features & (FG_GL_DESKTOP | FG_GL_3) ? glGetQueryiv : glGetQueryivEXT)(queries[i].target, GL_CURRENT_QUERY,
+                                                                                    &query);
     return query;
 }
 
@@ -49,10 +49,10 @@ static bool feedback_is_active(uint32_t features)
 }
 
 /* glUseProgram resets the choice of subroutines, of a program and of a pipeline alike. */
-static bool chooses_subroutines(uint32_t features, GLint program)
+static bool chooses_subroutines(uint32_t features, int version, GLint program)
 {
-    static const GLenum stages[] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_GEOMETRY_SHADER, GL_TESS_CONTROL_SHADER,
-                                    GL_TESS_EVALUATION_SHADER, GL_COMPUTE_SHADER};
+    static const GLenum stages[] = {GL_VERTEX_SHADER,       GL_FRAGMENT_SHADER,        GL_GEOMETRY_SHADER,
+                                    GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_COMPUTE_SHADER};
     static const uint32_t needs[] = {0, 0, 0, FG_GL_TESSELLATION, FG_GL_TESSELLATION, FG_GL_COMPUTE};
 
     if (!(features & FG_GL_SUBROUTINES))
@@ -62,7 +62,7 @@ static bool chooses_subroutines(uint32_t features, GLint program)
 
     for (size_t i = 0; i < FG_COUNT(stages) && (program || pipeline) && !uniforms; i++) {
         GLint owner = program;
-        if (needs[i] & ~features)
+        if (needs[i] & ~features || (stages[i] == GL_GEOMETRY_SHADER && version < 32))
             continue;
         if (pipeline)
             glGetProgramPipelineiv((GLuint)pipeline, stages[i], &owner);
@@ -85,10 +85,10 @@ static bool program_can_return(GLint program)
     return linked && !deleted;
 }
 
-FG_HOT bool fg_gl_may_draw(uint32_t features, GLint program)
+FG_HOT bool fg_gl_may_draw(struct fg_gl_features features, GLint program)
 {
-    return !query_is_active(features) && !feedback_is_active(features) && program_can_return(program) &&
-           !chooses_subroutines(features, program);
+    return !query_is_active(features.bits) && !feedback_is_active(features.bits) && program_can_return(program) &&
+           !chooses_subroutines(features.bits, features.version, program);
 }
 
 /* An object that another context has deleted stays bound here, but its name no longer leads to it. */

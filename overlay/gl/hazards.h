@@ -1,6 +1,7 @@
 /* States of the game in which an ordinary draw of ours would harm it. Runs on the presenting thread. */
 #pragma once
 
+#include "overlay/gl/features.h"
 #include "overlay/gl/state.h"
 
 /* False while the game records a display list or selects: any command of ours would be captured. */
@@ -10,7 +11,7 @@ bool fg_gl_may_issue_commands(uint32_t features);
  * False if a draw would be counted by one of the game's queries or captured by its transform feedback, or if its
  * current program, `program`, could not be put back as it was.
  */
-bool fg_gl_may_draw(uint32_t features, GLint program);
+bool fg_gl_may_draw(struct fg_gl_features features, GLint program);
 
 /*
  * Binds `texture`, with no sampler object, on a unit whose bindings can be put back, and leaves that unit active.

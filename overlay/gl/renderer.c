@@ -98,7 +98,7 @@ static bool show(struct fg_gl_job *job, struct fg_gl_changes *changes)
         return false;
     job->program = fg_gl_integer(GL_CURRENT_PROGRAM);
     fg_gl_prepare(changes, FG_GL_FOR_DRAW);
-    if (fg_gl_may_draw(features, job->program)) {
+    if (fg_gl_may_draw(job->context->features, job->program)) {
         fg_gl_draw(job, changes);
         return true;
     }

@@ -57,8 +57,7 @@ static const char fragment_source[] =
 
 #define OLD_WORDS "#define ATTRIBUTE attribute\n#define IN varying\n#define OUT varying\n#define TEXTURE texture2D\n"
 #define NEW_WORDS "#define ATTRIBUTE in\n#define IN in\n#define OUT out\n#define TEXTURE texture\n"
-#define PRECISION                                                                                                      \
-    "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#else\nprecision mediump float;\n#endif\n"
+#define PRECISION "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#else\nprecision mediump float;\n#endif\n"
 
 static int language_version(struct fg_gl_features features)
 {

@@ -125,7 +125,8 @@ static struct fg_graph paint_graph_frame(const struct painter *painter)
     struct text top;
 
     paint_well(painter, area);
-    fg_canvas_box(painter->canvas, (struct fg_rect){area.x, area.y + area.height / 2, area.width, 1}, 0, fg_fade(WHITE, 0.07F));
+    fg_canvas_box(painter->canvas, (struct fg_rect){area.x, area.y + area.height / 2, area.width, 1}, 0,
+                  fg_fade(WHITE, 0.07F));
     fg_format(top.characters, sizeof top.characters, "%g %s", (double)scale.top_ms, fg_metrics[FG_FRAME_MS].unit);
     put(painter, area.x + px(painter, 5), GRAPH_TOP + 13, AXIS_SIZE, MUTED, top.characters);
     return (struct fg_graph){area, scale.top_ms, scale.slow_ms, 1.5F * painter->scale};

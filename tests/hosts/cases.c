@@ -244,6 +244,8 @@ static bool broken_program(void)
 
 static bool build_subroutines(bool separable)
 {
+    if (!knows(GL_CONTEXT_PROFILE_MASK)) /* Mesa compiles them in older contexts too, without offering them */
+        return false;
     program = glCreateProgram();
     if (separable)
         glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);

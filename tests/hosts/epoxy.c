@@ -21,8 +21,11 @@ int main(void)
     epoxy_set_resolver_failure_handler(on_failure);
     EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     CHECK(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
-    CHECK(eglChooseConfig(display, (EGLint[]){EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE}, &config, 1, &count));
-    EGLSurface surface = eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
+    CHECK(eglChooseConfig(display,
+                          (EGLint[]){EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE},
+                          &config, 1, &count));
+    EGLSurface surface =
+        eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
     CHECK(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, EGL_NO_CONTEXT, NULL)));
     for (; pixel[0] == 255 && frames < 10000; frames++, sleep_ms(1)) {
         glClearColor(1, 1, 1, 1);

@@ -5,6 +5,8 @@
 #include <semaphore.h>
 
 static sem_t swapping;
+static pthread_t thread;
+static _Atomic bool stopping;
 
 static void *swap_for_ever(void *unused)
 {
@@ -13,7 +15,7 @@ static void *swap_for_ever(void *unused)
 #else
     const struct stage stage = stage_open((struct stage_options){0});
 #endif
-    for (long frame = 0; eglSwapBuffers(stage.display, stage.surface); frame++) {
+    for (long frame = 0; !stopping && eglSwapBuffers(stage.display, stage.surface); frame++) {
         if (!frame)
             sem_post(&swapping);
         sleep_ms(0.1);
@@ -21,10 +23,21 @@ static void *swap_for_ever(void *unused)
     return unused;
 }
 
+#ifndef MOCK
+/* Runs after the overlay's handler. A real EGL crashes by itself if it is torn down under a swap. */
+static void stop_swapping(void)
+{
+    stopping = true;
+    pthread_join(thread, NULL);
+}
+#endif
+
 int main(int argc, char **argv)
 {
-    pthread_t thread;
-
+#ifndef MOCK
+    stage_open((struct stage_options){0}); /* the driver's own exit handlers come first, and so run last */
+    atexit(stop_swapping);
+#endif
     CHECK(argc > 1 && !sem_init(&swapping, 0, 0) && !pthread_create(&thread, NULL, swap_for_ever, NULL));
     sem_wait(&swapping);
     sleep_ms(strtod(argv[1], NULL));

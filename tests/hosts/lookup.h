@@ -7,9 +7,9 @@
 
 static inline void print_lookups(const char *scope, void *handle)
 {
-    static const char *const names[] = {"eglSwapBuffers", "glXSwapBuffers", "glXGetProcAddressARB",
-                                        "eglSwapBuffersWithDamageKHR", "mock_egl_marker", "plugin_present", "getpid",
-                                        "no_such_name"};
+    static const char *const names[] = {
+        "eglSwapBuffers", "glXSwapBuffers", "glXGetProcAddressARB", "eglSwapBuffersWithDamageKHR", "mock_egl_marker",
+        "plugin_present", "getpid",         "no_such_name"};
 
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         errno = EDOM;

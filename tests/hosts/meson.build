@@ -51,7 +51,7 @@ executable(
   'own_freetype.c',
   link_with: stub_freetype,
   dependencies: stage,
-  override_options: 'b_asneeded=false',
+  c_args: '-DLINKED',
   kwargs: beside_libraries,
 )
 executable('sdl', 'toolkit.c', dependencies: dependency('sdl2', include_type: 'system'), kwargs: beside_libraries)

@@ -3,8 +3,13 @@
 
 #include <dlfcn.h>
 
+int stub_freetype_answer(void);
+
 int main(void)
 {
+#ifdef LINKED
+    CHECK(stub_freetype_answer() == 42);
+#endif
     const struct stage stage = stage_open((struct stage_options){0});
 
     stage_await_hud(&stage);

@@ -251,11 +251,18 @@ static void stderr_reused(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"forks", forks}, {"reuse-descriptors", reuse_descriptors}, {"no-descriptors-left", no_descriptors_left},
-        {"pipes-close", pipes_close}, {"small-stack", small_stack}, {"main-thread-exits", main_thread_exits},
-        {"pinned-real-time", pinned_real_time}, {"changes-nothing", changes_nothing}, {"foreign-locale", foreign_locale},
+        {"forks", forks},
+        {"reuse-descriptors", reuse_descriptors},
+        {"no-descriptors-left", no_descriptors_left},
+        {"pipes-close", pipes_close},
+        {"small-stack", small_stack},
+        {"main-thread-exits", main_thread_exits},
+        {"pinned-real-time", pinned_real_time},
+        {"changes-nothing", changes_nothing},
+        {"foreign-locale", foreign_locale},
         {"leaves-folder-and-environment", leaves_folder_and_environment},
-        {"frames-in-exit-handler", frames_in_exit_handler}, {"stderr-reused", stderr_reused},
+        {"frames-in-exit-handler", frames_in_exit_handler},
+        {"stderr-reused", stderr_reused},
     };
     return play_named(scenarios, COUNT(scenarios), argc, argv);
 }

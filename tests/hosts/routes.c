@@ -47,8 +47,10 @@ static void open_egl(void)
     CHECK(FROM_LIBRARY(eglInitialize)(egl_display, NULL, NULL));
     const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
     CHECK(FROM_LIBRARY(eglChooseConfig)(egl_display, wanted, &config, 1, &count));
-    egl_surface = FROM_LIBRARY(eglCreatePbufferSurface)(egl_display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
-    EGLContext context = FROM_LIBRARY(eglCreateContext)(egl_display, config, NULL, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
+    egl_surface = FROM_LIBRARY(eglCreatePbufferSurface)(egl_display, config,
+                                                        (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
+    EGLContext context =
+        FROM_LIBRARY(eglCreateContext)(egl_display, config, NULL, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
     CHECK(FROM_LIBRARY(eglMakeCurrent)(egl_display, egl_surface, egl_surface, context));
 }
 
@@ -97,7 +99,8 @@ static void egl_default_scope(void)
 
 static EGLBoolean swap_with_damage(EGLDisplay display, EGLSurface surface)
 {
-    PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap = get_address(frames % 2 ? "eglSwapBuffersWithDamageKHR" : "eglSwapBuffersWithDamageEXT");
+    PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap =
+        get_address(frames % 2 ? "eglSwapBuffersWithDamageKHR" : "eglSwapBuffersWithDamageEXT");
     return swap(display, surface, (EGLint[]){1, 2, 3, 4}, 1);
 }
 
@@ -115,10 +118,12 @@ static void open_glx(const char *file, const char *getter)
     load(file, getter);
     display = XOpenDisplay(NULL);
     CHECK(display);
-    XVisualInfo *visual = FROM_LIBRARY(glXChooseVisual)(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None});
+    XVisualInfo *visual =
+        FROM_LIBRARY(glXChooseVisual)(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None});
     const Window root = DefaultRootWindow(display);
     XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
-    window = XCreateWindow(display, root, 0, 0, SIZE, SIZE, 0, visual->depth, InputOutput, visual->visual, CWColormap, &attributes);
+    window = XCreateWindow(display, root, 0, 0, SIZE, SIZE, 0, visual->depth, InputOutput, visual->visual, CWColormap,
+                           &attributes);
     XMapWindow(display, window);
     CHECK(FROM_LIBRARY(glXMakeCurrent)(display, window, FROM_LIBRARY(glXCreateContext)(display, visual, NULL, True)));
 }
@@ -163,7 +168,8 @@ static void reload(void)
         CHECK(library && FROM_LIBRARY(eglSwapBuffers)(NULL, &frames));
         CHECK(dladdr(dlsym(library, "mock_egl_marker"), &info));
         dlclose(library);
-        CHECK(mmap(info.dli_fbase, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED);
+        CHECK(mmap(info.dli_fbase, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) !=
+              MAP_FAILED);
     }
 }
 
@@ -181,9 +187,15 @@ static void linked_plugin(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"egl-dlsym", egl_dlsym}, {"egl-get-address", egl_get_address}, {"egl-default-scope", egl_default_scope},
-        {"egl-damage", egl_damage}, {"glx-dlsym", glx_dlsym}, {"glx-get-address", glx_get_address},
-        {"glx-get-address-twice", glx_get_address_twice}, {"reload", reload}, {"linked-plugin", linked_plugin},
+        {"egl-dlsym", egl_dlsym},
+        {"egl-get-address", egl_get_address},
+        {"egl-default-scope", egl_default_scope},
+        {"egl-damage", egl_damage},
+        {"glx-dlsym", glx_dlsym},
+        {"glx-get-address", glx_get_address},
+        {"glx-get-address-twice", glx_get_address_twice},
+        {"reload", reload},
+        {"linked-plugin", linked_plugin},
     };
     const int status = play_named(scenarios, COUNT(scenarios), argc, argv);
 

@@ -24,12 +24,18 @@ struct stage stage_open(struct stage_options options)
 {
     options.width = options.width ? options.width : STAGE_WIDTH;
     options.height = options.height ? options.height : STAGE_HEIGHT;
-    const EGLint wanted[][2] = {
-        {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT}, {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT},
-        {EGL_RED_SIZE, 8}, {EGL_ALPHA_SIZE, 8}, {EGL_DEPTH_SIZE, 24}, {EGL_STENCIL_SIZE, 8},
-        {EGL_SAMPLES, options.samples}, {EGL_NONE}};
-    const EGLint surface[][2] = {{EGL_WIDTH, options.width}, {EGL_HEIGHT, options.height},
-        {EGL_GL_COLORSPACE, options.srgb ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR}, {EGL_NONE}};
+    const EGLint wanted[][2] = {{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT},
+                                {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT},
+                                {EGL_RED_SIZE, 8},
+                                {EGL_ALPHA_SIZE, 8},
+                                {EGL_DEPTH_SIZE, 24},
+                                {EGL_STENCIL_SIZE, 8},
+                                {EGL_SAMPLES, options.samples},
+                                {EGL_NONE}};
+    const EGLint surface[][2] = {{EGL_WIDTH, options.width},
+                                 {EGL_HEIGHT, options.height},
+                                 {EGL_GL_COLORSPACE, options.srgb ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR},
+                                 {EGL_NONE}};
     struct stage stage = {.options = options};
     EGLint count = 0;
 
@@ -102,5 +108,6 @@ struct box read_hud(int width, int height)
 bool is_panel(struct box box)
 {
     /* The panel is 272 by 205 with a margin of 10, at any scale. */
-    return box.x > 0 && box.x == box.y && abs(box.width - box.x * 27) < 20 && abs(box.height * 272 / 205 - box.width) < 3;
+    return box.x > 0 && box.x == box.y && abs(box.width - box.x * 27) < 20 &&
+           abs(box.height * 272 / 205 - box.width) < 3;
 }

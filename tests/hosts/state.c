@@ -51,9 +51,9 @@ static void find_names(void)
 
 static void capture(struct state *state)
 {
-    static const GLenum attribute_names[] = {
-        GL_VERTEX_ATTRIB_ARRAY_ENABLED,    GL_VERTEX_ATTRIB_ARRAY_SIZE,   GL_VERTEX_ATTRIB_ARRAY_TYPE,
-        GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, GL_VERTEX_ATTRIB_ARRAY_STRIDE, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING};
+    static const GLenum attribute_names[] = {GL_VERTEX_ATTRIB_ARRAY_ENABLED, GL_VERTEX_ATTRIB_ARRAY_SIZE,
+                                             GL_VERTEX_ATTRIB_ARRAY_TYPE,    GL_VERTEX_ATTRIB_ARRAY_NORMALIZED,
+                                             GL_VERTEX_ATTRIB_ARRAY_STRIDE,  GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING};
     GLint active;
 
     memset(state, 0, sizeof *state);
@@ -133,7 +133,8 @@ static void compare_panel(bool copied)
     for (int y = 0; y < panel.height; y++) {
         for (int x = copied ? 8 : 0; x < panel.width - (copied ? 8 : 0); x++) {
             for (int shift = 0; shift < 32 && (y < CAPTION_ROWS || x < 6); shift += 8) {
-                const int difference = (int)(at(pixels, x, y) >> shift & 255) - (int)(at(reference, x, y) >> shift & 255);
+                const int difference =
+                    (int)(at(pixels, x, y) >> shift & 255) - (int)(at(reference, x, y) >> shift & 255);
                 CHECK(abs(difference) <= (copied ? 24 : 1));
             }
         }

@@ -159,7 +159,8 @@ static void surface_churn(void)
         stage_frame(&stage);
         eglMakeCurrent(stage.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         CHECK(eglDestroySurface(stage.display, stage.surface));
-        stage.surface = eglCreatePbufferSurface(stage.display, stage.config, (EGLint[]){EGL_WIDTH, 64, EGL_HEIGHT, 64, EGL_NONE});
+        stage.surface =
+            eglCreatePbufferSurface(stage.display, stage.config, (EGLint[]){EGL_WIDTH, 64, EGL_HEIGHT, 64, EGL_NONE});
         stage_use(&stage, stage.context);
     }
 }
@@ -170,7 +171,8 @@ static void sizes(void)
     static const int heights[] = {300, 720, 1080, 2160};
 
     for (size_t i = 0; i < COUNT(heights); i++) {
-        const struct stage stage = stage_open((struct stage_options){.width = heights[i] * 16 / 9, .height = heights[i]});
+        const struct stage stage =
+            stage_open((struct stage_options){.width = heights[i] * 16 / 9, .height = heights[i]});
         stage_await_hud(&stage);
         sleep_ms(200);
         stage_frame(&stage);
@@ -240,7 +242,8 @@ static void srgb(void)
 {
     static uint8_t pixels[STAGE_WIDTH * STAGE_HEIGHT][4];
     const char *profile = getenv("PROFILE");
-    const struct stage stage = stage_open((struct stage_options){.profile = profile && *profile == 'e' ? ES : CORE, .srgb = true});
+    const struct stage stage =
+        stage_open((struct stage_options){.profile = profile && *profile == 'e' ? ES : CORE, .srgb = true});
     const uint8_t *greenest = pixels[0];
 
     glEnable(GL_FRAMEBUFFER_SRGB);
@@ -257,10 +260,19 @@ static void srgb(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"no-context", no_context}, {"other-surface-current", other_surface_current}, {"es1", es1},
-        {"ungenerated-names", ungenerated_names}, {"display-list", display_list}, {"three-threads", three_threads},
-        {"context-churn", context_churn}, {"display-churn", display_churn}, {"surface-churn", surface_churn},
-        {"sizes", sizes}, {"srgb", srgb}, {"every-frame", every_frame}, {"copy-equals-draw", copy_equals_draw},
+        {"no-context", no_context},
+        {"other-surface-current", other_surface_current},
+        {"es1", es1},
+        {"ungenerated-names", ungenerated_names},
+        {"display-list", display_list},
+        {"three-threads", three_threads},
+        {"context-churn", context_churn},
+        {"display-churn", display_churn},
+        {"surface-churn", surface_churn},
+        {"sizes", sizes},
+        {"srgb", srgb},
+        {"every-frame", every_frame},
+        {"copy-equals-draw", copy_equals_draw},
     };
     return play_named(scenarios, COUNT(scenarios), argc, argv);
 }

@@ -1,10 +1,13 @@
-/* toolkit [egl]: a white window through SDL2, or with GLFW through that, until stdin ends. Prints its count of frames. */
+/* toolkit [egl]: a white window through SDL2, or with GLFW through that, until stdin ends. Prints its count of frames.
+ */
 #include "tests/hosts/check.h"
 
 #include <poll.h>
 #include <stdbool.h>
 
 enum { WIDTH = 640, HEIGHT = 480 };
+
+static int frames;
 
 #ifdef GLFW
 #include <GLFW/glfw3.h>
@@ -17,6 +20,7 @@ static void open_window(bool egl)
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, egl ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
     window = glfwCreateWindow(WIDTH, HEIGHT, "game", NULL, NULL);
     CHECK(window);
+    frames++; /* GLFW swaps once itself, to clear a new window */
     glfwMakeContextCurrent(window);
 }
 
@@ -58,8 +62,6 @@ static void swap(void)
 
 int main(int argc, char **argv)
 {
-    int frames = 0;
-
     open_window(argc > 1 && !strcmp(argv[1], "egl"));
     __typeof__(glClearColor) *set_colour = address_of("glClearColor");
     __typeof__(glClear) *clear = address_of("glClear");

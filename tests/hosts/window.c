@@ -40,9 +40,11 @@ static void open_egl(void)
     XFree(open_window());
     egl_display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, display, NULL);
     CHECK(eglInitialize(egl_display, NULL, NULL));
-    CHECK(eglChooseConfig(egl_display, (EGLint[]){EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE}, &config, 1, &count));
+    CHECK(eglChooseConfig(egl_display, (EGLint[]){EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE}, &config, 1,
+                          &count));
     egl_surface = eglCreateWindowSurface(egl_display, config, window, NULL);
-    EGLContext context = eglCreateContext(egl_display, config, NULL, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
+    EGLContext context =
+        eglCreateContext(egl_display, config, NULL, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
     CHECK(eglMakeCurrent(egl_display, egl_surface, egl_surface, context));
 }
 
@@ -142,8 +144,11 @@ static void glx_draw_buffer_none(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"glx-resize", glx_resize}, {"egl-resize", egl_resize}, {"glx-no-context", glx_no_context},
-        {"glx-reconnect", glx_reconnect}, {"glx-draw-buffer-none", glx_draw_buffer_none},
+        {"glx-resize", glx_resize},
+        {"egl-resize", egl_resize},
+        {"glx-no-context", glx_no_context},
+        {"glx-reconnect", glx_reconnect},
+        {"glx-draw-buffer-none", glx_draw_buffer_none},
     };
     return play_named(scenarios, COUNT(scenarios), argc, argv);
 }

@@ -18,7 +18,13 @@ def pytest_ignore_collect(collection_path, config):
 def clean_start(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("FRAMEGLASS_", "XDG_")) or name in ("DISPLAY", "WAYLAND_DISPLAY", "LD_PRELOAD", "TMUX", "NO_COLOR"):
+        if name.startswith(("FRAMEGLASS_", "XDG_")) or name in (
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "LD_PRELOAD",
+            "TMUX",
+            "NO_COLOR",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("LIBGL_ALWAYS_SOFTWARE", "1")

@@ -1,6 +1,5 @@
 """The command line, `run`, installing, and the pages that are derived from the tables."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -49,7 +48,9 @@ def test_run_passes_the_games_own_options_on():
 
 
 def test_run_keeps_other_preloads_and_adds_itself_once():
-    done = run(FRAMEGLASS, "run", FRAMEGLASS, "run", "printenv", "LD_PRELOAD", env={"LD_PRELOAD": ":libm.so.6 libc.so.6"})
+    done = run(
+        FRAMEGLASS, "run", FRAMEGLASS, "run", "printenv", "LD_PRELOAD", env={"LD_PRELOAD": ":libm.so.6 libc.so.6"}
+    )
     assert done.stdout == f"libm.so.6:libc.so.6:{SHIM}\n"
 
 
@@ -57,12 +58,14 @@ def test_run_keeps_other_preloads_and_adds_itself_once():
 def test_an_installed_prefix_works_wherever_it_is_moved(prefix, tmp_path):
     run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "staged")
     next(tmp_path.glob("staged/**/bin")).parent.rename(prefix)
-    done = run(f"{prefix}/bin/frameglass", "run", "--log", LOG, "sh", "-c", 'printenv LD_PRELOAD; "$0" 150 4', HOSTS / "game")
+    done = run(
+        f"{prefix}/bin/frameglass", "run", "--log", LOG, "sh", "-c", 'printenv LD_PRELOAD; "$0" 150 4', HOSTS / "game"
+    )
     preload, result = done.stdout.splitlines()
     assert Path(preload).resolve().is_relative_to(tmp_path / prefix) and result.endswith(" 204") and not done.stderr
     assert_logged(150)
-    if os.path.islink(preload):
-        shutil.rmtree(Path(preload).parent)
+    if Path(preload).parent.is_symlink():
+        shutil.rmtree(Path(preload).parents[1])
 
 
 def test_the_manual_lists_every_metric_and_setting():

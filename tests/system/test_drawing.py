@@ -9,9 +9,9 @@ from helpers import LOG, assert_logged, play, run
 from rig import HOSTS, SHIM, read_log
 
 # What a context has only by extension, as a driver that stops at that version would lack it.
-LATER_EXTENSIONS = """ARB_framebuffer_object ARB_sampler_objects EXT_draw_buffers2 ARB_draw_buffers_blend ARB_viewport_array
+LATER_EXTENSIONS = """ARB_framebuffer_object EXT_draw_buffers2 ARB_draw_buffers_blend ARB_viewport_array
 ARB_clip_control ARB_texture_multisample EXT_transform_feedback ARB_transform_feedback2 ARB_occlusion_query2
-ARB_ES3_compatibility ARB_pipeline_statistics_query ARB_shader_subroutine ARB_tessellation_shader ARB_compute_shader
+ARB_ES3_compatibility ARB_pipeline_statistics_query ARB_tessellation_shader ARB_compute_shader
 EXT_sRGB_write_control OES_viewport_array""".split()
 
 

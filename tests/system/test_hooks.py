@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from helpers import LOG, assert_logged, play, run, wait_for
-from PIL import Image
 from rig import FRAMEGLASS, HOSTS, SHIM, SOURCE, screenshot, shows_hud, started
 
 UNOPTIMISED = HOSTS / "libframeglass-unoptimised.so"
@@ -106,15 +105,11 @@ def test_toolkits_on_x11(toolkit, system, display):
     play_until_shown([HOSTS / toolkit, system], lambda: screenshot(display))
 
 
-def test_sdl_on_wayland(tmp_path, monkeypatch):
-    def take_picture():
-        run("weston-screenshooter")
-        path = next(Path().glob("wayland-screenshot*.png"))
-        return Image.open(path.rename("shot.png"))
-
-    for name, value in {"XDG_RUNTIME_DIR": str(tmp_path), "WAYLAND_DISPLAY": "w", "SDL_VIDEODRIVER": "wayland"}.items():
-        monkeypatch.setenv(name, value)
-    weston = "weston --backend=headless-backend.so --use-pixman --socket=w --debug --shell=kiosk-shell.so --log=weston.log"
+def test_sdl_on_wayland(display, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    # In an X window, since SDL needs a seat and the headless compositor has none.
+    weston = "weston --backend=x11-backend.so --use-pixman --socket=w --shell=kiosk-shell.so --log=weston.log"
     with started(weston.split()):
         wait_for(Path("w").exists)
-        play_until_shown([HOSTS / "sdl"], take_picture)
+        only_wayland = ["env", "-u", "DISPLAY", "WAYLAND_DISPLAY=w", "SDL_VIDEODRIVER=wayland"]
+        play_until_shown([*only_wayland, HOSTS / "sdl"], lambda: screenshot(display))

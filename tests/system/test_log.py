@@ -60,13 +60,17 @@ def test_a_slow_disk_loses_nothing():
 
 def test_the_locale_does_not_reach_the_log(tmp_path):
     run("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE")
-    done = play("process", "foreign-locale", options=["--set", "scale=0.75"], env={"LOCPATH": tmp_path, "LC_ALL": "de_DE"})
+    done = play(
+        "process", "foreign-locale", options=["--set", "scale=0.75"], env={"LOCPATH": tmp_path, "LC_ALL": "de_DE"}
+    )
     assert_logged(done.stdout)
     assert all(None not in row and float(row["ram_total_mib"]) > 0 for row in read_log(LOG))
 
 
 def test_a_file_size_limit_is_reported_once_and_the_game_goes_on():
-    done = run("prlimit", "--fsize=200000", FRAMEGLASS, "run", "--log", LOG, HOSTS / "game", 20000, 0, env={"GALLIUM_NOOP": 1})
+    done = run(
+        "prlimit", "--fsize=200000", FRAMEGLASS, "run", "--log", LOG, HOSTS / "game", 20000, 0, env={"GALLIUM_NOOP": 1}
+    )
     assert len(done.stderr.splitlines()) == 1 and "File too large" in done.stderr
     assert len(read_log(LOG)) + int(about()["log"]["lost_rows"]) == 20000 and LOG.read_text().endswith("\n")
 
@@ -75,15 +79,23 @@ def test_a_full_disk_is_reported_once_and_the_game_goes_on():
     if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
         pytest.skip("mount namespaces are not permitted")
     script = 'mkdir small && mount -t tmpfs -o size=16k none small && "$@" && cp small/* .'
-    done = run("unshare", "-rm", "sh", "-c", script, "sh", FRAMEGLASS, "run", "--log", f"small/{LOG}", HOSTS / "game", 800, 1)
+    done = run(
+        "unshare", "-rm", "sh", "-c", script, "sh", FRAMEGLASS, "run", "--log", f"small/{LOG}", HOSTS / "game", 800, 1
+    )
     assert len(done.stderr.splitlines()) == 1 and "No space left" in done.stderr
     assert len(read_log(LOG)) + int(about()["log"]["lost_rows"]) == 800
 
 
 @pytest.mark.parametrize(
     "path, cause",
-    [("old.csv", "exists already"), ("link.csv", "exists already"), ("none/run.csv", "No such file"), ("/proc/run.csv", "cannot write"),
-     ("x" * 5000, "too long"), (".", "is a folder")],
+    [
+        ("old.csv", "exists already"),
+        ("link.csv", "exists already"),
+        ("none/run.csv", "No such file"),
+        ("/proc/run.csv", "cannot write"),
+        ("x" * 5000, "too long"),
+        (".", "is a folder"),
+    ],
     ids=["existing", "dangling link", "no folder", "unwritable", "long", "folder"],
 )
 def test_a_bad_path_is_refused_before_the_game_starts(path, cause):

@@ -113,5 +113,13 @@ def test_no_color(terminal):
 
 @pytest.mark.parametrize("kind", ["dumb", "no-such-terminal"])
 def test_an_unusable_terminal_is_an_error(terminal, kind):
-    done = run(FRAMEGLASS, env={"TERM": kind}, status=1, capture_output=False, stdin=terminal[1], stdout=terminal[1], stderr=subprocess.PIPE)
+    done = run(
+        FRAMEGLASS,
+        env={"TERM": kind},
+        status=1,
+        capture_output=False,
+        stdin=terminal[1],
+        stdout=terminal[1],
+        stderr=subprocess.PIPE,
+    )
     assert f"'{kind}'" in done.stderr

@@ -67,7 +67,9 @@ def test_a_notice_goes_neither_into_a_closed_pipe_nor_into_the_games_file():
     bad_font = ["--set", f"font_file={__file__}"]
     reader, writer = os.pipe()
     os.close(reader)
-    run(FRAMEGLASS, "run", *bad_font, HOSTS / "game", 50, 2, capture_output=False, stdout=subprocess.PIPE, stderr=writer)
+    run(
+        FRAMEGLASS, "run", *bad_font, HOSTS / "game", 50, 2, capture_output=False, stdout=subprocess.PIPE, stderr=writer
+    )
     os.close(writer)
     play("process", "stderr-reused", options=bad_font)
 

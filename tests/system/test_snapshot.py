@@ -83,7 +83,9 @@ def test_a_game_in_another_pid_namespace_is_found_under_our_pid():
 def test_an_empty_root_has_no_numbers():
     sample = snapshot("--root", ".")
     assert set(sample["metrics"].values()) == {None} and set(sample["missing"]) == set(sample["metrics"])
-    assert sample["cpu"] == dict.fromkeys("online allowed threads cores packages numa_nodes kinds".split()) | {"load_pct": {}}
+    assert sample["cpu"] == dict.fromkeys("online allowed threads cores packages numa_nodes kinds".split()) | {
+        "load_pct": {}
+    }
     assert "- (unsupported: /proc/stat: No such file" in run(FRAMEGLASS, "snapshot", "--root", ".").stdout
 
 

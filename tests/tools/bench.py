@@ -69,7 +69,9 @@ def memory_growth_kib(folder: str) -> int:
 
 
 def report(rounds: int, folder: str, display: str) -> None:
-    subprocess.check_call(["cc", "-O2", "-shared", "-fPIC", "-o", f"{folder}/floor.so", YARDSTICK / "floor_gl.c", "-lOpenGL"])
+    subprocess.check_call(
+        ["cc", "-O2", "-shared", "-fPIC", "-o", f"{folder}/floor.so", YARDSTICK / "floor_gl.c", "-lOpenGL"]
+    )
     peers = {"ours": f"{OURS} --", "mangohud": "mangohud --dlsym"}
     floor = f"env LD_PRELOAD={folder}/floor.so"
     logging = shlex.join(["sh", "-c", f'rm -f {folder}/log.csv; exec {OURS} --log {folder}/log.csv -- "$@"', "sh"])
@@ -91,7 +93,9 @@ def report(rounds: int, folder: str, display: str) -> None:
 
     ours = drawn["ours"]
     print("\n| Figure | Frameglass | Target |\n|---|---|---|")
-    print_limit("HUD's share of its full size at 250 ms", 100 * ours["hud_pixels_at_250ms"] / ours["hud_pixels"], "%", 99, True)
+    print_limit(
+        "HUD's share of its full size at 250 ms", 100 * ours["hud_pixels_at_250ms"] / ours["hud_pixels"], "%", 99, True
+    )
     print_limit("Frames on which its graph moves", ours["hud_moving_pct"], "%", 100, True)
     print_limit("Resident memory over the floor's", (ours["rss_kb"] - drawn["floor"]["rss_kb"]) / 1024, "MiB", 3)
     print_limit("Growth of resident memory in a minute, logging", growth, "KiB", 256)

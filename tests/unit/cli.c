@@ -44,8 +44,10 @@ static void control_characters_become_text(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(durations_take_units),
-        cmocka_unit_test(damaged_numbers_are_refused_or_positive), cmocka_unit_test(control_characters_become_text),
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(durations_take_units),
+        cmocka_unit_test(damaged_numbers_are_refused_or_positive),
+        cmocka_unit_test(control_characters_become_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,8 @@ static void lists_and_masks_agree(void **state)
 
 static void bad_lists_are_refused(void **state)
 {
-    static const char *const bad[] = {"", "\n", "3-1", "1,", "1,,2", "-1", "1-", "2,1", "8192", "0-99999999999999999999", "0x1"};
+    static const char *const bad[] = {
+        "", "\n", "3-1", "1,", "1,,2", "-1", "1-", "2,1", "8192", "0-99999999999999999999", "0x1"};
     struct fg_cpu_set set;
 
     for (size_t i = 0; i < FG_COUNT(bad); i++)
@@ -55,8 +56,10 @@ static void damaged_text_gives_an_error_or_some_cpus(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lists_and_masks_agree), cmocka_unit_test(bad_lists_are_refused),
-        cmocka_unit_test(any_set_survives_formatting), cmocka_unit_test(damaged_text_gives_an_error_or_some_cpus),
+        cmocka_unit_test(lists_and_masks_agree),
+        cmocka_unit_test(bad_lists_are_refused),
+        cmocka_unit_test(any_set_survives_formatting),
+        cmocka_unit_test(damaged_text_gives_an_error_or_some_cpus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

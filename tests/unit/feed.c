@@ -84,7 +84,8 @@ static void a_damaged_feed_stays_within_bounds(void **state)
     for (int round = 0; round < 1000; round++) {
         memcpy(writer.file, &good, spans[1]);
         for (int edit = 0; edit < 8; edit++)
-            ((uint8_t *)writer.file)[16 + random_below(spans[round % 2])] = (uint8_t)(random_below(2) ? 255 : random_below(256));
+            ((uint8_t *)writer.file)[16 + random_below(spans[round % 2])] =
+                (uint8_t)(random_below(2) ? 255 : random_below(256));
         if (read_back())
             continue;
         assert_true(received.cpu_span <= FG_CPU_LIMIT && game.frame_count <= FG_FEED_FRAME_LIMIT);

@@ -68,7 +68,7 @@ static void digits_do_not_jitter(void **state)
 
 static void a_missing_value_does_not_look_like_zero(void **state)
 {
-    static const enum fg_metric_id shown[] = {FG_FPS, FG_FRAME_MS, FG_LOW_1PCT_FPS, FG_CPU_LOAD_PCT,
+    static const enum fg_metric_id shown[] = {FG_FPS,           FG_FRAME_MS,     FG_LOW_1PCT_FPS, FG_CPU_LOAD_PCT,
                                               FG_GAME_LOAD_PCT, FG_RAM_USED_MIB, FG_GAME_RAM_MIB};
 
     for (size_t i = 0; i < FG_COUNT(shown); i++) {
@@ -99,7 +99,8 @@ static void any_window_machine_and_value_can_be_painted(void **state)
         const int height = 1 + (int)random_below(round % 2 ? 400 : 5000);
         snapshot.cpu_span = random_below(round % 2 ? 70 : FG_CPU_LIMIT + 1);
         for (unsigned id = 0; id < snapshot.cpu_span; id++)
-            snapshot.cpus[id] = (struct fg_cpu){(float)random_below(101), random_below(9), random_below(9), random_below(2)};
+            snapshot.cpus[id] =
+                (struct fg_cpu){(float)random_below(101), random_below(9), random_below(9), random_below(2)};
         for (int id = 0; id < FG_METRIC_COUNT; id++)
             fg_value_set(&snapshot.values[id], (double)random_below(1U << 30) / (1 << random_below(31)));
         fg_history_add(&history, &(struct fg_value){random_below(101), random_below(5) ? FG_OK : FG_STALE, ""});
@@ -139,9 +140,12 @@ static void a_file_that_is_no_font_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(digits_do_not_jitter), cmocka_unit_test(a_missing_value_does_not_look_like_zero),
-        cmocka_unit_test(cpus_that_the_game_may_not_use_are_dimmed), cmocka_unit_test(any_window_machine_and_value_can_be_painted),
-        cmocka_unit_test(packed_frames_are_exact_in_a_float), scratch_test(a_file_that_is_no_font_is_refused),
+        cmocka_unit_test(digits_do_not_jitter),
+        cmocka_unit_test(a_missing_value_does_not_look_like_zero),
+        cmocka_unit_test(cpus_that_the_game_may_not_use_are_dimmed),
+        cmocka_unit_test(any_window_machine_and_value_can_be_painted),
+        cmocka_unit_test(packed_frames_are_exact_in_a_float),
+        scratch_test(a_file_that_is_no_font_is_refused),
     };
     return cmocka_run_group_tests(tests, load_font, free_font);
 }

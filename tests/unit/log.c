@@ -62,8 +62,9 @@ static void missing_values_are_empty_cells(void **state)
     fg_log_format_row(row, &(struct fg_frame){0, 3, 0, -1}, &cells);
     assert_string_equal(row, "0,0.000000,,3,12.3,,8,,,,,,\n");
     fg_log_format_header(header);
-    assert_string_equal(header, "frame,time_s,frame_ms,stream,cpu_load_pct,cpu_allowed_load_pct,cpu_online_count,"
-                                "cpu_allowed_count,ram_used_mib,ram_total_mib,game_cpu_pct,game_load_pct,game_ram_mib\n");
+    assert_string_equal(header,
+                        "frame,time_s,frame_ms,stream,cpu_load_pct,cpu_allowed_load_pct,cpu_online_count,"
+                        "cpu_allowed_count,ram_used_mib,ram_total_mib,game_cpu_pct,game_load_pct,game_ram_mib\n");
 }
 
 static void numbers_match_printf(void **state)
@@ -75,7 +76,8 @@ static void numbers_match_printf(void **state)
         char row[FG_LOG_ROW_SIZE] = "";
         char expected[FG_LOG_ROW_SIZE];
         fg_log_format_row(row, &(struct fg_frame){number, 7, time_us * 1000, frame_ns}, &(struct fg_log_cells){0});
-        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7", number, (double)time_us / 1e6, (double)frame_ns / 1e6);
+        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7", number, (double)time_us / 1e6,
+                  (double)frame_ns / 1e6);
         assert_string_equal(row, expected);
     }
 }
@@ -131,8 +133,10 @@ static void a_taken_name_is_left_alone(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(missing_values_are_empty_cells), cmocka_unit_test(numbers_match_printf),
-        scratch_test(every_row_reaches_the_file), scratch_test(a_full_disk_leaves_whole_rows_is_told_once_and_may_pass),
+        cmocka_unit_test(missing_values_are_empty_cells),
+        cmocka_unit_test(numbers_match_printf),
+        scratch_test(every_row_reaches_the_file),
+        scratch_test(a_full_disk_leaves_whole_rows_is_told_once_and_may_pass),
         scratch_test(a_taken_name_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,8 @@ static void a_blocked_source_holds_up_only_itself_and_is_then_rested(void **stat
 {
     const struct fg_source slow = {sizeof(int), 0, read_when_unblocked, report_as_cpu, finish};
     const struct fg_source quick = {sizeof(int), 0, read_at_once, report_as_memory, finish};
-    struct fg_sampler *sampler = fg_sampler_create(&(struct fg_scope){0}, (const struct fg_source *[]){&slow, &quick, NULL});
+    struct fg_sampler *sampler =
+        fg_sampler_create(&(struct fg_scope){0}, (const struct fg_source *[]){&slow, &quick, NULL});
 
     sample_until_ok(sampler, FG_RAM_USED_MIB);
     assert_int_equal(snapshot.values[FG_CPU_LOAD_PCT].status, FG_STALE);
@@ -63,7 +64,8 @@ static void a_blocked_source_holds_up_only_itself_and_is_then_rested(void **stat
 static void a_source_is_read_no_faster_than_its_period(void **state)
 {
     const struct fg_source hourly = {sizeof(int), 3600 * FG_SECOND, read_at_once, report_as_cpu, finish};
-    struct fg_sampler *sampler = fg_sampler_create(&(struct fg_scope){0}, (const struct fg_source *[]){&hourly, NULL, NULL});
+    struct fg_sampler *sampler =
+        fg_sampler_create(&(struct fg_scope){0}, (const struct fg_source *[]){&hourly, NULL, NULL});
 
     for (int i = 0; i < 5; i++)
         fg_sampler_sample(sampler, &snapshot, 0, 60 * FG_SECOND);
@@ -91,7 +93,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blocked_source_holds_up_only_itself_and_is_then_rested),
-        cmocka_unit_test(a_source_is_read_no_faster_than_its_period), cmocka_unit_test(the_real_sources_measure_this_process),
+        cmocka_unit_test(a_source_is_read_no_faster_than_its_period),
+        cmocka_unit_test(the_real_sources_measure_this_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

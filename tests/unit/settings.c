@@ -19,8 +19,12 @@ static void values_are_read_as_people_type_them(void **state)
 static void errors_name_the_cause_and_change_nothing(void **state)
 {
     static const char *const bad[][2] = {
-        {"scale=1,5", "from 0.5 to 4, not '1,5'"}, {"scale=nan", "not 'nan'"}, {"scale=", "not ''"}, {"hidden", "KEY=VALUE"},
-        {"colour=red", "unknown setting 'colour'; there are: hidden"}, {"font_file=/no/such", "a readable file"},
+        {"scale=1,5", "from 0.5 to 4, not '1,5'"},
+        {"scale=nan", "not 'nan'"},
+        {"scale=", "not ''"},
+        {"hidden", "KEY=VALUE"},
+        {"colour=red", "unknown setting 'colour'; there are: hidden"},
+        {"font_file=/no/such", "a readable file"},
         {"font_file=/", "a readable file"},
     };
     struct fg_settings settings = {.scale = 2};
@@ -61,8 +65,10 @@ static void damaged_text_never_sets_a_value_out_of_range(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(values_are_read_as_people_type_them), cmocka_unit_test(errors_name_the_cause_and_change_nothing),
-        scratch_test(formatted_settings_read_back), cmocka_unit_test(damaged_text_never_sets_a_value_out_of_range),
+        cmocka_unit_test(values_are_read_as_people_type_them),
+        cmocka_unit_test(errors_name_the_cause_and_change_nothing),
+        scratch_test(formatted_settings_read_back),
+        cmocka_unit_test(damaged_text_never_sets_a_value_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,8 +41,10 @@ static void assert_value(enum fg_metric_id id, double number)
     assert_float_equal(values[id].number, number, 1e-4);
 }
 
-static const char idle_pair[] = "cpu  9 9 9 9 9 9 9 9 0 0\ncpu2 0 0 0 0 0 0 0 0 0 0\ncpu5 0 0 0 0 0 0 0 0 0 0\nintr 1\n";
-static const char busy_pair[] = "cpu  9 9 9 9 9 9 9 9 0 0\ncpu2 30 10 5 40 10 2 2 1 30 10\ncpu5 10 0 0 90 0 0 0 0 0 0\n";
+static const char idle_pair[] =
+    "cpu  9 9 9 9 9 9 9 9 0 0\ncpu2 0 0 0 0 0 0 0 0 0 0\ncpu5 0 0 0 0 0 0 0 0 0 0\nintr 1\n";
+static const char busy_pair[] =
+    "cpu  9 9 9 9 9 9 9 9 0 0\ncpu2 30 10 5 40 10 2 2 1 30 10\ncpu5 10 0 0 90 0 0 0 0 0 0\n";
 
 static void load_goes_by_id_and_counts_guests_once(void **state)
 {
@@ -175,12 +177,18 @@ static void damaged_files_give_no_impossible_number(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(load_goes_by_id_and_counts_guests_once), scratch_test(a_first_sample_or_a_standstill_is_no_load),
-        scratch_test(iowait_may_step_back), scratch_test(a_cpu_that_just_came_online_has_no_load_yet),
-        scratch_test(renumbered_cpus_are_not_joined_by_id), scratch_test(without_sys_the_online_cpus_are_those_of_proc),
-        scratch_test(thousands_of_cpus), scratch_test(the_cpuset_narrows_the_allowed_cpus),
-        scratch_test(memory_is_total_less_available), scratch_test(resident_memory_is_in_pages),
-        scratch_test(missing_files_and_pipes_give_a_reason), scratch_test(damaged_files_give_no_impossible_number),
+        scratch_test(load_goes_by_id_and_counts_guests_once),
+        scratch_test(a_first_sample_or_a_standstill_is_no_load),
+        scratch_test(iowait_may_step_back),
+        scratch_test(a_cpu_that_just_came_online_has_no_load_yet),
+        scratch_test(renumbered_cpus_are_not_joined_by_id),
+        scratch_test(without_sys_the_online_cpus_are_those_of_proc),
+        scratch_test(thousands_of_cpus),
+        scratch_test(the_cpuset_narrows_the_allowed_cpus),
+        scratch_test(memory_is_total_less_available),
+        scratch_test(resident_memory_is_in_pages),
+        scratch_test(missing_files_and_pipes_give_a_reason),
+        scratch_test(damaged_files_give_no_impossible_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,7 +109,8 @@ static void the_scale_ignores_a_spike_and_does_not_flicker(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(fps_is_frames_over_time, reset), cmocka_unit_test_setup(the_low_rounds_up_to_whole_frames, reset),
+        cmocka_unit_test_setup(fps_is_frames_over_time, reset),
+        cmocka_unit_test_setup(the_low_rounds_up_to_whole_frames, reset),
         cmocka_unit_test_setup(statistics_match_a_sort, reset),
         cmocka_unit_test_setup(a_hitch_leaves_after_thirty_seconds_or_many_frames, reset),
         cmocka_unit_test_setup(no_frames_is_missing_and_never_zero, reset),
