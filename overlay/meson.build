@@ -10,7 +10,9 @@ hud = declare_dependency(
     'hud/graph.c',
     'hud/layout.c',
     'hud/widgets.c',
-    c_args: cc.get_supported_arguments('-fvect-cost-model=dynamic', '-fno-trapping-math', '-fno-math-errno'),
+    # These let the compiler vectorise the packing of the graph, which runs on every frame.
+    c_args: ['-fno-trapping-math', '-fno-math-errno'],
+    override_options: 'optimization=3',
     dependencies: [collector, fonts],
     gnu_symbol_visibility: 'hidden',
   ),

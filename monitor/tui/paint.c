@@ -26,8 +26,8 @@ void fg_paint_init(void)
     unicode = !strcmp(nl_langinfo(CODESET), "UTF-8");
     if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR || use_default_colors() == ERR)
         return;
-    for (short ink = FG_INK_FRAMES; ink < FG_INKS; ink++)
-        if (init_pair(ink, colours[ink], -1) == OK)
+    for (int ink = FG_INK_FRAMES; ink < FG_INKS; ink++)
+        if (init_pair((short)ink, colours[ink], -1) == OK)
             attributes[ink] = COLOR_PAIR(ink);
 }
 
@@ -51,7 +51,7 @@ void fg_paint_text(struct fg_area *line, enum fg_ink ink, const char *text)
         const int cells = wcwidth(character);
         if (cells > line->width)
             return;
-        put(line->x, line->y, ink, character, character < 0x7f ? (char)character : (char)'?');
+        put(line->x, line->y, ink, character, (char)(character < 0x7f ? character : L'?'));
         line->x += cells;
         line->width -= cells;
         text += bytes;

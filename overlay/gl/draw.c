@@ -45,7 +45,7 @@ FG_COLD static void place(const struct fg_gl_job *job, struct fg_gl_changes *cha
     struct fg_gl_context *context = job->context;
     const struct fg_gl_corners corners = fg_gl_shader_corners(job->picture, job->target);
 
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bytes are what need no upload */
+    /* NOLINTNEXTLINE(*-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): equal bytes need no upload */
     if (memcmp(&corners, &context->placed_corners, sizeof corners) != 0) {
         fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, context->corners);
         glBufferData(GL_ARRAY_BUFFER, sizeof corners, &corners, GL_STATIC_DRAW);

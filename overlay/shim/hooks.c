@@ -126,7 +126,7 @@ static egl_boolean egl_destroy_surface(egl_boolean (*real)(void *, void *), void
 
 void *_Atomic fg_hook_targets[FG_HOOK_COUNT][FG_ROUTES];
 
-static inline void *target_of(enum fg_hook_id id, int route, const void *caller)
+static inline void *target_of(int id, int route, const void *caller)
 {
     void *target = atomic_load_explicit(&fg_hook_targets[id][route], memory_order_acquire);
     return target ? target : fg_route_bind(id, caller);

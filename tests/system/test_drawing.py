@@ -72,7 +72,8 @@ def test_an_srgb_window_whose_encoding_cannot_be_turned_off():
 
 @pytest.mark.parametrize(
     "scenario",
-    "other-surface-current ungenerated-names display-list context-churn display-churn every-frame copy-equals-draw".split(),
+    """other-surface-current ungenerated-names display-list context-churn display-churn every-frame
+    copy-equals-draw""".split(),
 )
 def test_contexts_and_surfaces(scenario):
     play("surfaces", scenario)

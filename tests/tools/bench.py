@@ -52,7 +52,7 @@ def shim_start_ms() -> float:
     times: list[list[float]] = [[], []]
     for turn in range(4000):
         begin = time.perf_counter()
-        os.waitpid(os.posix_spawn("/bin/true", ["true"], {"LD_PRELOAD": str(SHIM)} if turn % 2 else {}), 0)
+        os.waitpid(os.posix_spawn("/bin/true", ["true"], {"LD_PRELOAD": str(SHIM) if turn % 2 else ""}), 0)
         times[turn % 2].append(time.perf_counter() - begin)
     return (statistics.median(times[1]) - statistics.median(times[0])) * 1000
 

@@ -61,6 +61,7 @@ static void statistics_match_a_sort(void **state)
     for (int round = 0; round < 60; round++) {
         const int count = round ? 1 + (int)random_below(round % 2 ? 400 : FG_RECENT_LIMIT) : FG_RECENT_LIMIT;
         const int slow = (count + 99) / 100;
+        const int rank = (count * 99 + 99) / 100;
         double slow_us = 0;
         fg_frame_stats_reset(&stats);
         for (int i = 0; i < count; i++)
@@ -69,7 +70,7 @@ static void statistics_match_a_sort(void **state)
         for (int i = count - slow; i < count; i++)
             slow_us += frames_us[i];
         assert_float_equal((reported(FG_LOW_1PCT_FPS) * slow_us / slow / 1e6), 1, 1e-5);
-        assert_float_equal(reported(FG_P99_FRAME_MS) * 1000, frames_us[(count * 99 + 99) / 100 - 1], 1e-2);
+        assert_float_equal(reported(FG_P99_FRAME_MS) * 1000, frames_us[rank - 1], 1e-2);
         assert_float_equal(reported(FG_MAX_FRAME_MS) * 1000, frames_us[count - 1], 1e-2);
     }
 }

@@ -1,0 +1,81 @@
+"""Real programs, with --full: the HUD is in their frames, and the log agrees with their own counters.
+
+Screenshots are left in build/screenshots.
+"""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import LOG, wait_for
+from rig import BUILD, FRAMEGLASS, read_log, screenshot, shows_hud, started
+
+OUTPUT = Path("output")
+
+
+@pytest.fixture
+def play(display, monkeypatch):
+    monkeypatch.setenv("PATH", os.environ["PATH"] + ":/usr/games")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+    def play(command, until):
+        """Plays until the output matches a pattern, and returns the match."""
+        words = [FRAMEGLASS, "run", "--log", LOG, "stdbuf", "-oL", *command.split()]
+        with OUTPUT.open("w") as output, started(words, stdout=output, stderr=subprocess.STDOUT):
+            wait_for(lambda: LOG.exists() and len(read_log(LOG)) > 40, 120)
+            picture = wait_for(lambda: shows_hud(picture := screenshot(display)) and picture)
+            (BUILD / "screenshots").mkdir(exist_ok=True)
+            picture.save(BUILD / "screenshots" / f"{command.split()[0]}.png")
+            match = wait_for(lambda: re.search(until, OUTPUT.read_text(errors="replace")), 300)
+        assert "frameglass:" not in OUTPUT.read_text(errors="replace")
+        return match
+
+    return play
+
+
+def logged_fps(first=0, last=None):
+    times = [float(row["time_s"]) for row in read_log(LOG)][first:last]
+    return (len(times) - 1) / (times[-1] - times[0])
+
+
+def agree(name, own, logged, **tolerance):
+    print(f"{name}: its own {own:.1f} FPS, the log's {logged:.1f}")
+    assert logged == pytest.approx(own, **tolerance)
+
+
+def test_glxgears(play):
+    match = play("glxgears", r"(\d+) frames in .* = ([\d.]+) FPS\n.*FPS")
+    agree("glxgears", float(match[2]), logged_fps(last=int(match[1])), rel=0.01)
+
+
+@pytest.mark.parametrize("program", ["glmark2", "glmark2-es2"])
+def test_glmark2(play, program):
+    match = play(f"{program} --benchmark build:duration=6", r"FPS: (\d+)")
+    agree(program, float(match[1]), logged_fps(), rel=0.02)
+
+
+def test_neverball(play):
+    Path(".neverball").mkdir()
+    Path(".neverball/neverballrc").write_text("player a\nstats 1\nvsync 0\n")
+    # Each line has the mean frame time of about a second. The first includes loading.
+    lines = play("neverball", r"(?m)(?:^ *\d+ +[\d.]+\n){12}")[0].splitlines()[1:-2]
+    own_ms = [float(line.split()[1]) for line in lines]
+    times = [float(row["time_s"]) for row in read_log(LOG)]
+    first = next(frame for frame, time in enumerate(times) if time > 1)
+    last = next(frame for frame, time in enumerate(times) if time > 1 + len(lines))
+    agree("neverball", sum(1000 / ms for ms in own_ms) / len(own_ms), logged_fps(first, last), rel=0.05)
+
+
+def test_openarena(play):
+    settings = "+set r_fullscreen 0 +set r_mode 3 +set s_initsound 0 +set net_enabled 0 +set timedemo 1"
+    match = play(f"openarena {settings} +set nextdemo quit +demo demo088-test1", r"(\d+) frames [\d.]+ seconds ([\d.]+) fps")
+    agree("openarena", float(match[2]), logged_fps(first=-int(match[1])), rel=0.02)
+
+
+def test_supertuxkart(play):
+    """It reports physics steps as frames, so there is no counter to compare with."""
+    options = "--windowed --screensize=800x600 --no-sound --disable-addon-karts --disable-polling --disable-dynamic-lights"
+    play(f"supertuxkart {options} --track=sandtrack --numkarts=2 --profile-time=1", "Average FPS")
+    assert logged_fps() > 0
