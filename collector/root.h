@@ -8,11 +8,14 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+struct fg_cpu_set;
+
 /* What is being measured. */
 struct fg_scope {
     const char *root; /* a folder with captured proc/ and sys/ trees, or NULL for this machine; borrowed */
     pid_t pid;        /* the process, or 0 for our own */
     bool inside_game; /* our own process is the game */
+    const struct fg_cpu_set *first_affinity; /* the CPUs that it was started on, or NULL; borrowed */
 };
 
 /* The text of a file, in a buffer that is reused. Zeroed storage is valid. One thread at a time. */

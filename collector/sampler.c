@@ -19,7 +19,6 @@ struct job {
     const struct fg_source *source;
     void *state;
     _Atomic enum phase phase;
-    pid_t presenter;
     int64_t read_began_ns, read_ended_ns;
     int64_t due_ns, fresh_until_ns;
 };
@@ -56,7 +55,7 @@ static void *work(void *argument)
             if (!atomic_compare_exchange_strong(&job->phase, &expected, READING))
                 continue;
             job->read_began_ns = fg_now();
-            job->source->read(job->state, &sampler->scope, job->presenter);
+            job->source->read(job->state, &sampler->scope);
             job->read_ended_ns = fg_now();
             job->phase = DONE;
             worked = true;
@@ -144,7 +143,7 @@ static void take_reading(struct job *job, struct fg_snapshot *snapshot)
     job->phase = IDLE;
 }
 
-void fg_sampler_sample(struct fg_sampler *sampler, struct fg_snapshot *snapshot, pid_t presenter, int64_t patience_ns)
+void fg_sampler_sample(struct fg_sampler *sampler, struct fg_snapshot *snapshot, int64_t patience_ns)
 {
     const int64_t now = fg_now();
     unsigned queued = 0;
@@ -154,7 +153,6 @@ void fg_sampler_sample(struct fg_sampler *sampler, struct fg_snapshot *snapshot,
         if (job->phase == DONE)
             take_reading(job, snapshot);
         if (job->source && job->phase == IDLE && now >= job->due_ns) {
-            job->presenter = presenter;
             job->phase = QUEUED;
             queued |= 1U << i;
         }

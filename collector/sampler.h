@@ -20,6 +20,6 @@ void fg_sampler_destroy(struct fg_sampler *sampler);
 
 /*
  * Reads the sources that are due and updates their values in `snapshot`, which must be the same each time.
- * Returns after `patience_ns` at the latest. `presenter` is the presenting thread's id, or 0.
+ * Returns after `patience_ns` at the latest.
  */
-void fg_sampler_sample(struct fg_sampler *sampler, struct fg_snapshot *snapshot, pid_t presenter, int64_t patience_ns);
+void fg_sampler_sample(struct fg_sampler *sampler, struct fg_snapshot *snapshot, int64_t patience_ns);

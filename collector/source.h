@@ -10,8 +10,8 @@ struct fg_source {
     size_t state_size; /* the sampler owns the state, which starts zeroed */
     int64_t period_ns; /* the shortest useful time between reads */
 
-    /* Takes a reading into the state, on a worker; may block. `presenter` is the presenting thread's id, or 0. */
-    void (*read)(void *state, const struct fg_scope *scope, pid_t presenter);
+    /* Takes a reading into the state, on a worker; may block. */
+    void (*read)(void *state, const struct fg_scope *scope);
 
     /* Sets each of the source's metrics from that reading, on the sampling thread; never blocks. */
     void (*report)(void *state, struct fg_snapshot *snapshot);

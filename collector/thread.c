@@ -7,11 +7,11 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 enum { LEAST_STACK_BYTES = 1 << 20 };
 
-/* A thread's CPU clock is never 0, which is CLOCK_REALTIME, so 0 marks a free place. */
-static _Atomic clockid_t clocks[16];
+static _Atomic pid_t threads[16]; /* 0 marks a free place */
 
 int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -33,31 +33,43 @@ int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
     return -error;
 }
 
-void fg_thread_enter(const char *name)
+/* -1 if the place is free or its thread has ended. The kernel's ABI names a thread's CPU clock after its id. */
+static int64_t cpu_ns_at(size_t index)
 {
-    clockid_t own;
+    enum { THREAD_SCHEDULER_CLOCK = 6 };
+    const pid_t thread = threads[index];
 
-    prctl(PR_SET_NAME, name);
-    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); /* glibc's built-in object: nothing to free */
-    if (pthread_getcpuclockid(pthread_self(), &own))
-        return;
-    for (size_t i = 0; i < FG_COUNT(clocks); i++) {
-        clockid_t held = clocks[i];
-        if (held == own || ((!held || fg_clock_ns(held) < 0) && atomic_compare_exchange_strong(&clocks[i], &held, own)))
-            return;
+    return thread ? fg_clock_ns((clockid_t)(~(unsigned)thread << 3 | THREAD_SCHEDULER_CLOCK)) : -1;
+}
+
+void fg_thread_adopt(pid_t thread)
+{
+    for (size_t i = 0; i < FG_COUNT(threads) && !fg_thread_is_ours(thread); i++) {
+        pid_t held = threads[i];
+        if (cpu_ns_at(i) < 0)
+            atomic_compare_exchange_strong(&threads[i], &held, thread);
     }
 }
 
-static int64_t cpu_ns_at(size_t index)
+void fg_thread_enter(const char *name)
 {
-    clockid_t clock = clocks[index];
-    return clock ? fg_clock_ns(clock) : -1;
+    prctl(PR_SET_NAME, name);
+    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); /* glibc's built-in object: nothing to free */
+    fg_thread_adopt(gettid());
+}
+
+bool fg_thread_is_ours(pid_t thread)
+{
+    for (size_t i = 0; i < FG_COUNT(threads); i++)
+        if (threads[i] == thread)
+            return true;
+    return false;
 }
 
 unsigned fg_threads_running(void)
 {
     unsigned count = 0;
-    for (size_t i = 0; i < FG_COUNT(clocks); i++)
+    for (size_t i = 0; i < FG_COUNT(threads); i++)
         count += cpu_ns_at(i) >= 0;
     return count;
 }
@@ -65,7 +77,7 @@ unsigned fg_threads_running(void)
 int64_t fg_threads_cpu_ns(void)
 {
     int64_t sum = 0;
-    for (size_t i = 0; i < FG_COUNT(clocks); i++) {
+    for (size_t i = 0; i < FG_COUNT(threads); i++) {
         int64_t ns = cpu_ns_at(i);
         sum += FG_MAX(ns, 0);
     }

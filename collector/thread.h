@@ -2,7 +2,9 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* Starts a joinable thread with every signal blocked. Returns 0 or a negative errno. */
 int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
@@ -10,7 +12,12 @@ int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 /* A new thread calls this first. It takes `name` (15 bytes at most) and the C locale, and is counted as ours. */
 void fg_thread_enter(const char *name);
 
-/* Threads that have entered and still run. */
+/* Counts a thread that another of our libraries started as ours. */
+void fg_thread_adopt(pid_t thread);
+
+bool fg_thread_is_ours(pid_t thread);
+
+/* Our threads that still run. */
 unsigned fg_threads_running(void);
 
 /* The CPU time of those threads, in ns. */

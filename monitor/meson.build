@@ -16,8 +16,11 @@ monitor = declare_dependency(
     'report/text.c',
     'run.c',
     'snapshot.c',
+    'tui/game.c',
     'tui/paint.c',
+    'tui/parts.c',
     'tui/screen.c',
+    'tui/system.c',
     'tui/terminal.c',
     'view.c',
     c_args: '-DFG_OVERLAY_FROM_BINDIR="@0@"'.format(

@@ -51,10 +51,10 @@ static bool pass_log(const char *given)
         error = fg_log_check(path);
     if (!error && setenv(FG_LOG_VARIABLE, path, 1))
         error = -errno;
-    if (error == -EISDIR || (error == -EEXIST && !stat(path, &status) && S_ISDIR(status.st_mode)))
-        fg_fail("--log takes a file name, and %s is a folder", given);
+    if (error == -EISDIR || (error == -EEXIST && !stat(path, &status) && !S_ISREG(status.st_mode)))
+        fg_fail("--log takes the name of a new file, and %s is a folder, a device or a pipe", given);
     else if (error == -EEXIST)
-        fg_fail("the log %s exists already; remove it or choose another name", given);
+        fg_fail("--log takes the name of a new file, and %s exists already", given);
     else if (error)
         fg_fail("cannot write the log %s: %s", given, strerror(-error));
     return !error;
@@ -84,8 +84,9 @@ int fg_run_command(int argc, char **argv)
             return print_help();
         if (option == '?')
             return FG_EXIT_USAGE;
-        if (option == 'l' && !*(log = optarg))
-            return fg_misuse("--log needs a file name");
+        if (option == 'l' && (!*optarg || !strncmp(optarg, "--", 2) || !strcmp(optarg, "-")))
+            return fg_misuse("--log needs a file name, not '%s'", optarg);
+        log = option == 'l' ? optarg : log;
         if (option == 's' && !fg_settings_apply(&settings, optarg, error))
             return fg_misuse("%s", error);
         any_setting |= option == 's';

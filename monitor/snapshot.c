@@ -13,11 +13,21 @@ static const char help[] = "usage: frameglass snapshot [--json] [--pid PID] [--r
                            "  --root DIR   read DIR/proc and DIR/sys, and ask this machine nothing\n\n"
                            "example:\n  frameglass snapshot --json | jq .metrics.cpu_load_pct";
 
-static bool print(const struct fg_view *view, bool json)
+/* With a pid, the game's own figures. If it does not answer, ours, with its reason for the frames. */
+static const struct fg_snapshot *subject(struct fg_view *view)
+{
+    const struct fg_seen_game *game = view->scope.pid ? view->games : NULL;
+
+    if (game && !game->answering)
+        fg_snapshot_miss(&view->own, FG_SOURCE_FRAMES, game->snapshot.values[FG_FPS].status, game->snapshot.values[FG_FPS].reason);
+    return game && game->answering ? &game->snapshot : &view->own;
+}
+
+static bool print(struct fg_view *view, bool json)
 {
     static char online_list[FG_CPU_LIST_SIZE];
     static char allowed_list[FG_CPU_LIST_SIZE];
-    const struct fg_snapshot *snapshot = view->scope.pid && view->games ? &view->games->snapshot : &view->own;
+    const struct fg_snapshot *snapshot = subject(view);
     struct fg_sample sample = {.snapshot = snapshot, .games = view->games, .pid = view->scope.pid};
     struct fg_cpu_set online;
     struct fg_cpu_set allowed;

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SAMPLE_PATIENCE_NS (500 * FG_MS)
 
@@ -33,6 +34,39 @@ bool fg_scope_confirm(const struct fg_scope *scope)
     return folder != NULL;
 }
 
+/* A number from /proc/PID/status. */
+static bool read_status(pid_t pid, const char *key, uint64_t *number)
+{
+    struct fg_file status = {0};
+    const char *text = fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid) ? NULL : fg_find_line(status.text, key);
+    const bool found = text && fg_scan_u64(&text, number);
+
+    fg_file_finish(&status);
+    return found;
+}
+
+/* Games are often started by a script, whose pid is the one that a shell tells. */
+static bool is_or_descends_from(pid_t pid, pid_t ancestor)
+{
+    uint64_t parent;
+
+    for (int depth = 0; pid != ancestor && depth < 64 && read_status(pid, "PPid:", &parent); depth++)
+        pid = (pid_t)parent;
+    return pid == ancestor;
+}
+
+static void explain_no_frames(const struct fg_scope *scope, struct fg_snapshot *snapshot)
+{
+    uint64_t owner;
+
+    if (!scope->pid)
+        fg_snapshot_miss(snapshot, FG_SOURCE_FRAMES, FG_UNSUPPORTED, FG_REASON_NO_PROCESS);
+    else if (!scope->root && read_status(scope->pid, "Uid:", &owner) && owner != geteuid())
+        fg_snapshot_miss(snapshot, FG_SOURCE_FRAMES, FG_DENIED, "the process belongs to another user");
+    else
+        fg_snapshot_miss(snapshot, FG_SOURCE_FRAMES, FG_UNSUPPORTED, "the process presents no frames under frameglass run");
+}
+
 struct fg_view *fg_view_create(const struct fg_scope *scope)
 {
     const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT];
@@ -41,8 +75,7 @@ struct fg_view *fg_view_create(const struct fg_scope *scope)
     if (!view)
         return NULL;
     view->scope = *scope;
-    fg_snapshot_miss(&view->own, FG_SOURCE_FRAMES, FG_UNSUPPORTED,
-                     scope->pid ? "the process presents no frames under frameglass run" : FG_REASON_NO_PROCESS);
+    explain_no_frames(scope, &view->own);
     fg_sampler_choose(scope, sources);
     view->sampler = fg_sampler_create(scope, sources);
     if (view->sampler)
@@ -85,7 +118,7 @@ static void read_game(const struct fg_feed *feed, void *context)
     struct fg_view *view = context;
     struct fg_seen_game **link = &view->games;
 
-    if (view->scope.pid && feed->pid != view->scope.pid)
+    if (view->scope.pid && !is_or_descends_from(feed->pid, view->scope.pid))
         return;
     while (*link && strcmp((*link)->feed_name, feed->name) != 0)
         link = &(*link)->next;
@@ -99,10 +132,13 @@ static void read_game(const struct fg_feed *feed, void *context)
     seen->alive = true;
 
     const int error = fg_feed_read(feed->fd, &seen->game, &seen->snapshot);
+    seen->answering = !error;
     if (!error)
         return;
-    seen->game.frame_count = 0;
-    if (error == -EAGAIN)
+    seen->game.bar_count = 0;
+    if (error == -ETIMEDOUT)
+        fg_snapshot_miss_all(&seen->snapshot, FG_STALE, "the game is stopped");
+    else if (error == -EAGAIN)
         fg_snapshot_miss_all(&seen->snapshot, FG_STALE, "the game has no sample ready");
     else if (error == -EPROTONOSUPPORT)
         fg_snapshot_miss_all(&seen->snapshot, FG_UNSUPPORTED, "the game runs another version of Frameglass");
@@ -112,7 +148,7 @@ static void read_game(const struct fg_feed *feed, void *context)
 
 void fg_view_update(struct fg_view *view)
 {
-    fg_sampler_sample(view->sampler, &view->own, 0, SAMPLE_PATIENCE_NS);
+    fg_sampler_sample(view->sampler, &view->own, SAMPLE_PATIENCE_NS);
     presume_games_dead(view);
     if (!view->scope.root)
         fg_feeds_visit(read_game, view);
@@ -122,8 +158,7 @@ void fg_view_update(struct fg_view *view)
 
 const struct fg_snapshot *fg_view_system(const struct fg_view *view)
 {
-    for (const struct fg_seen_game *game = view->games; game; game = game->next)
-        if (fg_value_ok(&game->snapshot.values[FG_CPU_LOAD_PCT]))
-            return &game->snapshot;
-    return &view->own;
+    const struct fg_seen_game *game = view->games;
+
+    return game && game->answering && !game->next ? &game->snapshot : &view->own;
 }

@@ -13,6 +13,7 @@ struct fg_seen_game {
     char feed_name[FG_FEED_NAME_SIZE];
     pid_t pid; /* 0 if it is outside our pid namespace */
     bool alive;
+    bool answering; /* otherwise every value is missing */
     struct fg_game game;
     struct fg_snapshot snapshot;
 };
@@ -20,7 +21,7 @@ struct fg_seen_game {
 struct fg_view {
     struct fg_scope scope;
     struct fg_sampler *sampler;
-    struct fg_seen_game *games; /* in the order they were found; only the chosen one if the scope has a pid */
+    struct fg_seen_game *games; /* in the order they were found; with a pid in the scope, only it and its descendants */
     struct fg_history cpu_load;
     struct fg_snapshot own; /* the system, and the scope's process */
 };
@@ -31,7 +32,7 @@ void fg_view_destroy(struct fg_view *view);
 
 void fg_view_update(struct fg_view *view);
 
-/* The system's figures: a running game's, so that they equal its HUD's, or else our own. */
+/* The system's figures: the game's if there is just one, so that they equal its HUD's, or else our own. */
 const struct fg_snapshot *fg_view_system(const struct fg_view *view);
 
 /* Whether the scope's process exists, if it has one. Prints why if not. */

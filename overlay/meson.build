@@ -61,6 +61,7 @@ gl_renderer = shared_library(
   'gl/draw.c',
   'gl/features.c',
   'gl/hazards.c',
+  'gl/records.c',
   'gl/renderer.c',
   'gl/shader.c',
   'gl/size.c',

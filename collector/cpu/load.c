@@ -69,7 +69,7 @@ static int parse_stat(const char *text, struct reading *reading)
     return fg_cpu_set_span(&reading->listed) ? 0 : -EBADMSG;
 }
 
-static void read_cpu(void *opaque, const struct fg_scope *scope, pid_t presenter)
+static void read_cpu(void *opaque, const struct fg_scope *scope)
 {
     struct state *state = opaque;
     struct reading *reading = &state->readings[++state->taken % 2];
@@ -83,7 +83,7 @@ static void read_cpu(void *opaque, const struct fg_scope *scope, pid_t presenter
         state->online_error = 0;
     }
     state->allowed_error =
-        state->online_error ? state->online_error : fg_cpus_allowed(scope, presenter, &state->allowed);
+        state->online_error ? state->online_error : fg_cpus_allowed(scope, &state->online, &state->allowed);
     fg_cpu_set_intersect(&state->allowed, &state->online);
 }
 

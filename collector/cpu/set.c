@@ -23,6 +23,14 @@ unsigned fg_cpu_set_span(const struct fg_cpu_set *set)
     return 0;
 }
 
+bool fg_cpu_set_contains(const struct fg_cpu_set *set, const struct fg_cpu_set *part)
+{
+    for (size_t i = 0; i < FG_COUNT(set->words); i++)
+        if (part->words[i] & ~set->words[i])
+            return false;
+    return true;
+}
+
 void fg_cpu_set_intersect(struct fg_cpu_set *set, const struct fg_cpu_set *other)
 {
     for (size_t i = 0; i < FG_COUNT(set->words); i++)

@@ -32,6 +32,7 @@ unsigned fg_cpu_set_count(const struct fg_cpu_set *set);
 /* The highest id plus one; 0 for an empty set. */
 unsigned fg_cpu_set_span(const struct fg_cpu_set *set);
 
+bool fg_cpu_set_contains(const struct fg_cpu_set *set, const struct fg_cpu_set *part);
 void fg_cpu_set_intersect(struct fg_cpu_set *set, const struct fg_cpu_set *other);
 void fg_cpu_set_unite(struct fg_cpu_set *set, const struct fg_cpu_set *other);
 

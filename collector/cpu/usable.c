@@ -1,6 +1,7 @@
 #include "collector/cpu/usable.h"
 
 #include "collector/text.h"
+#include "collector/thread.h"
 
 #include <errno.h>
 #include <mntent.h>
@@ -125,15 +126,37 @@ static int captured_allowed(const struct fg_scope *scope, struct fg_cpu_set *all
     return 0;
 }
 
-int fg_cpus_allowed(const struct fg_scope *scope, pid_t presenter, struct fg_cpu_set *allowed)
+/* Adds what the other threads may use of `limit`. */
+static void add_other_threads(const struct fg_scope *scope, const struct fg_cpu_set *limit, struct fg_cpu_set *allowed)
 {
-    struct fg_cpu_set more;
+    char path[64];
+
+    fg_process_path(scope, "task", path, sizeof path);
+    DIR *tasks = fg_open_folder(scope, path);
+    if (!tasks)
+        return;
+    for (int thread; !fg_cpu_set_contains(allowed, limit) && (thread = fg_next_numbered(tasks, "")) >= 0;) {
+        struct fg_cpu_set more;
+        if (fg_thread_is_ours(thread) || affinity(thread, &more))
+            continue;
+        fg_cpu_set_intersect(&more, limit);
+        fg_cpu_set_unite(allowed, &more);
+    }
+    closedir(tasks);
+}
+
+int fg_cpus_allowed(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_cpu_set *allowed)
+{
+    struct fg_cpu_set limit = *online;
 
     if (scope->root)
         return captured_allowed(scope, allowed);
-    /* The kernel keeps every mask inside its cpuset. Thread 0 would be our worker, so the game's is named. */
+    /* The kernel keeps every mask inside its cpuset. Thread 0 would be our worker, so the main thread is named. */
     int error = affinity(scope->pid ? scope->pid : getpid(), allowed);
-    if (!error && presenter && !affinity(presenter, &more))
-        fg_cpu_set_unite(allowed, &more);
+    /* Drivers widen their helpers' masks to the whole machine, which says nothing of what the game may use. */
+    if (scope->first_affinity)
+        fg_cpu_set_intersect(&limit, scope->first_affinity);
+    if (!error && !fg_cpu_set_contains(allowed, &limit))
+        add_other_threads(scope, &limit, allowed);
     return error;
 }

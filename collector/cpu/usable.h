@@ -10,7 +10,7 @@
 int fg_cpus_online(const struct fg_scope *scope, struct fg_file *held, struct fg_cpu_set *online);
 
 /*
- * The CPUs in the process's cpuset and in the affinity mask of its main thread or of thread `presenter` (0 for none).
- * From a captured tree this may include offline CPUs. Returns 0 or a negative errno.
+ * The CPUs in the process's cpuset on which any of its threads may run. From a captured tree this may include offline
+ * CPUs. Returns 0 or a negative errno.
  */
-int fg_cpus_allowed(const struct fg_scope *scope, pid_t presenter, struct fg_cpu_set *allowed);
+int fg_cpus_allowed(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_cpu_set *allowed);

@@ -21,16 +21,19 @@ enum {
     FG_FEED_VERSION = 1,
     FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
     FG_FEED_METRIC_LIMIT = 256,
-    FG_FEED_FRAME_LIMIT = 512,
+    FG_FEED_BAR_LIMIT = 512,
 };
+
+enum fg_log_state { FG_LOG_NONE, FG_LOG_WHOLE, FG_LOG_DAMAGED };
 
 /* What the game is, and its latest frames. Strings are terminated. */
 struct fg_game {
     char program[64];
     uint32_t width, height; /* pixels; 0 if unknown */
-    uint32_t logging;       /* 1 if it writes a log */
-    uint32_t frame_count;
-    float frame_ms[FG_FEED_FRAME_LIMIT]; /* oldest first */
+    uint32_t log_state; /* enum fg_log_state */
+    uint32_t frames_per_bar, bar_count;
+    uint32_t unused;
+    float bar_ms[FG_FEED_BAR_LIMIT]; /* oldest first; each is the longest of its frames */
 };
 
 struct fg_feed_head {
@@ -60,5 +63,5 @@ struct fg_feed_file {
     struct fg_feed_cpu cpus[FG_CPU_LIMIT];
 };
 
-_Static_assert(sizeof(struct fg_feed_file) == 100464, "a new layout needs a new FG_FEED_VERSION");
+_Static_assert(sizeof(struct fg_feed_file) == 100472, "a new layout needs a new FG_FEED_VERSION");
 _Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

@@ -70,7 +70,7 @@ static int copy_update(int fd, struct fg_feed_file *file)
     if (head->version != FG_FEED_VERSION)
         return -EPROTONOSUPPORT;
     if (!read_part(fd, file, head, sizeof *head) || head->metric_count > FG_FEED_METRIC_LIMIT ||
-        head->cpu_span > FG_CPU_LIMIT || head->game.frame_count > FG_FEED_FRAME_LIMIT ||
+        head->cpu_span > FG_CPU_LIMIT || head->game.bar_count > FG_FEED_BAR_LIMIT ||
         !read_part(fd, file, file->metrics, head->metric_count * sizeof *file->metrics) ||
         !read_part(fd, file, file->cpus, head->cpu_span * sizeof *file->cpus) ||
         !read_part(fd, file, (void *)&head->sequence, sizeof head->sequence))
@@ -107,8 +107,8 @@ static int decode(struct fg_feed_file *file, struct fg_game *game, struct fg_sna
 {
     *game = file->head.game;
     clean_string(game->program, sizeof game->program);
-    for (uint32_t i = 0; i < game->frame_count; i++)
-        if (!(game->frame_ms[i] >= 0 && game->frame_ms[i] < LARGEST_NUMBER))
+    for (uint32_t i = 0; i < game->bar_count; i++)
+        if (!(game->bar_ms[i] >= 0 && game->bar_ms[i] < LARGEST_NUMBER))
             return -EBADMSG;
 
     decode_metrics(file, snapshot);
@@ -118,9 +118,7 @@ static int decode(struct fg_feed_file *file, struct fg_game *game, struct fg_sna
         bool has_load = cpu->has_load && cpu->load_pct >= 0 && cpu->load_pct <= 100;
         snapshot->cpus[id] = (struct fg_cpu){has_load ? cpu->load_pct : 0, has_load, cpu->online, cpu->allowed};
     }
-    if (file->head.updated_ns < fg_now() - STALE_AFTER_NS)
-        fg_snapshot_miss_all(snapshot, FG_STALE, "the game is stopped");
-    return 0;
+    return file->head.updated_ns < fg_now() - STALE_AFTER_NS ? -ETIMEDOUT : 0;
 }
 
 int fg_feed_read(int fd, struct fg_game *game, struct fg_snapshot *snapshot)

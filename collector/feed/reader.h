@@ -16,7 +16,7 @@ struct fg_feed {
 void fg_feeds_visit(void (*visit)(const struct fg_feed *feed, void *context), void *context);
 
 /*
- * Reads the latest update. If it is over 2 s old, as when the game is stopped, every value is stale.
- * Returns 0, -EAGAIN if no whole update could be read, -EPROTONOSUPPORT for another version, or -EBADMSG.
+ * Reads the latest update. Returns 0, -EAGAIN if no whole update could be read, -EPROTONOSUPPORT for another version,
+ * -EBADMSG, or -ETIMEDOUT with the results filled in if it is over 2 s old, as when the game is stopped.
  */
 int fg_feed_read(int fd, struct fg_game *game, struct fg_snapshot *snapshot);

@@ -27,5 +27,8 @@ void fg_frame_stats_add(struct fg_frame_stats *stats, int64_t present_ns, int64_
 /* Sets every metric of FG_SOURCE_FRAMES in `values`, and starts the next period. */
 void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct fg_value values[FG_METRIC_COUNT]);
 
-/* Copies the newest `limit` frame times at most, oldest first, and returns their number. */
-uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, float *frame_ms, uint32_t limit);
+/* How many frames each of `bars` must stand for, for them to cover `span_ns` or all recent frames. A power of two. */
+uint32_t fg_frame_stats_frames_per_bar(const struct fg_frame_stats *stats, uint32_t bars, int64_t span_ns);
+
+/* Writes the newest `limit` bars at most, oldest first, each the longest of its frames. Returns their number. */
+uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, uint32_t frames_per_bar, float *bar_ms, uint32_t limit);

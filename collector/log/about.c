@@ -16,7 +16,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define FIRST_LINES "[log]\nlost_rows = %-20" PRIu64 "\n"
+#define OPENING "[log]\nlost_rows = "
+#define FIRST_LINES OPENING "%-20" PRIu64 "\n"
 
 enum { VALUE_SIZE = 4096, BUILD_ID_BYTES = 64 };
 
@@ -88,6 +89,21 @@ static void read_cpu_model(char value[VALUE_SIZE])
     fg_file_finish(&file);
 }
 
+/* The log itself is new, so a file of ours under this name describes one that was deleted. Any other is left alone. */
+static int open_own(const char *path)
+{
+    char opening[sizeof OPENING - 1];
+
+    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    if (fd < 0)
+        return -errno;
+    const ssize_t length = pread(fd, opening, sizeof opening, 0);
+    if (!length || (length == sizeof opening && !memcmp(opening, OPENING, sizeof opening) && !ftruncate(fd, 0)))
+        return fd;
+    close(fd);
+    return -EEXIST;
+}
+
 int fg_log_about_create(const char *log_path, const char *program)
 {
     char value[VALUE_SIZE];
@@ -95,10 +111,9 @@ int fg_log_about_create(const char *log_path, const char *program)
 
     if (!fg_format(value, sizeof value, "%s" FG_LOG_ABOUT_SUFFIX, log_path))
         return -ENAMETOOLONG;
-    /* The log itself is new, so a file of this name describes one that was deleted. */
-    int fd = open(value, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    const int fd = open_own(value);
     if (fd < 0)
-        return -errno;
+        return fd;
 
     dprintf(fd, FIRST_LINES "format = %d\nframeglass = " FG_VERSION "\nstarted_unix_s = %lld\n\n[game]\n", UINT64_C(0),
             FG_LOG_FORMAT, (long long)time(NULL));

@@ -77,24 +77,30 @@ static void write_batch(struct fg_log *log)
         rows += batch->text[at] == '\n';
     if (rows)
         lose(log, rows, strerror(errno));
+}
+
+static void claim_file(struct fg_log *log)
+{
+    log->fd = fg_log_claim(log->wanted, log->program, log->path);
+    if (log->fd < 0) {
+        log->lost++;
+        log->notify("cannot create the log %s: %s", log->path, strerror(-log->fd));
+    } else if (strcmp(log->path, log->wanted) != 0) {
+        log->notify("%s is taken, so %s logs to %s", log->wanted, log->program, log->path);
+    }
+}
+
+static void update_about(struct fg_log *log, bool create)
+{
+    if (create) {
+        log->about_fd = fg_log_about_create(log->path, log->program);
+        if (log->about_fd < 0 && !log->lost) /* a full disk has been told of */
+            log->notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
+    }
     if (log->lost != log->lost_recorded) {
         log->lost_recorded = log->lost;
         fg_log_about_count_lost(log->about_fd, log->lost_recorded);
     }
-}
-
-static void open_files(struct fg_log *log)
-{
-    log->fd = fg_log_claim(log->wanted, log->program, log->path);
-    if (log->fd < 0) {
-        log->notify("cannot create the log %s: %s", log->path, strerror(-log->fd));
-        return;
-    }
-    if (strcmp(log->path, log->wanted) != 0)
-        log->notify("%s is taken, so %s logs to %s", log->wanted, log->program, log->path);
-    log->about_fd = fg_log_about_create(log->path, log->program);
-    if (log->about_fd < 0 && log->about_fd != -ENOSPC && log->about_fd != -EDQUOT) /* the rows will tell of those */
-        log->notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
 }
 
 static void *work(void *argument)
@@ -107,9 +113,11 @@ static void *work(void *argument)
         if (log->stopping)
             break;
         if (!done) /* the first rows claim the file, so a process whose presents all fail leaves none */
-            open_files(log);
-        if (log->fd >= 0)
+            claim_file(log);
+        if (log->fd >= 0) {
             write_batch(log);
+            update_about(log, !done);
+        }
         fg_event_signal(&log->written);
     }
     if (log->fd >= 0)
@@ -182,6 +190,11 @@ void fg_log_add(struct fg_log *log, const struct fg_frame *frame)
 void fg_log_lose(struct fg_log *log, uint64_t frames)
 {
     lose(log, frames, "frames came faster than they could be collected");
+}
+
+bool fg_log_is_whole(const struct fg_log *log)
+{
+    return !log->lost;
 }
 
 void fg_log_flush(struct fg_log *log)

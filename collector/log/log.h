@@ -26,6 +26,9 @@ void fg_log_add(struct fg_log *log, const struct fg_frame *frame);
 /* Counts frames that never reached the log. The first loss of any kind is notified. */
 void fg_log_lose(struct fg_log *log, uint64_t frames);
 
+/* False once a row has been lost, or if the file could not be created. */
+bool fg_log_is_whole(const struct fg_log *log);
+
 /* Hands the rows to the worker, unless it is still writing earlier ones. */
 void fg_log_flush(struct fg_log *log);
 

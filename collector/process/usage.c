@@ -53,11 +53,10 @@ static struct reading read_cpu_time(const struct fg_scope *scope)
     return (struct reading){.error = cpu_ns < 0 ? -ESRCH : 0, .at_ns = fg_now(), .cpu_ns = cpu_ns - ours_ns};
 }
 
-static void read_process(void *opaque, const struct fg_scope *scope, pid_t presenter)
+static void read_process(void *opaque, const struct fg_scope *scope)
 {
     struct state *state = opaque;
 
-    (void)presenter;
     state->captured = scope->root != NULL;
     state->statm_error = read_resident(state, scope);
     state->old = state->new;
@@ -87,6 +86,10 @@ static void report_process(void *opaque, struct fg_snapshot *snapshot)
     const struct state *state = opaque;
     struct fg_value *values = snapshot->values;
 
+    if (state->statm_error == -ESRCH) {
+        fg_snapshot_miss(snapshot, FG_SOURCE_PROCESS, FG_STALE, "the process has ended");
+        return;
+    }
     if (state->statm_error)
         fg_value_fail(&values[FG_GAME_RAM_MIB], state->statm_path, state->statm_error);
     else

@@ -13,11 +13,10 @@ struct state {
     int error;
 };
 
-static void read_memory(void *opaque, const struct fg_scope *scope, pid_t presenter)
+static void read_memory(void *opaque, const struct fg_scope *scope)
 {
     struct state *state = opaque;
 
-    (void)presenter;
     state->error = fg_file_reread(&state->file, scope, PATH);
 }
 

@@ -11,37 +11,55 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <termios.h>
 #include <unistd.h>
 
 enum { CONTROL_L = 12 };
 
-static volatile sig_atomic_t ending_signal;
-static sigset_t first_mask;
+static volatile sig_atomic_t ending_signal, suspending;
+static sigset_t first_mask, held;
 static SCREEN *screen;
 static FILE *input;
 
 static void note_signal(int number)
 {
-    ending_signal = number;
+    if (number == SIGTSTP)
+        suspending = 1;
+    else
+        ending_signal = number;
 }
 
-/* Signals arrive only inside ppoll, so that ncurses' own handlers for resizing and Ctrl-Z interrupt none of its work.
- */
+static void set_handlers(void (*handler)(int))
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
+
+    for (size_t i = 0; i < FG_COUNT(numbers); i++) {
+        struct sigaction old;
+        sigaddset(&held, numbers[i]);
+        if (!sigaction(numbers[i], NULL, &old) && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = handler}, NULL);
+    }
+}
+
+/* Signals arrive only inside ppoll, so none is missed and none interrupts ncurses. */
 static void take_signals(void)
 {
-    static const int ending[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    sigset_t held;
-
-    sigemptyset(&held);
+    set_handlers(note_signal);
     sigaddset(&held, SIGWINCH);
-    sigaddset(&held, SIGTSTP);
-    for (size_t i = 0; i < FG_COUNT(ending); i++) {
-        struct sigaction old;
-        sigaddset(&held, ending[i]);
-        if (!sigaction(ending[i], NULL, &old) && old.sa_handler != SIG_IGN)
-            sigaction(ending[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
-    }
     pthread_sigmask(SIG_BLOCK, &held, &first_mask);
+}
+
+/* While the terminal is not ours, signals act as usual, so that `kill %1` ends a stopped monitor. */
+static void suspend(void)
+{
+    suspending = 0;
+    endwin();
+    set_handlers(SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
+    raise(SIGTSTP);
+    tcdrain(fileno(input)); /* in the background, this stops us again */
+    take_signals();
+    refresh();
 }
 
 bool fg_terminal_open(void)
@@ -95,6 +113,10 @@ bool fg_terminal_wait(int64_t deadline_ns)
     ppoll(&keys, 1, &timeout, &first_mask);
     if (ending_signal || keys.revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
+    if (suspending) {
+        suspend();
+        return true;
+    }
     for (int key; (key = getch()) != ERR; any_key = true) {
         if (key == 'q' || key == 'Q')
             return false;

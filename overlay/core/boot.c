@@ -1,7 +1,6 @@
 #include "overlay/core/boot.h"
 
 #include "collector/clock.h"
-#include "collector/cpu/set.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 #include "overlay/core/notices.h"
@@ -21,7 +20,6 @@
 
 struct fg_link fg_link;
 
-static struct fg_cpu_set first_affinity;
 static struct fg_event released;
 static pid_t booted_pid;
 
@@ -42,7 +40,7 @@ __attribute__((constructor)) static void remember_start(void)
     copy_text(fg_link.program, sizeof fg_link.program, program_invocation_short_name);
     copy_text(fg_link.log_path, sizeof fg_link.log_path, secure_getenv(FG_LOG_VARIABLE));
     copy_text(fg_link.settings, sizeof fg_link.settings, secure_getenv(FG_SET_VARIABLE));
-    sched_getaffinity(0, sizeof first_affinity.words, (cpu_set_t *)first_affinity.words);
+    sched_getaffinity(0, sizeof fg_link.first_affinity.words, (cpu_set_t *)fg_link.first_affinity.words);
     fg_notices_init();
     errno = saved_errno;
 }
@@ -108,6 +106,7 @@ static void *notice_thread(void *unused)
 
     fg_event_wait(&released, 0, FG_NEVER);
     fg_thread_enter("fg-notices");
+    fg_link.notice_thread = gettid();
     if (getpriority(PRIO_PROCESS, 0) < 0)
         setpriority(PRIO_PROCESS, 0, 0);
     int error = fg_thread_start(&collector, collector_thread, NULL);
@@ -173,7 +172,7 @@ static void start(void)
     }
     /* From here, since a thread that inherited a real-time pin might never get to run. */
     pthread_setschedparam(thread, SCHED_OTHER, &(struct sched_param){0});
-    pthread_setaffinity_np(thread, sizeof first_affinity.words, (const cpu_set_t *)first_affinity.words);
+    pthread_setaffinity_np(thread, sizeof fg_link.first_affinity.words, (const cpu_set_t *)fg_link.first_affinity.words);
     pthread_detach(thread);
     fg_link.state = FG_RUNNING;
     fg_event_signal(&released);

@@ -10,6 +10,7 @@
 #define SAMPLE_PERIOD_NS (500 * FG_MS)
 #define SECOND_SAMPLE_NS (100 * FG_MS) /* rates need two samples, and should show soon */
 #define SAMPLE_PATIENCE_NS (20 * FG_MS)
+#define FEED_GRAPH_NS (4 * FG_SECOND) /* what the feed's graph covers at least */
 #define LOG_PERIOD_NS (125 * FG_MS) /* half of what a crash may lose */
 #define LOG_PATIENCE_NS (4 * FG_SECOND)
 
@@ -38,7 +39,7 @@ static void read_settings(const struct fg_link *link, struct fg_settings *settin
 
 static bool init(struct core *core, struct fg_link *link)
 {
-    const struct fg_scope scope = {.inside_game = true};
+    const struct fg_scope scope = {.inside_game = true, .first_affinity = &link->first_affinity};
     const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT];
     struct fg_settings settings = {0};
 
@@ -55,7 +56,6 @@ static bool init(struct core *core, struct fg_link *link)
     if (*link->log_path)
         core->log = fg_log_create(link->log_path, link->program, link->notify);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
-    core->game.logging = core->log != NULL;
     int error = fg_feed_writer_init(&core->feed);
     if (error)
         link->notify("the monitor will not see this game: " FG_FEED_FOLDER ": %s", strerror(-error));
@@ -74,8 +74,7 @@ static void finish(struct core *core)
 
 static void sample_sources(struct core *core)
 {
-    fg_sampler_sample(core->sampler, &core->snapshot, core->link->streams.places[core->tracker.main].presenter,
-                      SAMPLE_PATIENCE_NS);
+    fg_sampler_sample(core->sampler, &core->snapshot, SAMPLE_PATIENCE_NS);
     if (core->log)
         fg_log_set_sample(core->log, &core->snapshot);
 }
@@ -93,7 +92,10 @@ static void publish(struct core *core, int64_t now)
             core->snapshot.values[id] = track->values[id];
     core->game.width = size >> 16;
     core->game.height = size & 0xffff;
-    core->game.frame_count = fg_frame_stats_newest(&track->stats, core->game.frame_ms, FG_FEED_FRAME_LIMIT);
+    core->game.frames_per_bar = fg_frame_stats_frames_per_bar(&track->stats, FG_FEED_BAR_LIMIT, FEED_GRAPH_NS);
+    core->game.bar_count = fg_frame_stats_newest(&track->stats, core->game.frames_per_bar, core->game.bar_ms, FG_FEED_BAR_LIMIT);
+    if (*core->link->log_path)
+        core->game.log_state = core->log && fg_log_is_whole(core->log) ? FG_LOG_WHOLE : FG_LOG_DAMAGED;
     fg_feed_publish(&core->feed, &core->game, &core->snapshot);
 }
 
@@ -112,7 +114,7 @@ static bool only_our_threads_are_left(const struct core *core, int64_t now)
             fg_scan_u64(&count, &threads);
     }
     fg_file_finish(&status);
-    return threads <= fg_threads_running() + 2; /* the main thread's remains, and the thread that writes notices */
+    return threads <= fg_threads_running() + 1; /* with the main thread's remains */
 }
 
 static void meet_flush_requests(struct core *core, uint32_t asked)
@@ -160,6 +162,7 @@ void FG_CORE_ENTRY(struct fg_link *link)
     struct core *core = calloc(1, sizeof *core);
 
     fg_thread_enter("fg-collector");
+    fg_thread_adopt(link->notice_thread);
     if (!core || !init(core, link) || !run(core))
         link->notify("off: out of memory");
     if (core)

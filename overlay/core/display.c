@@ -56,7 +56,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
                   const struct fg_snapshot *snapshot)
 {
     float frame_ms[FG_GRAPH_FRAMES];
-    const uint32_t frames = fg_frame_stats_newest(&track->stats, frame_ms, FG_GRAPH_FRAMES);
+    const uint32_t frames = fg_frame_stats_newest(&track->stats, 1, frame_ms, FG_GRAPH_FRAMES);
     const uint32_t size = display->places[place].size;
     const struct fg_hud_input input = {
         .snapshot = snapshot,

@@ -4,11 +4,14 @@
  */
 #pragma once
 
+#include "collector/cpu/set.h"
 #include "collector/event.h"
 #include "collector/settings/settings.h"
 #include "collector/util.h"
 #include "overlay/core/files.h"
 #include "overlay/core/stream.h"
+
+#include <sys/types.h>
 
 /* The entry points carry the version, so that files from different releases refuse each other. */
 #define FG_PASTE_(a, b) a##b
@@ -29,10 +32,20 @@ struct fg_present {
     struct fg_rect drawn;     /* the renderer's answer: what it covered, from the bottom left; no width if nothing */
 };
 
-/* Both run on a game's thread that holds the stream's `busy`. `place` is the stream's index. */
+/* What a renderer needs of a stream, copied under its `busy`. */
+struct fg_turn {
+    struct fg_stream *stream;
+    size_t place;      /* the stream's index */
+    int64_t opened_ns; /* tells the place's surfaces apart */
+    float frame_ms[FG_GRAPH_FRAMES];
+};
+
 struct fg_renderer {
-    void (*draw)(struct fg_stream *stream, size_t place, struct fg_present *present);
-    void (*forget_context)(size_t place, const void *context);
+    /* On a game's thread that holds the stream's `drawing`. */
+    void (*draw)(const struct fg_turn *turn, struct fg_present *present);
+
+    /* Any thread; never waits. */
+    void (*forget_context)(const void *context);
 };
 
 struct fg_link {
@@ -49,7 +62,10 @@ struct fg_link {
     /* Queues one line for the game's stderr. Any thread; never blocks. */
     void (*notify)(const char *format, ...) FG_PRINTF(1, 2);
 
+    pid_t notice_thread; /* ours, like those that the core starts */
+
     /* Copied when the process started; constant. */
+    struct fg_cpu_set first_affinity;
     char program[64];
     char log_path[PATH_MAX]; /* empty for no log */
     char settings[FG_SET_SIZE];

@@ -66,7 +66,7 @@ FG_HOT struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t su
     return stream ? stream : open_stream(streams, surface, now_ns);
 }
 
-FG_HOT uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns, pid_t presenter)
+FG_HOT uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns)
 {
     const int64_t last_ns = atomic_load_explicit(&stream->last_ns, memory_order_relaxed);
 
@@ -81,17 +81,12 @@ FG_HOT uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *st
         stream->has_id = true;
     }
     atomic_store_explicit(&stream->last_ns, now_ns, memory_order_relaxed);
-    atomic_store_explicit(&stream->presenter, presenter, memory_order_relaxed);
     fg_ring_push(&stream->ring, (struct fg_stamp){now_ns, stream->frames, stream->id}); /* a drop shows as a gap */
     return stream->frames++;
 }
 
 void fg_stream_close(struct fg_streams *streams, uintptr_t surface)
 {
-    struct fg_stream *stream = surface ? lock_existing(streams, surface) : NULL;
-
-    if (stream) {
-        stream->surface = 0;
-        fg_flag_unlock(&stream->busy);
-    }
+    for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
+        atomic_compare_exchange_strong(&streams->places[i].surface, &(uintptr_t){surface}, 0);
 }

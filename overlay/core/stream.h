@@ -1,13 +1,13 @@
 /*
  * A stream is the frames presented to one surface. The game's threads stamp them; the collector reads the ring and
- * posts pictures. The game's threads exclude each other with `busy`, which the collector never takes.
+ * posts pictures. The game's threads exclude each other with `busy`, which the collector never takes and which is never
+ * held across a call into a driver. Drawing is guarded by `drawing`, for which nobody waits.
  */
 #pragma once
 
 #include "collector/frames/ring.h"
 #include "overlay/hud/mailbox.h"
 
-#include <sys/types.h>
 #include <time.h>
 
 /* With more surfaces than this, the one that presented longest ago gives up its place and later starts a new stream. */
@@ -16,11 +16,10 @@ enum { FG_STREAM_LIMIT = 16 };
 struct fg_stream {
     _Atomic uintptr_t surface; /* 0 if the place is free */
     _Atomic int64_t last_ns;
-    atomic_bool busy;
+    atomic_bool busy, drawing;
 
     /* For the collector. */
     _Atomic uint32_t size; /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
-    _Atomic pid_t presenter;
     struct fg_ring ring;
     struct fg_mailbox mailbox;
 
@@ -55,10 +54,10 @@ static inline void fg_flag_unlock(atomic_bool *flag)
 /* Finds or opens a surface's stream and takes `busy`. NULL if memory ran out. */
 struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface, int64_t now_ns);
 
-/* Under `busy`. Records a present by thread `presenter`, and returns its frame number. */
-uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns, pid_t presenter);
+/* Under `busy`. Records a present, and returns its frame number. */
+uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns);
 
-/* Ends a surface's stream, if it has one. */
+/* Ends a surface's stream, if it has one. Never waits. */
 void fg_stream_close(struct fg_streams *streams, uintptr_t surface);
 
 /* Under `busy`. FG_GRAPH_FRAMES frame times. */

@@ -24,45 +24,81 @@ static GLuint new_name(uint32_t features, void (*generate)(GLsizei, GLuint *), G
 static void create_objects(struct fg_gl_context *context)
 {
     const uint32_t features = context->features.bits;
-    struct fg_gl_changes changes;
 
     context->mark = ++marks_given;
     context->texture = new_name(features, glGenTextures, glIsTexture);
-    context->corners = new_name(features, glGenBuffers, glIsBuffer);
-
-    fg_gl_changes_init(&changes, features);
-    fg_gl_bind(&changes, GL_ARRAY_BUFFER_BINDING, context->corners);
-    if (features & FG_GL_3) {
+    if (features & FG_GL_3)
         glGenVertexArrays(1, &context->vertex_array);
-        fg_gl_bind(&changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);
-        glEnableVertexAttribArray(0);
-        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
-    }
-    fg_gl_restore(&changes);
+    else
+        context->corners = new_name(features, glGenBuffers, glIsBuffer);
 }
 
 bool fg_gl_context_advance(struct fg_gl_context *context, char *error, size_t error_size)
 {
-    if (context->stage == FG_GL_DETECTED)
-        fg_gl_shader_compile(&context->shader, context->features);
-    else if (context->stage == FG_GL_COMPILED)
-        fg_gl_shader_link(&context->shader);
-    else if (fg_gl_shader_locate(&context->shader, error, error_size))
+    struct fg_gl_shader *shader = &context->shader;
+
+    if (context->stage == FG_GL_DETECTED) {
+        fg_gl_shader_compile(shader, context->features);
+    } else if (context->stage == FG_GL_COMPILED) {
+        fg_gl_shader_link(shader);
+    } else if (fg_gl_shader_locate(shader, error, error_size)) {
         create_objects(context);
-    else
-        return false;
+    } else {
+        context->stage = FG_GL_DETECTED;
+        shader->plain = !shader->plain;
+        return shader->plain;
+    }
     context->stage++;
     return true;
 }
 
+bool fg_gl_context_claim_texture(struct fg_gl_context *context)
+{
+    const GLint unusual_lod = 977; /* as good as the default of 1000 */
+    GLint lod = unusual_lod;
+
+    if (context->features.bits & (FG_GL_DESKTOP | FG_GL_3)) {
+        if (context->texture_exists)
+            glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MAX_LOD, &lod);
+        else
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LOD, lod);
+    }
+    context->texture_exists = true;
+    context->robbed |= lod != unusual_lod;
+    return !context->robbed;
+}
+
 void fg_gl_context_reap(struct fg_gl_context *old)
 {
-    if (!fg_gl_shader_has_mark(old->shader.program, old->mark) || !old->mark)
+    if (!old->mark || !fg_gl_shader_has_mark(old->shader.program, old->mark))
         return;
     glDeleteProgram(old->shader.program);
-    glDeleteTextures(1, &old->texture);
-    glDeleteBuffers(1, &old->corners);
+    if (!old->robbed) {
+        glDeleteTextures(1, &old->texture);
+        glDeleteBuffers(1, &old->corners);
+    }
     *old = (struct fg_gl_context){0};
+}
+
+void fg_gl_context_set_corners(struct fg_gl_context *context, struct fg_gl_changes *changes,
+                               const struct fg_gl_corners *corners)
+{
+    const unsigned earlier = changes->count;
+    GLuint buffer = context->corners;
+
+    if (context->vertex_array)
+        glGenBuffers(1, &buffer);
+    fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, buffer);
+    glBufferData(GL_ARRAY_BUFFER, sizeof *corners, corners, GL_STATIC_DRAW);
+    if (context->vertex_array) {
+        fg_gl_bind(changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);
+        glEnableVertexAttribArray(0);
+        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+    }
+    fg_gl_restore_since(changes, earlier);
+    if (context->vertex_array)
+        glDeleteBuffers(1, &buffer); /* an array that is not bound keeps its buffer, and the name is the game's again */
+    context->placed_corners = *corners;
 }
 
 void fg_gl_context_upload(struct fg_gl_context *context, struct fg_gl_changes *changes, int width, int height,

@@ -1,4 +1,4 @@
-/* Our objects in one of the game's contexts, for one stream. Used under the stream's `busy`, with the context current.
+/* Our objects in one of the game's contexts, for one stream. Used under the stream's `drawing`, with the context current.
  */
 #pragma once
 
@@ -10,12 +10,13 @@ enum fg_gl_stage { FG_GL_DETECTED, FG_GL_COMPILED, FG_GL_LINKED, FG_GL_READY, FG
 
 /* Zeroed storage is unused. */
 struct fg_gl_context {
-    const void *handle; /* NULL once the context is gone; its objects may live on in its share group */
     int64_t used_ns;
     enum fg_gl_stage stage;
     struct fg_gl_features features;
     struct fg_gl_shader shader;
     GLuint texture, vertex_array;
+    bool texture_exists; /* it has been bound */
+    bool robbed;         /* the game has deleted an object of ours, and may have its name now */
 
     uint32_t uploaded_serial, placed_serial; /* the pictures that the texture and the uniforms are for */
     struct fg_gl_target placed_target;
@@ -23,7 +24,8 @@ struct fg_gl_context {
     bool encodes_srgb;
 
     unsigned mark; /* tells our program from any other of the same name */
-    GLuint corners, framebuffer;
+    GLuint corners; /* a buffer, only where there is no vertex array to hold a nameless one */
+    GLuint framebuffer;
     struct fg_gl_corners placed_corners; /* what the buffer holds */
     int texture_width, texture_height;
 };
@@ -31,8 +33,23 @@ struct fg_gl_context {
 /* Takes the next step from FG_GL_DETECTED towards FG_GL_READY. On failure it returns false and says why in `error`. */
 bool fg_gl_context_advance(struct fg_gl_context *context, char *error, size_t error_size);
 
+/* Deleting names that it does not own is harmless to a game without us, so some do. If so, start a new record. */
+static inline bool fg_gl_context_is_intact(struct fg_gl_context *context)
+{
+    context->robbed |= (context->texture_exists && !glIsTexture(context->texture)) ||
+                       (context->placed_serial && context->vertex_array && !glIsVertexArray(context->vertex_array));
+    return !context->robbed;
+}
+
+/* Before an upload, with our texture's name bound: marks a new texture, and checks an old one for the mark. */
+bool fg_gl_context_claim_texture(struct fg_gl_context *context);
+
 /* If `old`'s shared objects exist in the current context, deletes them and zeroes `old`. */
 void fg_gl_context_reap(struct fg_gl_context *old);
+
+/* Gives attribute 0 of our vertex array, or our buffer, these corners. */
+void fg_gl_context_set_corners(struct fg_gl_context *context, struct fg_gl_changes *changes,
+                               const struct fg_gl_corners *corners);
 
 /* Fills the texture, which is bound. `pixels` are width * height. */
 void fg_gl_context_upload(struct fg_gl_context *context, struct fg_gl_changes *changes, int width, int height,

@@ -2,7 +2,6 @@
 #include "overlay/hud/graph.h"
 
 #include <stddef.h>
-#include <string.h>
 
 static bool can_copy(struct fg_gl_features features)
 {
@@ -29,16 +28,18 @@ static struct fg_pixel *compose(const struct fg_gl_job *job)
 {
     const size_t width = (size_t)job->picture->panel.width;
     const size_t height = (size_t)job->picture->panel.height;
+    struct fg_pixel *pixels = fg_graph_compose(job->picture, job->frame_ms);
 
-    struct fg_pixel *pixels = malloc(2 * width * height * sizeof *pixels);
-    if (!pixels)
-        return NULL;
-    struct fg_pixel *upright = memcpy(pixels + width * height, job->picture->pixels, width * height * sizeof *pixels);
-    fg_graph_paint((struct fg_canvas){upright, (int)width, (int)height}, &job->picture->graph, job->frame_ms);
-    for (size_t y = 0; y < height; y++)
-        memcpy(pixels + y * width, upright + (height - 1 - y) * width, width * sizeof *pixels);
-    for (size_t i = 0; i < width * height; i++)
-        pixels[i].alpha = 255;
+    for (size_t y = 0; pixels && y < (height + 1) / 2; y++) {
+        struct fg_pixel *top = pixels + y * width;
+        struct fg_pixel *bottom = pixels + (height - 1 - y) * width;
+        for (size_t x = 0; x < width; x++) {
+            const struct fg_pixel upper = top[x];
+            top[x] = bottom[x];
+            bottom[x] = upper;
+            top[x].alpha = bottom[x].alpha = 255;
+        }
+    }
     return pixels;
 }
 

@@ -46,31 +46,51 @@ FG_COLD static void place(const struct fg_gl_job *job, struct fg_gl_changes *cha
     const struct fg_gl_corners corners = fg_gl_shader_corners(job->picture, job->target);
 
     /* NOLINTNEXTLINE(*-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): equal bytes need no upload */
-    if (memcmp(&corners, &context->placed_corners, sizeof corners) != 0) {
-        fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, context->corners);
-        glBufferData(GL_ARRAY_BUFFER, sizeof corners, &corners, GL_STATIC_DRAW);
-        context->placed_corners = corners;
-    }
+    if (memcmp(&corners, &context->placed_corners, sizeof corners) != 0)
+        fg_gl_context_set_corners(context, changes, &corners);
     fg_gl_shader_set_look(&context->shader, &job->picture->graph, job->target, context->mark);
     context->placed_serial = job->picture->serial;
     context->placed_target = job->target;
 }
 
-FG_HOT void fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *changes)
+static bool is_placed(const struct fg_gl_job *job)
+{
+    return job->context->placed_serial == job->picture->serial && same_target(job->context->placed_target, job->target);
+}
+
+FG_HOT bool fg_gl_draw_touches_objects(const struct fg_gl_job *job)
+{
+    return job->context->uploaded_serial != job->picture->serial || !is_placed(job) || !job->context->vertex_array;
+}
+
+/* The plain shader cannot draw the graph, so it goes into the texture on every frame. */
+FG_COLD static bool upload(const struct fg_gl_job *job, struct fg_gl_changes *changes)
+{
+    const struct fg_picture *picture = job->picture;
+    const bool plain = job->context->shader.plain;
+    struct fg_pixel *composed = plain ? fg_graph_compose(picture, job->frame_ms) : NULL;
+
+    if (plain && !composed)
+        return false;
+    fg_gl_context_upload(job->context, changes, picture->panel.width, picture->panel.height,
+                         plain ? composed : picture->pixels);
+    job->context->uploaded_serial = plain ? 0 : picture->serial;
+    free(composed);
+    return true;
+}
+
+FG_HOT bool fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *changes)
 {
     struct fg_gl_context *context = job->context;
-    const struct fg_picture *picture = job->picture;
     float words[FG_GRAPH_WORDS];
 
-    if (context->uploaded_serial != picture->serial) {
-        fg_gl_context_upload(context, changes, picture->panel.width, picture->panel.height, picture->pixels);
-        context->uploaded_serial = picture->serial;
-    }
+    if (context->uploaded_serial != job->picture->serial && !upload(job, changes))
+        return false;
     fg_gl_set_viewport(changes, job->viewport, job->target.width, job->target.height);
     fg_gl_rebind(changes, GL_CURRENT_PROGRAM, job->program, context->shader.program);
-    if (context->placed_serial != picture->serial || !same_target(context->placed_target, job->target))
+    if (!is_placed(job))
         place(job, changes);
-    fg_graph_pack(&picture->graph, job->frame_ms, words);
+    fg_graph_pack(&job->picture->graph, job->frame_ms, words);
     glUniform1fv(context->shader.words_at, FG_GRAPH_WORDS, words);
 
     if (context->vertex_array) {
@@ -79,4 +99,5 @@ FG_HOT void fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *change
     } else {
         draw_with_borrowed_attribute(context, changes);
     }
+    return true;
 }

@@ -13,8 +13,11 @@ struct fg_gl_job {
     GLfloat viewport[4];
 };
 
-/* The ordinary way: one blended draw. */
-void fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *changes);
+/* Whether fg_gl_draw would upload or bind a buffer, as it does for a new picture. */
+bool fg_gl_draw_touches_objects(const struct fg_gl_job *job);
+
+/* The ordinary way: one blended draw. False if memory ran out. */
+bool fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *changes);
 
 /*
  * For frames on which fg_gl_may_draw is false: composes in memory and copies, which no query counts. A copy cannot

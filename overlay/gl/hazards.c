@@ -91,6 +91,14 @@ FG_HOT bool fg_gl_may_draw(struct fg_gl_features features, GLint program)
            !chooses_subroutines(features.bits, features.version, program);
 }
 
+bool fg_gl_buffers_can_return(uint32_t features)
+{
+    const GLuint array = (GLuint)fg_gl_integer(GL_ARRAY_BUFFER_BINDING);
+    const GLuint unpack = features & FG_GL_UNPACK_BUFFER ? (GLuint)fg_gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING) : 0;
+
+    return (!array || glIsBuffer(array)) && (!unpack || glIsBuffer(unpack));
+}
+
 /* An object that another context has deleted stays bound here, but its name no longer leads to it. */
 FG_HOT int fg_gl_borrow_texture_unit(struct fg_gl_changes *changes, GLuint texture)
 {

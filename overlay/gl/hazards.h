@@ -13,6 +13,9 @@ bool fg_gl_may_issue_commands(uint32_t features);
  */
 bool fg_gl_may_draw(struct fg_gl_features features, GLint program);
 
+/* False if a buffer that we would unbind has been deleted by another context, and so could not be bound again. */
+bool fg_gl_buffers_can_return(uint32_t features);
+
 /*
  * Binds `texture`, with no sampler object, on a unit whose bindings can be put back, and leaves that unit active.
  * Returns the unit, or -1 if there is none.

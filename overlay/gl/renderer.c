@@ -2,18 +2,21 @@
 #include "collector/clock.h"
 #include "overlay/gl/draw.h"
 #include "overlay/gl/hazards.h"
+#include "overlay/gl/records.h"
 #include "overlay/gl/size.h"
 #include "overlay/gl/window.h"
 
 /* Setting up takes a step each frame, to keep each stall short, but a slow game does not wait longer than this. */
 #define SPREAD_SETUP_NS (60 * FG_MS)
 
-enum { CONTEXTS_PER_STREAM = 8 };
+/* This many presents in a row on a surface that is not current are no accident. */
+enum { STRAY_LIMIT = 100 };
 
-/* Each is guarded by its stream's `busy`. */
+/* Each is guarded by its stream's `drawing`. */
 static struct place {
     struct fg_gl_size size;
-    struct fg_gl_context contexts[CONTEXTS_PER_STREAM];
+    unsigned strays;
+    struct fg_gl_records records;
 } places[FG_STREAM_LIMIT];
 
 static struct fg_link *shared;
@@ -24,38 +27,6 @@ FG_COLD static void tell_once(const char *what, const char *why)
 
     if (!atomic_flag_test_and_set(&told))
         shared->notify("%s: %s", what, why);
-}
-
-/* Reuses an empty record, else that of a context that is gone, else the one that was used longest ago. */
-FG_COLD static struct fg_gl_context *add_context(struct place *place, const struct fg_present *present,
-                                                 const void *handle)
-{
-    const char *obstacle = fg_window_confirm_gl(present);
-    struct fg_gl_context *chosen = place->contexts;
-
-    for (struct fg_gl_context *other = chosen; other < place->contexts + CONTEXTS_PER_STREAM; other++)
-        if (!other->handle != !chosen->handle ? !other->handle : other->used_ns < chosen->used_ns)
-            chosen = other;
-    chosen->handle = NULL;
-    struct fg_gl_context fresh = {.handle = handle, .stage = obstacle ? FG_GL_FAILED : FG_GL_DETECTED};
-    if (obstacle) {
-        tell_once("no HUD", obstacle);
-    } else {
-        fresh.features = fg_gl_features_detect();
-        for (size_t i = 0; i < CONTEXTS_PER_STREAM; i++)
-            if (!place->contexts[i].handle)
-                fg_gl_context_reap(&place->contexts[i]);
-    }
-    *chosen = fresh;
-    return chosen;
-}
-
-static struct fg_gl_context *find_context(struct place *place, const void *handle)
-{
-    for (size_t i = 0; i < CONTEXTS_PER_STREAM; i++)
-        if (place->contexts[i].handle == handle)
-            return &place->contexts[i];
-    return NULL;
 }
 
 FG_COLD static void set_up(struct fg_gl_context *context, bool at_once)
@@ -70,7 +41,7 @@ FG_COLD static void set_up(struct fg_gl_context *context, bool at_once)
     } while (at_once && context->stage < FG_GL_READY);
 }
 
-FG_COLD static void describe_surface(struct fg_gl_context *context, const struct fg_stream *stream,
+FG_COLD static void describe_surface(struct fg_gl_context *context, const struct fg_turn *turn,
                                      const struct fg_present *present)
 {
     struct fg_gl_changes changes;
@@ -84,7 +55,7 @@ FG_COLD static void describe_surface(struct fg_gl_context *context, const struct
     *features |= fg_gl_integer(GL_SAMPLE_BUFFERS) ? FG_GL_MULTISAMPLED : 0;
     fg_gl_restore(&changes);
     context->encodes_srgb = !(*features & (FG_GL_DESKTOP | FG_GL_SRGB_SWITCH)) && fg_window_is_srgb(present);
-    context->surface_opened_ns = stream->opened_ns;
+    context->surface_opened_ns = turn->opened_ns;
 }
 
 static bool show(struct fg_gl_job *job, struct fg_gl_changes *changes)
@@ -97,29 +68,31 @@ static bool show(struct fg_gl_job *job, struct fg_gl_changes *changes)
     if (job->target.texture_unit < 0)
         return false;
     job->program = fg_gl_integer(GL_CURRENT_PROGRAM);
+    const bool may_draw = fg_gl_may_draw(job->context->features, job->program);
+    if ((!may_draw || fg_gl_draw_touches_objects(job)) &&
+        (!fg_gl_buffers_can_return(features) || !fg_gl_context_claim_texture(job->context)))
+        return false;
     fg_gl_prepare(changes, FG_GL_FOR_DRAW);
-    if (fg_gl_may_draw(job->context->features, job->program)) {
-        fg_gl_draw(job, changes);
-        return true;
-    }
+    if (may_draw)
+        return fg_gl_draw(job, changes);
     if (fg_gl_copy(job, changes))
         return true;
     tell_once("no HUD on some frames", "a draw would disturb the game, and this window cannot take a copy");
     return false;
 }
 
-static void draw_in_context(struct fg_stream *stream, struct place *place, struct fg_gl_context *context,
+static void draw_in_context(const struct fg_turn *turn, struct place *place, struct fg_gl_context *context,
                             struct fg_present *present)
 {
-    struct fg_gl_job job = {context, fg_mailbox_newest(&stream->mailbox), fg_stream_graph(stream), {0}, 0, {0}};
+    struct fg_gl_job job = {context, fg_mailbox_newest(&turn->stream->mailbox), turn->frame_ms, {0}, 0, {0}};
     struct fg_gl_changes changes;
 
     glGetFloatv(GL_VIEWPORT, job.viewport);
-    fg_gl_size_follow(&place->size, shared, stream, present, job.viewport, job.picture ? job.picture->serial : 0);
+    fg_gl_size_follow(&place->size, shared, turn, present, job.viewport, job.picture ? job.picture->serial : 0);
     job.target.width = place->size.width;
     job.target.height = place->size.height;
-    if (context->surface_opened_ns != stream->opened_ns)
-        describe_surface(context, stream, present);
+    if (context->surface_opened_ns != turn->opened_ns)
+        describe_surface(context, turn, present);
 
     fg_gl_changes_init(&changes, context->features.bits);
     fg_gl_prepare(&changes, FG_GL_FOR_ANY);
@@ -133,31 +106,47 @@ static void draw_in_context(struct fg_stream *stream, struct place *place, struc
     fg_gl_restore(&changes);
 }
 
-FG_HOT static void draw(struct fg_stream *stream, size_t index, struct fg_present *present)
+/* The current context's record, or NULL if nothing can be drawn. */
+static struct fg_gl_context *usable_context(struct place *place, const struct fg_present *present)
 {
-    struct place *place = &places[index];
+    const char *obstacle = NULL;
     const void *handle;
 
     const enum fg_gl_current current = fg_window_context(present, &handle);
+    struct fg_gl_context *context = current == FG_GL_CURRENT ? fg_gl_records_find(&place->records, handle) : NULL;
+    place->strays = current == FG_GL_CURRENT ? 0 : place->strays + 1;
     if (current == FG_GL_NO_LIBRARY)
-        tell_once("no HUD", present->system == FG_GLX ? "libGL.so.1 cannot be loaded"
-                                                      : "the game presents through an EGL other than libEGL.so.1");
-    if (current != FG_GL_CURRENT)
-        return;
-    struct fg_gl_context *context = find_context(place, handle);
+        obstacle = present->system == FG_GLX ? "libGL.so.1 cannot be loaded" : "the game's EGL is not libEGL.so.1";
+    else if (place->strays == STRAY_LIMIT)
+        obstacle = "the game swaps a window that no context of the system's library is current on";
+    else if (current == FG_GL_CURRENT && !context)
+        context = fg_gl_records_add(&place->records, present, handle, &obstacle);
+    if (obstacle)
+        tell_once("no HUD", obstacle);
     if (!context)
-        context = add_context(place, present, handle);
+        return NULL;
     context->used_ns = present->ns;
-    if (context->stage != FG_GL_FAILED && fg_gl_may_issue_commands(context->features.bits))
-        draw_in_context(stream, place, context, present);
+    if (context->stage == FG_GL_FAILED || !fg_gl_may_issue_commands(context->features.bits))
+        return NULL;
+    if (fg_gl_context_is_intact(context))
+        return context;
+    fg_gl_records_forget(&place->records, handle);
+    return NULL;
 }
 
-static void forget_context(size_t index, const void *handle)
+FG_HOT static void draw(const struct fg_turn *turn, struct fg_present *present)
 {
-    struct fg_gl_context *context = find_context(&places[index], handle);
+    struct place *place = &places[turn->place];
+    struct fg_gl_context *context = usable_context(place, present);
 
     if (context)
-        context->handle = NULL;
+        draw_in_context(turn, place, context, present);
+}
+
+static void forget_context(const void *handle)
+{
+    for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
+        fg_gl_records_forget(&places[i].records, handle);
 }
 
 const struct fg_renderer *FG_GL_ENTRY(struct fg_link *link)

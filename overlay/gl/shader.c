@@ -19,7 +19,9 @@ static const char vertex_source[] = "ATTRIBUTE vec4 corner;\n"
  */
 static const char fragment_source[] =
     "uniform sampler2D fg_panel;\n"
+    "#if !PLAIN\n"
     "uniform float fg_words[THIRD + 1];\n"
+    "#endif\n"
     "uniform vec4 fg_look[2];\n"
     "#define size fg_look[0].xy\n"
     "#define frames_per_pixel fg_look[0].z\n"
@@ -31,6 +33,7 @@ static const char fragment_source[] =
     "IN vec4 place;\n"
     "void main() {\n"
     "    vec4 colour = TEXTURE(fg_panel, place.xy);\n"
+    "#if !PLAIN\n"
     "    vec2 at = floor(place.zw);\n"
     "    if (at.x >= 0.0 && at.y >= 0.0 && at.x < size.x && at.y < size.y) {\n"
     "        float frame = (at.x + 0.5) * frames_per_pixel;\n"
@@ -48,7 +51,8 @@ static const char fragment_source[] =
     "        vec3 ink = mix(USUAL, SLOW, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));\n"
     "        colour = mix(colour, vec4(ink, 1.0), ends.x < 0.0 ? 0.0 : cover);\n"
     "    }\n"
-    "#ifdef GL_ES\n"
+    "#endif\n"
+    "#if defined(GL_ES) || PLAIN\n"
     "    vec3 c = colour.rgb;\n"
     "    colour.rgb = mix(c, c * (c * (c * 0.3053 + 0.6822) + 0.0125), decode);\n"
     "#endif\n"
@@ -57,7 +61,7 @@ static const char fragment_source[] =
 
 #define OLD_WORDS "#define ATTRIBUTE attribute\n#define IN varying\n#define OUT varying\n#define TEXTURE texture2D\n"
 #define NEW_WORDS "#define ATTRIBUTE in\n#define IN in\n#define OUT out\n#define TEXTURE texture\n"
-#define PRECISION "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#else\nprecision mediump float;\n#endif\n"
+#define PRECISION "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#elif PLAIN\nprecision mediump float;\n#else\n#error the graph needs highp\n#endif\n"
 
 static int language_version(struct fg_gl_features features)
 {
@@ -66,7 +70,7 @@ static int language_version(struct fg_gl_features features)
     return features.version >= 30 ? FG_MIN(130 + (features.version - 30) * 10, 150) : 120;
 }
 
-static void attach(GLuint program, GLenum stage, struct fg_gl_features features)
+static void attach(GLuint program, GLenum stage, struct fg_gl_features features, bool plain)
 {
     const bool modern = features.bits & FG_GL_3;
     const bool es = !(features.bits & FG_GL_DESKTOP);
@@ -77,9 +81,9 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features)
     char prelude[512];
 
     fg_format(prelude, sizeof prelude,
-              "#version %d%s\n#define THIRD %d\n"
+              "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n"
               "#define USUAL (vec3(%d, %d, %d) / 255.0)\n#define SLOW (vec3(%d, %d, %d) / 255.0)\n%s%s%s",
-              language_version(features), es && modern ? " es" : "", FG_GRAPH_THIRD, usual.red, usual.green, usual.blue,
+              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD, usual.red, usual.green, usual.blue,
               slow.red, slow.green, slow.blue, modern ? NEW_WORDS : OLD_WORDS, es && fragment ? PRECISION : "",
               fragment ? result : "");
     const GLuint shader = glCreateShader(stage);
@@ -96,8 +100,8 @@ void fg_gl_shader_compile(struct fg_gl_shader *shader, struct fg_gl_features fea
     shader->program = glCreateProgram();
     if (!shader->program)
         return;
-    attach(shader->program, GL_VERTEX_SHADER, features);
-    attach(shader->program, GL_FRAGMENT_SHADER, features);
+    attach(shader->program, GL_VERTEX_SHADER, features, shader->plain);
+    attach(shader->program, GL_FRAGMENT_SHADER, features, shader->plain);
 }
 
 void fg_gl_shader_link(const struct fg_gl_shader *shader)

@@ -8,6 +8,7 @@
 
 struct fg_gl_shader {
     GLuint program;
+    bool plain; /* draws no graph: for the least hardware that ES 2 and GL 2.1 allow, which cannot */
     GLint words_at, look_at, panel_at; /* uniform locations */
 };
 

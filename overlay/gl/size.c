@@ -25,21 +25,21 @@ FG_COLD static bool ask(struct fg_gl_size *size, struct fg_link *link, struct fg
     return true;
 }
 
-FG_HOT void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, struct fg_stream *stream,
+FG_HOT void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, const struct fg_turn *turn,
                               const struct fg_present *present, const float viewport[4], uint32_t picture_serial)
 {
     bool moved = false;
 
     for (size_t i = 0; i < FG_COUNT(size->viewport); i++)
         moved |= viewport[i] != size->viewport[i];
-    const bool hurry = (moved && present->ns >= size->rest_until_ns) || size->surface_opened_ns != stream->opened_ns;
+    const bool hurry = (moved && present->ns >= size->rest_until_ns) || size->surface_opened_ns != turn->opened_ns;
     if (!hurry && present->ns < size->due_ns && picture_serial == size->picture_serial)
         return;
 
     memcpy(size->viewport, viewport, sizeof size->viewport);
-    size->surface_opened_ns = stream->opened_ns;
+    size->surface_opened_ns = turn->opened_ns;
     size->picture_serial = picture_serial;
-    const bool changed = ask(size, link, stream, present);
+    const bool changed = ask(size, link, turn->stream, present);
     if (changed)
         size->rest_until_ns = 0;
     else if (hurry)

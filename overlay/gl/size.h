@@ -1,6 +1,6 @@
 /*
  * The size of a stream's window. Asking can cost a round trip to the X server, so it is asked when the game's viewport
- * changes, then less and less often, and with every new picture. Used under the stream's `busy`; zeroed is unknown.
+ * changes, then less and less often, and with every new picture. Used under the stream's `drawing`; zeroed is unknown.
  */
 #pragma once
 
@@ -16,5 +16,5 @@ struct fg_gl_size {
 };
 
 /* Brings the size up to date, and tells the collector of a change. */
-void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, struct fg_stream *stream,
+void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, const struct fg_turn *turn,
                        const struct fg_present *present, const float viewport[4], uint32_t picture_serial);

@@ -273,9 +273,9 @@ FG_HOT void fg_gl_set_viewport(struct fg_gl_changes *changes, const GLfloat old[
                &(union fg_gl_value){.reals = {0, 0, (GLfloat)width, (GLfloat)height}});
 }
 
-FG_HOT void fg_gl_restore(struct fg_gl_changes *changes)
+FG_HOT void fg_gl_restore_since(struct fg_gl_changes *changes, unsigned count)
 {
-    while (changes->count) {
+    while (changes->count > count) {
         const struct fg_gl_change *last = &changes->list[--changes->count];
         set(changes->features, last, &last->old);
     }

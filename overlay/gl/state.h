@@ -45,8 +45,13 @@ void fg_gl_rebind(struct fg_gl_changes *changes, GLenum name, GLint old, GLuint 
 
 void fg_gl_set_viewport(struct fg_gl_changes *changes, const GLfloat old[4], int width, int height);
 
-/* Undoes every change, newest first. */
-void fg_gl_restore(struct fg_gl_changes *changes);
+/* Undoes changes, newest first, until `count` are left. */
+void fg_gl_restore_since(struct fg_gl_changes *changes, unsigned count);
+
+static inline void fg_gl_restore(struct fg_gl_changes *changes)
+{
+    fg_gl_restore_since(changes, 0);
+}
 
 static inline GLint fg_gl_integer(GLenum name)
 {

@@ -3,6 +3,8 @@
 #include "collector/util.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static int level_of(float frame_ms, float factor)
 {
@@ -73,4 +75,15 @@ void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const
                             (unsigned)(FG_MAX(line, fill) * 255 + 0.5F));
         }
     }
+}
+
+struct fg_pixel *fg_graph_compose(const struct fg_picture *picture, const float frame_ms[FG_GRAPH_FRAMES])
+{
+    const size_t size = (size_t)picture->panel.width * (size_t)picture->panel.height * sizeof *picture->pixels;
+    struct fg_pixel *pixels = malloc(size);
+
+    if (pixels)
+        fg_graph_paint((struct fg_canvas){memcpy(pixels, picture->pixels, size), picture->panel.width, picture->panel.height},
+                       &picture->graph, frame_ms);
+    return pixels;
 }

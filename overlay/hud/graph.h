@@ -18,6 +18,9 @@ void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_F
 /* For frames on which no shader may run. Gives the same pixels as the shaders. */
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES]);
 
+/* A copy of the panel with the graph on it, which the caller frees; NULL if out of memory. */
+struct fg_pixel *fg_graph_compose(const struct fg_picture *picture, const float frame_ms[FG_GRAPH_FRAMES]);
+
 static inline float fg_graph_frames_per_pixel(const struct fg_graph *graph)
 {
     return (FG_GRAPH_FRAMES - 1) / (float)graph->area.width;

@@ -4,7 +4,7 @@
 #include "overlay/core/boot.h"
 
 #include <errno.h>
-#include <unistd.h>
+#include <string.h>
 
 /* At very high frame rates the collector is woken early, which keeps the ring and the log's batches small. */
 enum { FRAMES_PER_WAKE = 8192 };
@@ -12,7 +12,6 @@ enum { FRAMES_PER_WAKE = 8192 };
 static _Thread_local struct {
     /* The stack address of the present in progress. A flag would stay set if an X error handler left by longjmp. */
     uintptr_t presenting;
-    pid_t id;
     uintptr_t current_surface;
     const void *current_context;
 } thread __attribute__((tls_model("initial-exec")));
@@ -21,6 +20,28 @@ FG_COLD static void give_up(void)
 {
     if (atomic_exchange(&fg_link.state, FG_OFF) == FG_RUNNING)
         fg_link.notify("off: out of memory");
+}
+
+/* A driver may wait for a lock that another of the game's threads holds, so no thread ever waits for this drawing. */
+static void draw(const struct fg_renderer *renderer, struct fg_present *present)
+{
+    struct fg_stream *stream = fg_stream_lock(&fg_link.streams, present->surface, present->ns);
+    struct fg_turn turn;
+
+    if (!stream)
+        return;
+    const bool taken = atomic_load_explicit(&stream->drawing, memory_order_acquire);
+    if (!taken)
+        atomic_store_explicit(&stream->drawing, true, memory_order_relaxed);
+    turn.stream = stream;
+    turn.place = (size_t)(stream - fg_link.streams.places);
+    turn.opened_ns = stream->opened_ns;
+    memcpy(turn.frame_ms, fg_stream_graph(stream), sizeof turn.frame_ms);
+    fg_flag_unlock(&stream->busy);
+    if (!taken) {
+        renderer->draw(&turn, present);
+        fg_flag_unlock(&stream->drawing);
+    }
 }
 
 FG_HOT bool fg_present_begin(struct fg_present *present)
@@ -33,12 +54,8 @@ FG_HOT bool fg_present_begin(struct fg_present *present)
     present->ns = fg_now();
     present->seen_context = thread.current_surface == present->surface ? thread.current_context : NULL;
     const struct fg_renderer *renderer = fg_link.renderer;
-    struct fg_stream *stream =
-        renderer && !fg_link.exiting ? fg_stream_lock(&fg_link.streams, present->surface, present->ns) : NULL;
-    if (stream) {
-        renderer->draw(stream, (size_t)(stream - fg_link.streams.places), present);
-        fg_flag_unlock(&stream->busy);
-    }
+    if (renderer && !fg_link.exiting)
+        draw(renderer, present);
     errno = saved_errno;
     return true;
 }
@@ -50,9 +67,7 @@ static void count_frame(const struct fg_present *present)
         give_up();
         return;
     }
-    if (!thread.id)
-        thread.id = gettid();
-    const uint32_t frame = fg_stream_stamp(&fg_link.streams, stream, present->ns, thread.id);
+    const uint32_t frame = fg_stream_stamp(&fg_link.streams, stream, present->ns);
     fg_flag_unlock(&stream->busy);
     if (frame % FRAMES_PER_WAKE == 0)
         fg_event_signal(&fg_link.wake);
@@ -62,11 +77,11 @@ FG_HOT void fg_present_end(const struct fg_present *present, bool succeeded)
 {
     const int saved_errno = errno;
 
-    thread.presenting = 0;
     if (succeeded && fg_link.state == FG_INERT)
         fg_boot();
     if (succeeded && fg_link.state == FG_RUNNING)
         count_frame(present);
+    thread.presenting = 0;
     errno = saved_errno;
 }
 
@@ -80,20 +95,13 @@ void *fg_forget_context(void *context)
 {
     const struct fg_renderer *renderer = fg_link.renderer;
 
-    /* Inside a present, as when a signal handler shuts the game down, this thread may hold a stream already. */
-    if (!renderer || !context || thread.presenting)
-        return context;
-    for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
-        struct fg_stream *stream = &fg_link.streams.places[place];
-        fg_flag_lock(&stream->busy);
-        renderer->forget_context(place, context);
-        fg_flag_unlock(&stream->busy);
-    }
+    if (renderer && context)
+        renderer->forget_context(context);
     return context;
 }
 
 void fg_forget_surface(uintptr_t surface)
 {
-    if (fg_link.state == FG_RUNNING && !thread.presenting)
+    if (fg_link.state == FG_RUNNING)
         fg_stream_close(&fg_link.streams, surface);
 }

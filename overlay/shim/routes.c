@@ -8,11 +8,20 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 static fg_dlsym_function *_Atomic libc_dlsym, *_Atomic next_dlsym;
 
 /* The start of the library that held each route's target, to tell when it has been unloaded. */
 static void *_Atomic target_bases[FG_HOOK_COUNT][FG_ROUTES];
+
+/* Libraries that were opened locally may each be linked to a different EGL or GL, so these go by the caller. */
+static struct {
+    const void *_Atomic caller; /* set last */
+    int id;
+    void *function;
+} call_sites[128];
+static _Atomic size_t call_site_count;
 
 /* Not strcmp: a sanitizer looks up its own strcmp through dlsym before that works. */
 static bool same_name(const char *a, const char *b)
@@ -122,20 +131,46 @@ static void *find_behind_shim(int id, const void *caller)
     return object ? find_in_library(object->l_name, id) : function;
 }
 
-void *fg_route_bind(int id, const void *caller)
+/* The library stays loaded from now on, since what we found in it is remembered. */
+static void pin_library_of(const void *function)
+{
+    const struct link_map *provider = object_at(function);
+
+    if (provider)
+        dlopen(provider->l_name, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static void *bind(int id, const void *caller)
 {
     /* For a caller that cannot be told, as after a tail call. */
     static const char *const usual_libraries[] = {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libEGL.so"};
-    const int saved_errno = errno;
 
-    find_dlsym();
-    void *function = find_behind_shim(id, caller);
+    void *function = look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
+    if (function)
+        return fg_hook_targets[id][0] = function;
+    function = find_behind_shim(id, caller);
     for (size_t i = 0; i < FG_COUNT(usual_libraries) && !function; i++)
         function = find_in_library(usual_libraries[i], id);
-    const struct link_map *provider = function ? object_at(function) : NULL;
-    if (provider)
-        dlopen(provider->l_name, RTLD_LAZY | RTLD_NOLOAD); /* never closed, since this route is never bound again */
-    fg_hook_targets[id][0] = function;
+
+    const size_t index = function && call_site_count < FG_COUNT(call_sites) ? call_site_count++ : SIZE_MAX;
+    if (index < FG_COUNT(call_sites)) {
+        call_sites[index].id = id;
+        call_sites[index].function = function;
+        call_sites[index].caller = caller;
+    }
+    return function;
+}
+
+void *fg_route_bind(int id, const void *caller)
+{
+    const int saved_errno = errno;
+
+    for (size_t i = 0; i < FG_MIN(call_site_count, FG_COUNT(call_sites)); i++)
+        if (call_sites[i].caller == caller && call_sites[i].id == id)
+            return call_sites[i].function;
+    find_dlsym();
+    void *function = bind(id, caller);
+    pin_library_of(function);
     dlerror();
     errno = saved_errno;
     return function;

@@ -11,7 +11,7 @@ int fg_hook_find(const char *name);
 /* An entry point that runs the hook and then `function`; `function` itself if it is ours, or no route is free. */
 void *fg_route_through(int id, void *function);
 
-/* Binds route 0 to what the dynamic linker would have given the code at `caller`. Returns that, or NULL. */
+/* What the dynamic linker would have given the code at `caller`, or NULL. Route 0 gets it if it holds for all. */
 void *fg_route_bind(int id, const void *caller);
 
 /* For dlsym.S: the function that is to answer this call. */

@@ -10,10 +10,13 @@ stage = declare_dependency(
   dependencies: graphics,
 )
 
-mock_egl = shared_library('mock_egl', 'mock_egl.c')
+mock_egl = shared_library('mock_egl', 'mock_egl.c', c_args: '-DMOCK_ANSWER=1')
+second_egl = shared_library('second_egl', 'mock_egl.c', c_args: '-DMOCK_ANSWER=2')
 stub_freetype = shared_library('freetype', 'stub_freetype.c', soversion: '6')
 shared_library('plugin', 'plugin.c', link_with: mock_egl, include_directories: top)
+shared_library('second_plugin', 'plugin.c', link_with: second_egl, include_directories: top)
 shared_library('faults', 'faults.c', include_directories: top)
+shared_library('weak_driver', 'weak_driver.c')
 shared_library('spy_egl', 'spy_egl.c')
 foreach name, flags : {'next': [], 'handle': ['-DBY_HANDLE'], 'dlsym': ['-DHOOKS_DLSYM']}
   shared_library('other_' + name, 'other_overlay.c', c_args: flags)

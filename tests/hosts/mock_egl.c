@@ -8,5 +8,5 @@ unsigned eglSwapBuffers(void *display, void *surface);
 unsigned eglSwapBuffers(void *display, void *surface)
 {
     (void)display;
-    return surface != NULL;
+    return surface ? MOCK_ANSWER : 0;
 }

@@ -5,10 +5,17 @@ unsigned eglSwapBuffers(void *display, void *surface);
 int plugin_present(void);
 void plugin_look_up(void);
 
+/* As engines name their pointers to extensions. */
+void *glXCreateContextAttribsARB;
+
+/* Returns which mock answered. */
 int plugin_present(void)
 {
     static int surface;
-    return eglSwapBuffers(NULL, &surface) == 1;
+    const volatile unsigned answer = eglSwapBuffers(NULL, &surface);
+
+    glXCreateContextAttribsARB = &surface;
+    return (int)answer;
 }
 
 void plugin_look_up(void)

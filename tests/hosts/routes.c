@@ -173,15 +173,14 @@ static void reload(void)
     }
 }
 
-/* A plugin that is linked to its EGL and opened locally: the dynamic linker binds its swap to ours. */
-static void linked_plugin(void)
+/* Plugins that are opened locally, each linked to an EGL of its own: the dynamic linker binds both to our swap. */
+static void linked_plugins(void)
 {
-    void *plugin = dlopen("libplugin.so", RTLD_NOW | RTLD_LOCAL);
-    CHECK(plugin);
-    int (*present)(void) = dlsym(plugin, "plugin_present");
+    void *plugins[] = {dlopen("libplugin.so", RTLD_NOW), dlopen("libsecond_plugin.so", RTLD_NOW)};
 
+    CHECK(plugins[0] && plugins[1]);
     for (; frames < 10; frames++)
-        CHECK(present());
+        CHECK(((int (*)(void))dlsym(plugins[frames % 2], "plugin_present"))() == 1 + frames % 2);
 }
 
 int main(int argc, char **argv)
@@ -195,7 +194,7 @@ int main(int argc, char **argv)
         {"glx-get-address", glx_get_address},
         {"glx-get-address-twice", glx_get_address_twice},
         {"reload", reload},
-        {"linked-plugin", linked_plugin},
+        {"linked-plugins", linked_plugins},
     };
     const int status = play_named(scenarios, COUNT(scenarios), argc, argv);
 

@@ -38,15 +38,26 @@ static void other_surface_current(void)
     CHECK(!read_hud(STAGE_WIDTH, STAGE_HEIGHT).width);
 }
 
+static void play_without_error(const struct stage *stage)
+{
+    for (int frame = 0; frame < 100; frame++, sleep_ms(3))
+        stage_frame(stage);
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
 static void es1(void)
 {
     const struct stage stage = stage_open((struct stage_options){.profile = ES});
 
     stage_use(&stage, eglCreateContext(stage.display, stage.config, EGL_NO_CONTEXT, NULL));
     CHECK(strstr((const char *)glGetString(GL_VERSION), "ES-CM"));
-    for (int frame = 0; frame < 100; frame++, sleep_ms(3))
-        stage_frame(&stage);
-    CHECK(glGetError() == GL_NO_ERROR);
+    play_without_error(&stage);
+}
+
+static void es2(void)
+{
+    const struct stage stage = stage_open((struct stage_options){.profile = ES});
+    play_without_error(&stage);
 }
 
 /* Old games pick their own names, and go on doing so after the first frame. */
@@ -72,6 +83,52 @@ static void ungenerated_names(void)
         glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, &texel);
         CHECK(texel == name);
     }
+}
+
+/* Deletes names that are not its own, which is legal, and then makes a texture, perhaps under one of them. */
+static void name_sweep(void)
+{
+    static uint32_t texels[256 * 256];
+    const struct stage stage = stage_open((struct stage_options){.profile = CORE});
+    GLuint texture;
+
+    stage_await_hud(&stage);
+    for (GLuint name = 1; name < 100; name++) {
+        glDeleteTextures(1, &name);
+        glDeleteBuffers(1, &name);
+        if (getenv("SWEEP_ARRAYS"))
+            glDeleteVertexArrays(1, &name);
+    }
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256, 256, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    for (int frame = 0; frame < 70; frame++, sleep_ms(10))
+        stage_frame(&stage);
+    stage_await_hud(&stage);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    CHECK(glGetError() == GL_NO_ERROR);
+    for (size_t i = 0; i < COUNT(texels); i++)
+        CHECK(!texels[i]);
+}
+
+static void buffer_deleted_elsewhere(void)
+{
+    const struct stage stage = stage_open((struct stage_options){.profile = CORE});
+    GLuint buffer;
+    GLint bound;
+
+    stage_await_hud(&stage);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    stage_use(&stage, stage_new_context(&stage, stage.context));
+    glDeleteBuffers(1, &buffer);
+    stage_use(&stage, stage.context);
+    for (int frame = 0; frame < 70; frame++, sleep_ms(10))
+        stage_frame(&stage);
+    glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &bound);
+    CHECK(glGetError() == GL_NO_ERROR && bound == (GLint)buffer);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    stage_await_hud(&stage);
 }
 
 static void display_list(void)
@@ -139,6 +196,21 @@ static void context_churn(void)
     CHECK(count_programs() <= 2);
 }
 
+static void many_contexts(void)
+{
+    const struct stage stage = open_default();
+    EGLContext contexts[9];
+
+    stage_await_hud(&stage);
+    for (size_t turn = 0; turn < 12 * COUNT(contexts); turn++) {
+        if (turn < COUNT(contexts))
+            contexts[turn] = stage_new_context(&stage, EGL_NO_CONTEXT);
+        stage_use(&stage, contexts[turn % COUNT(contexts)]);
+        stage_frame(&stage);
+        CHECK(count_programs() <= 2);
+    }
+}
+
 static void display_churn(void)
 {
     for (int round = 0; round < 20; round++) {
@@ -188,7 +260,7 @@ static void sizes(void)
 static void every_frame(void)
 {
     static uint32_t pixels[2][STAGE_WIDTH * STAGE_HEIGHT];
-    const struct stage stage = open_default();
+    const struct stage stage = stage_open((struct stage_options){.profile = ES});
 
     stage_await_hud(&stage);
     for (int frame = 0; frame < 150; frame++) {
@@ -262,14 +334,14 @@ int main(int argc, char **argv)
     static const struct scenario scenarios[] = {
         {"no-context", no_context},
         {"other-surface-current", other_surface_current},
-        {"es1", es1},
+        {"es1", es1}, {"es2", es2},
         {"ungenerated-names", ungenerated_names},
         {"display-list", display_list},
         {"three-threads", three_threads},
         {"context-churn", context_churn},
         {"display-churn", display_churn},
         {"surface-churn", surface_churn},
-        {"sizes", sizes},
+        {"sizes", sizes}, {"name-sweep", name_sweep}, {"buffer-deleted-elsewhere", buffer_deleted_elsewhere}, {"many-contexts", many_contexts},
         {"srgb", srgb},
         {"every-frame", every_frame},
         {"copy-equals-draw", copy_equals_draw},

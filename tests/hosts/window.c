@@ -3,6 +3,7 @@
 
 #include <GL/glx.h>
 #include <X11/Xutil.h>
+#include <pthread.h>
 
 static Display *display;
 static Window window;
@@ -141,10 +142,42 @@ static void glx_draw_buffer_none(void)
     CHECK(buffer == GL_NONE && is_panel(shown_hud()));
 }
 
+static _Atomic bool loading = true;
+
+static void *make_contexts_under_the_display_lock(void *visual)
+{
+    for (int round = 0; round < 40; round++, sleep_ms(2)) {
+        XLockDisplay(display);
+        sleep_ms(20);
+        glXDestroyContext(display, glXCreateContext(display, visual, NULL, True));
+        XUnlockDisplay(display);
+    }
+    loading = false;
+    return NULL;
+}
+
+/* The overlay asks for the window's size, and so waits for the lock, while its holder goes through our hooks. */
+static void glx_locked_display(void)
+{
+    pthread_t loader;
+
+    XInitThreads();
+    XVisualInfo *visual = open_window();
+    CHECK(glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True)));
+    await_hud(204);
+    CHECK(!pthread_create(&loader, NULL, make_contexts_under_the_display_lock, visual));
+    for (int frame = 0; loading; frame++, sleep_ms(7)) {
+        glViewport(0, 0, width - frame % 2, height);
+        glXSwapBuffers(display, window);
+    }
+    pthread_join(loader, NULL);
+    await_hud(204);
+}
+
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"glx-resize", glx_resize},
+        {"glx-resize", glx_resize}, {"glx-locked-display", glx_locked_display},
         {"egl-resize", egl_resize},
         {"glx-no-context", glx_no_context},
         {"glx-reconnect", glx_reconnect},

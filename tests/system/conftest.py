@@ -6,14 +6,6 @@ import pytest
 from rig import virtual_screen
 
 
-def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="also play real games")
-
-
-def pytest_ignore_collect(collection_path, config):
-    return (collection_path.name == "test_games.py" and not config.getoption("--full")) or None
-
-
 @pytest.fixture(autouse=True)
 def clean_start(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)

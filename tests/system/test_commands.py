@@ -15,6 +15,7 @@ from rig import BUILD, FRAMEGLASS, HOSTS, SHIM, SOURCE
         ("--fast", "unknown option --fast"),
         ("run", "needs a command"),
         ("run --log", "--log needs a value"),
+        ("run --log -- true", "needs a file name"),
         ("run --set scale=9 true", "from 0.5 to 4"),
         ("snapshot --pid 0", "takes a process id"),
         ("snapshot now", "unexpected argument 'now'"),

@@ -73,15 +73,35 @@ def test_an_srgb_window_whose_encoding_cannot_be_turned_off():
 @pytest.mark.parametrize(
     "scenario",
     """other-surface-current ungenerated-names display-list context-churn display-churn every-frame
-    copy-equals-draw""".split(),
+    copy-equals-draw buffer-deleted-elsewhere""".split(),
 )
 def test_contexts_and_surfaces(scenario):
     play("surfaces", scenario)
 
 
-@pytest.mark.parametrize("scenario", "glx-resize egl-resize glx-no-context glx-reconnect glx-draw-buffer-none".split())
+@pytest.mark.parametrize("scenario", "glx-resize egl-resize glx-no-context glx-reconnect glx-draw-buffer-none glx-locked-display".split())
 def test_windows(scenario, display):
     play("window", scenario)
+
+
+@pytest.mark.parametrize("env", [{}, {"force_gl_names_reuse": "true"}, {"SWEEP_ARRAYS": 1}])
+def test_a_game_may_delete_names_that_are_not_its_own(env):
+    play("surfaces", "name-sweep", env=env)
+
+
+def test_too_many_contexts_on_one_window_get_one_line_and_leak_nothing():
+    assert "too many contexts" in play("surfaces", "many-contexts", notices=1).stderr
+
+
+def test_hardware_that_cannot_run_the_graphs_shader_still_gets_a_moving_graph():
+    weak = versioned("ES2.0") | {"LD_PRELOAD": HOSTS / "libweak_driver.so", "REJECT": "PLAIN 0"}
+    play("surfaces", "every-frame", env=weak)
+
+
+def test_a_driver_that_refuses_every_shader_gets_one_line_and_a_log():
+    weak = {"LD_PRELOAD": HOSTS / "libweak_driver.so", "REJECT": "PLAIN"}
+    assert "refused its shader" in play("surfaces", "es2", env=weak, notices=1).stderr
+    assert_logged(100)
 
 
 def test_a_failed_swap_is_no_frame():

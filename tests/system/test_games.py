@@ -1,4 +1,4 @@
-"""Real programs, with --full: the HUD is in their frames, and the log agrees with their own counters.
+"""Real programs, with `./dev test --full`: the HUD is in their frames, and the log agrees with their own counters.
 
 Screenshots are left in build/screenshots.
 """
@@ -46,8 +46,10 @@ def agree(name, own, logged, **tolerance):
 
 
 def test_glxgears(play):
-    match = play("glxgears", r"(\d+) frames in .* = ([\d.]+) FPS\n.*FPS")
-    agree("glxgears", float(match[2]), logged_fps(last=int(match[1])), rel=0.01)
+    # Its first period includes the time before its first frame.
+    match = play("glxgears", r"(\d+) frames in .*\n(\d+) frames in .* = ([\d.]+) FPS\n.*FPS")
+    first, frames = int(match[1]), int(match[2])
+    agree("glxgears", float(match[3]), logged_fps(first, first + frames), rel=0.005)
 
 
 @pytest.mark.parametrize("program", ["glmark2", "glmark2-es2"])
@@ -69,8 +71,8 @@ def test_neverball(play):
 
 
 def test_openarena(play):
-    settings = "+set r_fullscreen 0 +set r_mode 3 +set s_initsound 0 +set net_enabled 0 +set timedemo 1"
-    match = play(f"openarena {settings} +set nextdemo quit +demo demo088-test1", r"(\d+) frames [\d.]+ seconds ([\d.]+) fps")
+    settings = "+set r_fullscreen 0 +set r_mode 3 +set s_initsound 0 +set net_enabled 0 +set com_hunkMegs 512"
+    match = play(f"openarena {settings} +set timedemo 1 +set nextdemo quit +demo demo088-test1", r"(\d+) frames [\d.]+ seconds ([\d.]+) fps")
     agree("openarena", float(match[2]), logged_fps(first=-int(match[1])), rel=0.02)
 
 

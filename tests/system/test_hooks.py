@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from helpers import LOG, assert_logged, play, run, wait_for
-from rig import FRAMEGLASS, HOSTS, SHIM, SOURCE, screenshot, shows_hud, started
+from rig import FRAMEGLASS, HOSTS, SHIM, SOURCE, read_log, screenshot, shows_hud, started
 
 UNOPTIMISED = HOSTS / "libframeglass-unoptimised.so"
 
@@ -29,9 +29,9 @@ def test_each_route_gives_one_panel_and_one_row_a_frame(route, display):
     assert_logged(play("routes", route).stdout)
 
 
-@pytest.mark.parametrize("scenario", ["reload", "linked-plugin"])
+@pytest.mark.parametrize("scenario", ["reload", "linked-plugins"])
 def test_a_library_that_is_opened_locally_or_again_is_followed(scenario):
-    assert_logged(play("routes", scenario, options=["--set", "hidden=yes"]).stdout)
+    assert int(play("routes", scenario, options=["--set", "hidden=yes"]).stdout) == len(read_log(LOG))
 
 
 def test_the_panel_is_added_to_a_swaps_damage():

@@ -34,6 +34,17 @@ def test_the_file_beside_it_says_what_ran():
     assert notes["machine"]["kernel"] == os.uname().release
 
 
+def test_that_file_replaces_an_earlier_logs_but_not_the_users():
+    play("game", 2, 0)
+    LOG.unlink()
+    play("epoxy")
+    assert about()["game"]["program"] == "epoxy"
+    LOG.unlink()
+    Path(f"{LOG}.frameglass.ini").write_text("mine")
+    assert "File exists" in play("game", 2, 0, notices=1).stderr
+    assert Path(f"{LOG}.frameglass.ini").read_text() == "mine"
+
+
 @pytest.mark.parametrize("frames", [1, 3, 300000])
 def test_a_normal_exit_loses_nothing_however_short_or_fast(frames):
     play("game", frames, 0, env={"GALLIUM_NOOP": 1})

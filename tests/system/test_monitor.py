@@ -42,6 +42,13 @@ def test_it_shows_the_games_own_numbers_and_graph(tmux):
     assert re.search(r"CPU load +[\d.]+ %", tmux.screen_with("No game is running"))
 
 
+def test_a_log_that_failed_is_shown(tmux):
+    Path("gone").mkdir()
+    with started([FRAMEGLASS, "run", "--log", "gone/run.csv", "sh", "-c", 'rmdir gone; exec "$0" 0 10', HOSTS / "game"]):
+        tmux.start(FRAMEGLASS)
+        assert "logging" not in tmux.screen_with("THE LOG HAS LOST ROWS")
+
+
 def test_names_stay_text_and_the_c_locale_gets_ascii(tmux):
     name = Path("\033[2J\033]0;é\a)")
     name.symlink_to(HOSTS / "game")
@@ -95,6 +102,10 @@ def test_it_survives_being_suspended(tmux):
     assert "q quit" not in tmux.screen_with("Stopped")
     tmux("send-keys", "fg", "Enter")
     tmux.screen_with("q quit")
+    tmux("send-keys", "C-z")
+    tmux.screen_with(r"(?s)Stopped.*Stopped")
+    tmux("send-keys", "kill %1; sleep 0.5; jobs", "Enter")
+    tmux.screen_with("Terminated")
 
 
 def test_a_lost_terminal_ends_it_even_if_hangups_are_ignored(terminal):

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import tarfile
+import time
 from pathlib import Path
 
 import pytest
@@ -52,11 +53,29 @@ def test_a_game_reports_its_own_figures():
     assert sample["metrics"]["game_ram_mib"] == pytest.approx(resident, rel=0.3)
 
 
+def test_a_pinned_main_thread_does_not_narrow_what_the_game_may_use():
+    cpus = os.sched_getaffinity(0)
+    with running_game() as game:
+        for threads, expected in [([game.pid], len(cpus)), (os.listdir(f"/proc/{game.pid}/task"), 1)]:
+            for thread in threads:
+                if not Path(f"/proc/{thread}/comm").read_text().startswith("fg-"):
+                    os.sched_setaffinity(int(thread), {min(cpus)})
+            time.sleep(1.2)
+            assert snapshot("--pid", game.pid)["metrics"]["cpu_allowed_count"] == expected
+
+
+def test_a_launcher_scripts_pid_leads_to_its_game():
+    with started([FRAMEGLASS, "run", "sh", "-c", '"$0" 400 5; exit', HOSTS / "game"]) as script:
+        assert sample_with(script.pid, "fps")["games"][0]["program"] == "game"
+        script.wait()
+
+
 def test_a_game_that_hangs_or_is_stopped_has_no_frame_rate():
     with running_game(frames=30, ending="hang") as game:
         wait_for(lambda: snapshot("--pid", game.pid)["missing"].get("fps") == "the game is not presenting frames")
         game.send_signal(signal.SIGSTOP)
-        wait_for(lambda: snapshot("--pid", game.pid)["missing"].get("ram_used_mib") == "the game is stopped")
+        wait_for(lambda: snapshot("--pid", game.pid)["missing"].get("avg_fps") == "the game is stopped")
+        assert snapshot("--pid", game.pid)["metrics"]["game_cpu_pct"] == 0
         game.kill()
 
 

@@ -17,7 +17,7 @@ static struct fg_game game;
 
 static int publish(void **state)
 {
-    const struct fg_game playing = {.program = "a\033[2Jgame", .width = 800, .frame_count = 2, .frame_ms = {1, 2}};
+    const struct fg_game playing = {.program = "a\033[2Jgame", .width = 800, .bar_count = 2, .bar_ms = {1, 2}};
 
     fg_value_set(&sent.values[FG_FPS], 59.94);
     fg_value_miss(&sent.values[FG_RAM_USED_MIB], FG_DENIED, "not yours");
@@ -67,8 +67,7 @@ static void metrics_go_by_name(void **state)
 static void torn_old_and_foreign_feeds_give_no_numbers(void **state)
 {
     writer.file->head.updated_ns -= 3 * FG_SECOND;
-    assert_int_equal(read_back(), 0);
-    assert_int_equal(received.values[FG_FPS].status, FG_STALE);
+    assert_int_equal(read_back(), -ETIMEDOUT);
     writer.file->head.version++;
     assert_int_equal(read_back(), -EPROTONOSUPPORT);
     writer.file->head.sequence++;
@@ -78,7 +77,7 @@ static void torn_old_and_foreign_feeds_give_no_numbers(void **state)
 static void a_damaged_feed_stays_within_bounds(void **state)
 {
     static struct fg_feed_file good;
-    static const uint32_t spans[] = {112, offsetof(struct fg_feed_file, metrics[FG_METRIC_COUNT])};
+    static const uint32_t spans[] = {120, offsetof(struct fg_feed_file, metrics[FG_METRIC_COUNT])};
 
     memcpy(&good, writer.file, sizeof good);
     for (int round = 0; round < 1000; round++) {
@@ -88,7 +87,7 @@ static void a_damaged_feed_stays_within_bounds(void **state)
                 (uint8_t)(random_below(2) ? 255 : random_below(256));
         if (read_back())
             continue;
-        assert_true(received.cpu_span <= FG_CPU_LIMIT && game.frame_count <= FG_FEED_FRAME_LIMIT);
+        assert_true(received.cpu_span <= FG_CPU_LIMIT && game.bar_count <= FG_FEED_BAR_LIMIT);
         assert_true(strlen(game.program) < sizeof game.program);
         for (int id = 0; id < FG_METRIC_COUNT; id++)
             assert_true(received.values[id].status < FG_STATUS_COUNT && isfinite(received.values[id].number));

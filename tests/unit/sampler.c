@@ -9,12 +9,12 @@ static struct fg_snapshot snapshot;
 static struct fg_event unblocked;
 static atomic_int slow_reads;
 
-static void read_at_once(void *count, const struct fg_scope *scope, pid_t presenter)
+static void read_at_once(void *count, const struct fg_scope *scope)
 {
     ++*(int *)count;
 }
 
-static void read_when_unblocked(void *count, const struct fg_scope *scope, pid_t presenter)
+static void read_when_unblocked(void *count, const struct fg_scope *scope)
 {
     fg_event_reach(&unblocked, 1, FG_NEVER);
     slow_reads = ++*(int *)count;
@@ -37,7 +37,7 @@ static void finish(void *count)
 static void sample_until_ok(struct fg_sampler *sampler, enum fg_metric_id id)
 {
     do
-        fg_sampler_sample(sampler, &snapshot, 0, 20 * FG_MS);
+        fg_sampler_sample(sampler, &snapshot, 20 * FG_MS);
     while (!fg_value_ok(&snapshot.values[id]));
 }
 
@@ -56,7 +56,7 @@ static void a_blocked_source_holds_up_only_itself_and_is_then_rested(void **stat
     fg_event_signal(&unblocked);
     sample_until_ok(sampler, FG_CPU_LOAD_PCT);
     for (int i = 0; i < 5; i++)
-        fg_sampler_sample(sampler, &snapshot, 0, FG_SECOND);
+        fg_sampler_sample(sampler, &snapshot, FG_SECOND);
     assert_int_equal(slow_reads, 1);
     fg_sampler_destroy(sampler);
 }
@@ -68,7 +68,7 @@ static void a_source_is_read_no_faster_than_its_period(void **state)
         fg_sampler_create(&(struct fg_scope){0}, (const struct fg_source *[]){&hourly, NULL, NULL});
 
     for (int i = 0; i < 5; i++)
-        fg_sampler_sample(sampler, &snapshot, 0, 60 * FG_SECOND);
+        fg_sampler_sample(sampler, &snapshot, 60 * FG_SECOND);
     assert_true(fg_value_ok(&snapshot.values[FG_CPU_LOAD_PCT]));
     assert_float_equal(snapshot.values[FG_CPU_LOAD_PCT].number, 1, 0);
     fg_sampler_destroy(sampler);

@@ -95,6 +95,21 @@ static void no_frames_is_missing_and_never_zero(void **state)
     assert_int_equal(values[FG_FPS].status, FG_STALE);
     add(1, 4 * FG_SECOND);
     assert_float_equal(reported(FG_FPS), 0.25, 1e-6);
+    fg_frame_stats_report(&stats, now + 3 * FG_SECOND, values);
+    assert_int_equal(values[FG_FPS].status, FG_STALE);
+}
+
+static void bars_cover_their_span_and_keep_every_spike(void **state)
+{
+    float bars[100];
+
+    add(3000, FG_MS);
+    add(1, 60 * FG_MS);
+    add(900, FG_MS);
+    assert_int_equal(fg_frame_stats_frames_per_bar(&stats, 100, FG_SECOND), 16);
+    assert_int_equal(fg_frame_stats_newest(&stats, 16, bars, 100), 100);
+    for (int i = 0; i < 100; i++)
+        assert_float_equal(bars[i], (i == 43 ? 60 : 1), 0);
 }
 
 static void the_scale_ignores_a_spike_and_does_not_flicker(void **state)
@@ -115,6 +130,7 @@ int main(void)
         cmocka_unit_test_setup(statistics_match_a_sort, reset),
         cmocka_unit_test_setup(a_hitch_leaves_after_thirty_seconds_or_many_frames, reset),
         cmocka_unit_test_setup(no_frames_is_missing_and_never_zero, reset),
+        cmocka_unit_test_setup(bars_cover_their_span_and_keep_every_spike, reset),
         cmocka_unit_test(the_scale_ignores_a_spike_and_does_not_flicker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,7 @@ static void present(uintptr_t surface, int64_t ns)
 {
     struct fg_stream *stream = fg_stream_lock(&streams, surface, ns);
 
-    fg_stream_stamp(&streams, stream, ns, 1);
+    fg_stream_stamp(&streams, stream, ns);
     fg_flag_unlock(&stream->busy);
 }
 
