@@ -27,13 +27,15 @@ static float median_ms(const float *frame_ms, uint32_t count)
     return samples[taken / 2];
 }
 
-struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, float last_top_ms)
+struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, struct fg_frame_scale last)
 {
     static const float tops_ms[] = {0.1F, 0.2F, 0.5F, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000};
     const float median = median_ms(frame_ms, count);
-    struct fg_frame_scale scale = {.top_ms = last_top_ms, .slow_ms = median * 1.75F};
+    struct fg_frame_scale scale = last;
 
-    if (last_top_ms >= median * 2 && last_top_ms <= median * 6)
+    if (last.slow_ms < median * 1.6F || last.slow_ms > median * 1.9F)
+        scale.slow_ms = median * 1.75F;
+    if (last.top_ms >= median * 2 && last.top_ms <= median * 6)
         return scale;
     for (size_t i = 0; i < FG_COUNT(tops_ms); i++) {
         scale.top_ms = tops_ms[i];

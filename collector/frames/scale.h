@@ -8,5 +8,5 @@ struct fg_frame_scale {
     float slow_ms; /* longer frames are marked as slow */
 };
 
-/* Fits a scale to the median of some frame times. It keeps `last_top_ms` while that still serves. */
-struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, float last_top_ms);
+/* Fits a scale to the median of some frame times. It keeps what still serves of `last`, which may be zeroed. */
+struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, struct fg_frame_scale last);

@@ -42,7 +42,7 @@ static void draw_frames(struct fg_area area, const struct fg_seen_game *seen)
 
     for (unsigned i = 0; i < count * bars; i++)
         columns[i / bars] = FG_MAX(columns[i / bars], bar_ms[i]);
-    const struct fg_frame_scale scale = fg_frame_scale_fit(columns, count, 0);
+    const struct fg_frame_scale scale = fg_frame_scale_fit(columns, count, (struct fg_frame_scale){0});
     if (area.height > 3 && bars * game->frames_per_bar > 1) {
         struct fg_area line = {area.x + FG_AXIS_WIDTH, area.y + --area.height, area.width - FG_AXIS_WIDTH, 1};
         fg_format(note, sizeof note, "each bar is the slowest of %u frames", bars * game->frames_per_bar);

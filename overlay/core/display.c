@@ -63,7 +63,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
         .frame_values = track->values,
         .cpu_load = &display->cpu_load,
         .game_load = &display->game_load,
-        .frame_scale = fg_frame_scale_fit(frame_ms, frames, display->places[place].top_ms),
+        .frame_scale = fg_frame_scale_fit(frame_ms, frames, display->places[place].frame_scale),
         .window_width = (int)(size >> 16),
         .window_height = (int)(size & 0xffff),
         .scale = display->scale,
@@ -73,7 +73,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
     if (!picture)
         return false;
     picture->serial = ++display->serial;
-    display->places[place].top_ms = input.frame_scale.top_ms;
+    display->places[place].frame_scale = input.frame_scale;
     fg_mailbox_post(mailbox, picture);
     return true;
 }

@@ -1,6 +1,7 @@
 /* Keeps each stream supplied with a picture, and loads the renderer that draws it. Collector thread only. */
 #pragma once
 
+#include "collector/frames/scale.h"
 #include "collector/history.h"
 #include "fonts/font.h"
 #include "overlay/core/link.h"
@@ -16,7 +17,7 @@ struct fg_display {
     struct fg_history cpu_load, game_load;
     struct {
         uint32_t stream, size; /* what the last picture was for */
-        float top_ms;
+        struct fg_frame_scale frame_scale;
     } places[FG_STREAM_LIMIT];
 };
 

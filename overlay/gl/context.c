@@ -98,7 +98,6 @@ void fg_gl_context_set_corners(struct fg_gl_context *context, struct fg_gl_chang
     fg_gl_restore_since(changes, earlier);
     if (context->vertex_array)
         glDeleteBuffers(1, &buffer); /* an array that is not bound keeps its buffer, and the name is the game's again */
-    context->placed_corners = *corners;
 }
 
 void fg_gl_context_upload(struct fg_gl_context *context, struct fg_gl_changes *changes, int width, int height,

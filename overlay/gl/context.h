@@ -18,15 +18,19 @@ struct fg_gl_context {
     bool texture_exists; /* it has been bound */
     bool robbed;         /* the game has deleted an object of ours, and may have its name now */
 
-    uint32_t uploaded_serial, placed_serial; /* the pictures that the texture and the uniforms are for */
+    uint32_t uploaded_serial;      /* the picture that the texture holds */
+
+    /* What the uniforms and the corners are for; zeroed before the first draw. */
+    struct fg_rect placed_panel;
+    struct fg_graph placed_graph;
     struct fg_gl_target placed_target;
+
     int64_t surface_opened_ns; /* the surface that encodes_srgb and FG_GL_MULTISAMPLED describe */
     bool encodes_srgb;
 
     unsigned mark; /* tells our program from any other of the same name */
     GLuint corners; /* a buffer, only where there is no vertex array to hold a nameless one */
     GLuint framebuffer;
-    struct fg_gl_corners placed_corners; /* what the buffer holds */
     int texture_width, texture_height;
 };
 
@@ -37,7 +41,7 @@ bool fg_gl_context_advance(struct fg_gl_context *context, char *error, size_t er
 static inline bool fg_gl_context_is_intact(struct fg_gl_context *context)
 {
     context->robbed |= (context->texture_exists && !glIsTexture(context->texture)) ||
-                       (context->placed_serial && context->vertex_array && !glIsVertexArray(context->vertex_array));
+                       (context->placed_panel.width && context->vertex_array && !glIsVertexArray(context->vertex_array));
     return !context->robbed;
 }
 

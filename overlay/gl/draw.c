@@ -2,8 +2,6 @@
 
 #include "overlay/hud/graph.h"
 
-#include <string.h>
-
 static GLint attribute(GLenum name)
 {
     GLint value = 0;
@@ -34,33 +32,49 @@ FG_COLD static void draw_with_borrowed_attribute(const struct fg_gl_context *con
         glDisableVertexAttribArray(0);
 }
 
-static bool same_target(struct fg_gl_target a, struct fg_gl_target b)
+static bool same_rect(struct fg_rect a, struct fg_rect b)
 {
-    return a.width == b.width && a.height == b.height && a.upside_down == b.upside_down &&
-           a.encodes_srgb == b.encodes_srgb && a.texture_unit == b.texture_unit;
+    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+static bool has_corners(const struct fg_gl_job *job)
+{
+    const struct fg_gl_context *context = job->context;
+    const struct fg_gl_target old = context->placed_target;
+
+    return same_rect(context->placed_panel, job->picture->panel) &&
+           same_rect(context->placed_graph.area, job->picture->graph.area) && old.width == job->target.width &&
+           old.height == job->target.height && old.upside_down == job->target.upside_down;
+}
+
+static bool is_placed(const struct fg_gl_job *job)
+{
+    const struct fg_gl_context *context = job->context;
+    const struct fg_graph *graph = &job->picture->graph;
+
+    return has_corners(job) && context->placed_graph.top_ms == graph->top_ms &&
+           context->placed_graph.slow_ms == graph->slow_ms && context->placed_graph.line_width == graph->line_width &&
+           context->placed_target.encodes_srgb == job->target.encodes_srgb &&
+           context->placed_target.texture_unit == job->target.texture_unit;
 }
 
 FG_COLD static void place(const struct fg_gl_job *job, struct fg_gl_changes *changes)
 {
     struct fg_gl_context *context = job->context;
-    const struct fg_gl_corners corners = fg_gl_shader_corners(job->picture, job->target);
 
-    /* NOLINTNEXTLINE(*-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): equal bytes need no upload */
-    if (memcmp(&corners, &context->placed_corners, sizeof corners) != 0)
+    if (!has_corners(job)) {
+        const struct fg_gl_corners corners = fg_gl_shader_corners(job->picture, job->target);
         fg_gl_context_set_corners(context, changes, &corners);
+    }
     fg_gl_shader_set_look(&context->shader, &job->picture->graph, job->target, context->mark);
-    context->placed_serial = job->picture->serial;
+    context->placed_panel = job->picture->panel;
+    context->placed_graph = job->picture->graph;
     context->placed_target = job->target;
-}
-
-static bool is_placed(const struct fg_gl_job *job)
-{
-    return job->context->placed_serial == job->picture->serial && same_target(job->context->placed_target, job->target);
 }
 
 FG_HOT bool fg_gl_draw_touches_objects(const struct fg_gl_job *job)
 {
-    return job->context->uploaded_serial != job->picture->serial || !is_placed(job) || !job->context->vertex_array;
+    return job->context->uploaded_serial != job->picture->serial || !has_corners(job) || !job->context->vertex_array;
 }
 
 /* The plain shader cannot draw the graph, so it goes into the texture on every frame. */

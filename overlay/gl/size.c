@@ -33,12 +33,15 @@ FG_HOT void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, con
     for (size_t i = 0; i < FG_COUNT(size->viewport); i++)
         moved |= viewport[i] != size->viewport[i];
     const bool hurry = (moved && present->ns >= size->rest_until_ns) || size->surface_opened_ns != turn->opened_ns;
-    if (!hurry && present->ns < size->due_ns && picture_serial == size->picture_serial)
+    if (picture_serial != size->picture_serial) { /* this frame has the upload to do, so a later one asks */
+        size->picture_serial = picture_serial;
+        size->due_ns = FG_MIN(size->due_ns, present->ns + 1);
+    }
+    if (!hurry && present->ns < size->due_ns)
         return;
 
     memcpy(size->viewport, viewport, sizeof size->viewport);
     size->surface_opened_ns = turn->opened_ns;
-    size->picture_serial = picture_serial;
     const bool changed = ask(size, link, turn->stream, present);
     if (changed)
         size->rest_until_ns = 0;

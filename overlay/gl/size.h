@@ -1,6 +1,6 @@
 /*
  * The size of a stream's window. Asking can cost a round trip to the X server, so it is asked when the game's viewport
- * changes, then less and less often, and with every new picture. Used under the stream's `drawing`; zeroed is unknown.
+ * changes, then less and less often, and after every new picture. Used under the stream's `drawing`; zeroed is unknown.
  */
 #pragma once
 

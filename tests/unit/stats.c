@@ -117,9 +117,9 @@ static void the_scale_ignores_a_spike_and_does_not_flicker(void **state)
     const float sixty[] = {16.7F, 16.6F, 900, 16.7F, 16.8F};
     const float seventy[] = {12.5F};
 
-    assert_float_equal(fg_frame_scale_fit(sixty, 5, 0).top_ms, 50, 0);
-    assert_float_equal(fg_frame_scale_fit(seventy, 1, 0).top_ms, 30, 0);
-    assert_float_equal(fg_frame_scale_fit(seventy, 1, 50).top_ms, 50, 0);
+    assert_float_equal(fg_frame_scale_fit(sixty, 5, (struct fg_frame_scale){0}).top_ms, 50, 0);
+    assert_float_equal(fg_frame_scale_fit(seventy, 1, (struct fg_frame_scale){0}).top_ms, 30, 0);
+    assert_float_equal(fg_frame_scale_fit(seventy, 1, (struct fg_frame_scale){50, 29}).top_ms, 50, 0);
 }
 
 int main(void)
