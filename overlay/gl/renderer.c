@@ -106,23 +106,33 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
     fg_gl_restore(&changes);
 }
 
-/* The current context's record, or NULL if nothing can be drawn. */
-static struct fg_gl_context *usable_context(struct place *place, const struct fg_present *present)
+/* Asks the window system for the current context. Returns its record, or NULL if nothing can be drawn. */
+static struct fg_gl_context *ask_for_context(struct place *place, const struct fg_present *present, const void **handle)
 {
     const char *obstacle = NULL;
-    const void *handle;
 
-    const enum fg_gl_current current = fg_window_context(present, &handle);
-    struct fg_gl_context *context = current == FG_GL_CURRENT ? fg_gl_records_find(&place->records, handle) : NULL;
+    const enum fg_gl_current current = fg_window_context(present, handle);
+    struct fg_gl_context *context = current == FG_GL_CURRENT ? fg_gl_records_find(&place->records, *handle) : NULL;
     place->strays = current == FG_GL_CURRENT ? 0 : place->strays + 1;
     if (current == FG_GL_NO_LIBRARY)
         obstacle = present->system == FG_GLX ? "libGL.so.1 cannot be loaded" : "the game's EGL is not libEGL.so.1";
     else if (place->strays == STRAY_LIMIT)
         obstacle = "the game swaps a window that no context of the system's library is current on";
     else if (current == FG_GL_CURRENT && !context)
-        context = fg_gl_records_add(&place->records, present, handle, &obstacle);
+        context = fg_gl_records_add(&place->records, present, *handle, &obstacle);
     if (obstacle)
         tell_once("no HUD", obstacle);
+    return context;
+}
+
+static struct fg_gl_context *usable_context(struct place *place, const struct fg_present *present)
+{
+    const void *handle = present->seen_context;
+    struct fg_gl_context *context = handle ? fg_gl_records_find(&place->records, handle) : NULL;
+
+    /* What the shim saw is enough once there are objects of ours to confirm it by. */
+    if (!context || !context->texture_exists)
+        context = ask_for_context(place, present, &handle);
     if (!context)
         return NULL;
     context->used_ns = present->ns;

@@ -70,8 +70,6 @@ FG_HOT enum fg_gl_current fg_window_context(const struct fg_present *present, co
     *context = library->current_context();
     if (!*context)
         return FG_GL_NOT_CURRENT;
-    if (*context == present->seen_context)
-        return FG_GL_CURRENT;
     const uintptr_t surface =
         present->system == FG_GLX ? library->current_surface.glx() : library->current_surface.egl(EGL_DRAW);
     return surface == present->surface ? FG_GL_CURRENT : FG_GL_NOT_CURRENT;

@@ -26,6 +26,19 @@ static void no_context(void)
     }
 }
 
+static void released_thread(void)
+{
+    const struct stage stage = stage_open((struct stage_options){.profile = CORE});
+
+    stage_await_hud(&stage);
+    CHECK(eglReleaseThread());
+    for (int frame = 0; frame < 3; frame++)
+        CHECK(!eglSwapBuffers(stage.display, stage.surface));
+    stage_use(&stage, stage.context);
+    stage_await_hud(&stage);
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
 static void other_surface_current(void)
 {
     struct stage first = open_default();
@@ -334,7 +347,7 @@ int main(int argc, char **argv)
     static const struct scenario scenarios[] = {
         {"no-context", no_context},
         {"other-surface-current", other_surface_current},
-        {"es1", es1}, {"es2", es2},
+        {"es1", es1}, {"released-thread", released_thread}, {"es2", es2},
         {"ungenerated-names", ungenerated_names},
         {"display-list", display_list},
         {"three-threads", three_threads},

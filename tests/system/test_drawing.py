@@ -73,7 +73,7 @@ def test_an_srgb_window_whose_encoding_cannot_be_turned_off():
 @pytest.mark.parametrize(
     "scenario",
     """other-surface-current ungenerated-names display-list context-churn display-churn every-frame
-    copy-equals-draw buffer-deleted-elsewhere""".split(),
+    copy-equals-draw released-thread buffer-deleted-elsewhere""".split(),
 )
 def test_contexts_and_surfaces(scenario):
     play("surfaces", scenario)
