@@ -19,7 +19,8 @@ static const struct fg_snapshot *subject(struct fg_view *view)
     const struct fg_seen_game *game = view->scope.pid ? view->games : NULL;
 
     if (game && !game->answering)
-        fg_snapshot_miss(&view->own, FG_SOURCE_FRAMES, game->snapshot.values[FG_FPS].status, game->snapshot.values[FG_FPS].reason);
+        fg_snapshot_miss(&view->own, FG_SOURCE_FRAMES, game->snapshot.values[FG_FPS].status,
+                         game->snapshot.values[FG_FPS].reason);
     return game && game->answering ? &game->snapshot : &view->own;
 }
 

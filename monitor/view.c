@@ -38,7 +38,9 @@ bool fg_scope_confirm(const struct fg_scope *scope)
 static bool read_status(pid_t pid, const char *key, uint64_t *number)
 {
     struct fg_file status = {0};
-    const char *text = fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid) ? NULL : fg_find_line(status.text, key);
+    const char *text = fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid)
+                           ? NULL
+                           : fg_find_line(status.text, key);
     const bool found = text && fg_scan_u64(&text, number);
 
     fg_file_finish(&status);
@@ -64,7 +66,8 @@ static void explain_no_frames(const struct fg_scope *scope, struct fg_snapshot *
     else if (!scope->root && read_status(scope->pid, "Uid:", &owner) && owner != geteuid())
         fg_snapshot_miss(snapshot, FG_SOURCE_FRAMES, FG_DENIED, "the process belongs to another user");
     else
-        fg_snapshot_miss(snapshot, FG_SOURCE_FRAMES, FG_UNSUPPORTED, "the process presents no frames under frameglass run");
+        fg_snapshot_miss(snapshot, FG_SOURCE_FRAMES, FG_UNSUPPORTED,
+                         "the process presents no frames under frameglass run");
 }
 
 struct fg_view *fg_view_create(const struct fg_scope *scope)

@@ -30,7 +30,7 @@ enum fg_log_state { FG_LOG_NONE, FG_LOG_WHOLE, FG_LOG_DAMAGED };
 struct fg_game {
     char program[64];
     uint32_t width, height; /* pixels; 0 if unknown */
-    uint32_t log_state; /* enum fg_log_state */
+    uint32_t log_state;     /* enum fg_log_state */
     uint32_t frames_per_bar, bar_count;
     uint32_t unused;
     float bar_ms[FG_FEED_BAR_LIMIT]; /* oldest first; each is the longest of its frames */

@@ -35,7 +35,7 @@ struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, 
 
     if (last.slow_ms < median * 1.6F || last.slow_ms > median * 1.9F)
         scale.slow_ms = median * 1.75F;
-    if (last.top_ms >= median * 2 && last.top_ms <= median * 6)
+    if (last.top_ms >= median * 2 && last.top_ms <= median * 5)
         return scale;
     for (size_t i = 0; i < FG_COUNT(tops_ms); i++) {
         scale.top_ms = tops_ms[i];

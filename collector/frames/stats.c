@@ -88,7 +88,8 @@ void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct 
         return;
     }
     report_recent(stats, values);
-    if (now_ns - stats->last_present_ns > PAUSED_AFTER_NS + FG_MIN((int64_t)(stats->mean_ms * FG_MS), PAUSED_AFTER_NS)) {
+    if (now_ns - stats->last_present_ns >
+        PAUSED_AFTER_NS + FG_MIN((int64_t)(stats->mean_ms * FG_MS), PAUSED_AFTER_NS)) {
         fg_value_miss(&values[FG_FPS], FG_STALE, "the game is not presenting frames");
         values[FG_FRAME_MS] = values[FG_FPS];
     } else {
@@ -101,12 +102,14 @@ uint32_t fg_frame_stats_frames_per_bar(const struct fg_frame_stats *stats, uint3
 {
     uint32_t frames = 1;
 
-    while (frames * bars < stats->count && frames * bars * stats->recent_sum_ms / stats->count < (double)span_ns / FG_MS)
+    while (frames * bars < stats->count &&
+           frames * bars * stats->recent_sum_ms / stats->count < (double)span_ns / FG_MS)
         frames *= 2;
     return frames;
 }
 
-uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, uint32_t frames_per_bar, float *bar_ms, uint32_t limit)
+uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, uint32_t frames_per_bar, float *bar_ms,
+                               uint32_t limit)
 {
     const uint32_t count = FG_MIN(stats->count / frames_per_bar, limit);
 

@@ -31,4 +31,5 @@ void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct 
 uint32_t fg_frame_stats_frames_per_bar(const struct fg_frame_stats *stats, uint32_t bars, int64_t span_ns);
 
 /* Writes the newest `limit` bars at most, oldest first, each the longest of its frames. Returns their number. */
-uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, uint32_t frames_per_bar, float *bar_ms, uint32_t limit);
+uint32_t fg_frame_stats_newest(const struct fg_frame_stats *stats, uint32_t frames_per_bar, float *bar_ms,
+                               uint32_t limit);

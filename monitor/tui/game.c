@@ -25,7 +25,8 @@ static unsigned bars_per_column(const struct fg_seen_game *seen, unsigned column
     const double frames = fg_value_ok(fps) ? fps->number * GRAPH_SPAN_MS / 1000 : 0;
     unsigned bars = 1;
 
-    while (columns && bars * columns < seen->game.bar_count && (double)bars * columns * seen->game.frames_per_bar < frames)
+    while (columns && bars * columns < seen->game.bar_count &&
+           (double)bars * columns * seen->game.frames_per_bar < frames)
         bars++;
     return bars;
 }

@@ -57,7 +57,8 @@ void fg_draw_cpu(struct fg_area area, const struct fg_view *view)
     const struct fg_snapshot *snapshot = fg_view_system(view);
     const struct fg_value *allowed = &snapshot->values[FG_CPU_ALLOWED_COUNT];
     const bool some_barred = fg_value_ok(allowed) && allowed->number < snapshot->values[FG_CPU_ONLINE_COUNT].number;
-    const char *legend = snapshot != &view->own || view->scope.pid ? "  x: closed to the game" : "  x: closed to this monitor";
+    const char *legend =
+        snapshot != &view->own || view->scope.pid ? "  x: closed to the game" : "  x: closed to this monitor";
     float loads[FG_HISTORY_LENGTH];
 
     area = fg_draw_box(area, FG_INK_CPU, "CPU", some_barred ? legend : "");

@@ -172,7 +172,8 @@ static void start(void)
     }
     /* From here, since a thread that inherited a real-time pin might never get to run. */
     pthread_setschedparam(thread, SCHED_OTHER, &(struct sched_param){0});
-    pthread_setaffinity_np(thread, sizeof fg_link.first_affinity.words, (const cpu_set_t *)fg_link.first_affinity.words);
+    pthread_setaffinity_np(thread, sizeof fg_link.first_affinity.words,
+                           (const cpu_set_t *)fg_link.first_affinity.words);
     pthread_detach(thread);
     fg_link.state = FG_RUNNING;
     fg_event_signal(&released);

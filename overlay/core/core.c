@@ -11,7 +11,7 @@
 #define SECOND_SAMPLE_NS (100 * FG_MS) /* rates need two samples, and should show soon */
 #define SAMPLE_PATIENCE_NS (20 * FG_MS)
 #define FEED_GRAPH_NS (4 * FG_SECOND) /* what the feed's graph covers at least */
-#define LOG_PERIOD_NS (125 * FG_MS) /* half of what a crash may lose */
+#define LOG_PERIOD_NS (125 * FG_MS)   /* half of what a crash may lose */
 #define LOG_PATIENCE_NS (4 * FG_SECOND)
 
 struct core {
@@ -93,7 +93,8 @@ static void publish(struct core *core, int64_t now)
     core->game.width = size >> 16;
     core->game.height = size & 0xffff;
     core->game.frames_per_bar = fg_frame_stats_frames_per_bar(&track->stats, FG_FEED_BAR_LIMIT, FEED_GRAPH_NS);
-    core->game.bar_count = fg_frame_stats_newest(&track->stats, core->game.frames_per_bar, core->game.bar_ms, FG_FEED_BAR_LIMIT);
+    core->game.bar_count =
+        fg_frame_stats_newest(&track->stats, core->game.frames_per_bar, core->game.bar_ms, FG_FEED_BAR_LIMIT);
     if (*core->link->log_path)
         core->game.log_state = core->log && fg_log_is_whole(core->log) ? FG_LOG_WHOLE : FG_LOG_DAMAGED;
     fg_feed_publish(&core->feed, &core->game, &core->snapshot);

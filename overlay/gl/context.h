@@ -1,4 +1,5 @@
-/* Our objects in one of the game's contexts, for one stream. Used under the stream's `drawing`, with the context current.
+/* Our objects in one of the game's contexts, for one stream. Used under the stream's `drawing`, with the context
+ * current.
  */
 #pragma once
 
@@ -18,7 +19,7 @@ struct fg_gl_context {
     bool texture_exists; /* it has been bound */
     bool robbed;         /* the game has deleted an object of ours, and may have its name now */
 
-    uint32_t uploaded_serial;      /* the picture that the texture holds */
+    uint32_t uploaded_serial; /* the picture that the texture holds */
 
     /* What the uniforms and the corners are for; zeroed before the first draw. */
     struct fg_rect placed_panel;
@@ -28,7 +29,7 @@ struct fg_gl_context {
     int64_t surface_opened_ns; /* the surface that encodes_srgb and FG_GL_MULTISAMPLED describe */
     bool encodes_srgb;
 
-    unsigned mark; /* tells our program from any other of the same name */
+    unsigned mark;  /* tells our program from any other of the same name */
     GLuint corners; /* a buffer, only where there is no vertex array to hold a nameless one */
     GLuint framebuffer;
     int texture_width, texture_height;
@@ -40,8 +41,9 @@ bool fg_gl_context_advance(struct fg_gl_context *context, char *error, size_t er
 /* Deleting names that it does not own is harmless to a game without us, so some do. If so, start a new record. */
 static inline bool fg_gl_context_is_intact(struct fg_gl_context *context)
 {
-    context->robbed |= (context->texture_exists && !glIsTexture(context->texture)) ||
-                       (context->placed_panel.width && context->vertex_array && !glIsVertexArray(context->vertex_array));
+    context->robbed |=
+        (context->texture_exists && !glIsTexture(context->texture)) ||
+        (context->placed_panel.width && context->vertex_array && !glIsVertexArray(context->vertex_array));
     return !context->robbed;
 }
 

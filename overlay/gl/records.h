@@ -7,7 +7,8 @@ enum { FG_GL_RECORD_LIMIT = 8 };
 
 /* Zeroed storage is empty. */
 struct fg_gl_records {
-    const void *_Atomic handles[FG_GL_RECORD_LIMIT]; /* NULL once a context is gone; its share group may keep our objects */
+    const void
+        *_Atomic handles[FG_GL_RECORD_LIMIT]; /* NULL once a context is gone; its share group may keep our objects */
     struct fg_gl_context contexts[FG_GL_RECORD_LIMIT];
 };
 

@@ -61,7 +61,9 @@ static const char fragment_source[] =
 
 #define OLD_WORDS "#define ATTRIBUTE attribute\n#define IN varying\n#define OUT varying\n#define TEXTURE texture2D\n"
 #define NEW_WORDS "#define ATTRIBUTE in\n#define IN in\n#define OUT out\n#define TEXTURE texture\n"
-#define PRECISION "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#elif PLAIN\nprecision mediump float;\n#else\n#error the graph needs highp\n#endif\n"
+#define PRECISION                                                                                                      \
+    "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#elif PLAIN\nprecision mediump float;\n#else\n#error " \
+    "the graph needs highp\n#endif\n"
 
 static int language_version(struct fg_gl_features features)
 {
@@ -83,9 +85,9 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features,
     fg_format(prelude, sizeof prelude,
               "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n"
               "#define USUAL (vec3(%d, %d, %d) / 255.0)\n#define SLOW (vec3(%d, %d, %d) / 255.0)\n%s%s%s",
-              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD, usual.red, usual.green, usual.blue,
-              slow.red, slow.green, slow.blue, modern ? NEW_WORDS : OLD_WORDS, es && fragment ? PRECISION : "",
-              fragment ? result : "");
+              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD, usual.red, usual.green,
+              usual.blue, slow.red, slow.green, slow.blue, modern ? NEW_WORDS : OLD_WORDS,
+              es && fragment ? PRECISION : "", fragment ? result : "");
     const GLuint shader = glCreateShader(stage);
     if (!shader)
         return;

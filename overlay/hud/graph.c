@@ -83,7 +83,8 @@ struct fg_pixel *fg_graph_compose(const struct fg_picture *picture, const float 
     struct fg_pixel *pixels = malloc(size);
 
     if (pixels)
-        fg_graph_paint((struct fg_canvas){memcpy(pixels, picture->pixels, size), picture->panel.width, picture->panel.height},
-                       &picture->graph, frame_ms);
+        fg_graph_paint(
+            (struct fg_canvas){memcpy(pixels, picture->pixels, size), picture->panel.width, picture->panel.height},
+            &picture->graph, frame_ms);
     return pixels;
 }

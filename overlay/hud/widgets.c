@@ -13,7 +13,8 @@ int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_sty
         const struct fg_glyph glyph = glyph_for(style, *text);
         fg_canvas_mask(canvas, (struct fg_rect){x + glyph.left, y - glyph.top, glyph.width, glyph.height},
                        glyph.coverage, style->colour);
-        x += (int)(glyph.advance + 0.5F); /* whole pixels keep every glyph as sharp as it was rendered */
+        /* Whole pixels keep every glyph as sharp as it was rendered. A space that was rounded down would vanish. */
+        x += (int)(*text == ' ' ? ceilf(glyph.advance) : roundf(glyph.advance));
     }
     return x;
 }

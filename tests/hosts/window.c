@@ -177,11 +177,9 @@ static void glx_locked_display(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"glx-resize", glx_resize}, {"glx-locked-display", glx_locked_display},
-        {"egl-resize", egl_resize},
-        {"glx-no-context", glx_no_context},
-        {"glx-reconnect", glx_reconnect},
-        {"glx-draw-buffer-none", glx_draw_buffer_none},
+        {"glx-resize", glx_resize},       {"glx-locked-display", glx_locked_display},
+        {"egl-resize", egl_resize},       {"glx-no-context", glx_no_context},
+        {"glx-reconnect", glx_reconnect}, {"glx-draw-buffer-none", glx_draw_buffer_none},
     };
     return play_named(scenarios, COUNT(scenarios), argc, argv);
 }

@@ -79,7 +79,9 @@ def test_contexts_and_surfaces(scenario):
     play("surfaces", scenario)
 
 
-@pytest.mark.parametrize("scenario", "glx-resize egl-resize glx-no-context glx-reconnect glx-draw-buffer-none glx-locked-display".split())
+@pytest.mark.parametrize(
+    "scenario", "glx-resize egl-resize glx-no-context glx-reconnect glx-draw-buffer-none glx-locked-display".split()
+)
 def test_windows(scenario, display):
     play("window", scenario)
 

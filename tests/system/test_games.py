@@ -72,12 +72,17 @@ def test_neverball(play):
 
 def test_openarena(play):
     settings = "+set r_fullscreen 0 +set r_mode 3 +set s_initsound 0 +set net_enabled 0 +set com_hunkMegs 512"
-    match = play(f"openarena {settings} +set timedemo 1 +set nextdemo quit +demo demo088-test1", r"(\d+) frames [\d.]+ seconds ([\d.]+) fps")
+    match = play(
+        f"openarena {settings} +set timedemo 1 +set nextdemo quit +demo demo088-test1",
+        r"(\d+) frames [\d.]+ seconds ([\d.]+) fps",
+    )
     agree("openarena", float(match[2]), logged_fps(first=-int(match[1])), rel=0.02)
 
 
 def test_supertuxkart(play):
     """It reports physics steps as frames, so there is no counter to compare with."""
-    options = "--windowed --screensize=800x600 --no-sound --disable-addon-karts --disable-polling --disable-dynamic-lights"
+    options = (
+        "--windowed --screensize=800x600 --no-sound --disable-addon-karts --disable-polling --disable-dynamic-lights"
+    )
     play(f"supertuxkart {options} --track=sandtrack --numkarts=2 --profile-time=1", "Average FPS")
     assert logged_fps() > 0

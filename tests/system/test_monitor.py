@@ -44,7 +44,9 @@ def test_it_shows_the_games_own_numbers_and_graph(tmux):
 
 def test_a_log_that_failed_is_shown(tmux):
     Path("gone").mkdir()
-    with started([FRAMEGLASS, "run", "--log", "gone/run.csv", "sh", "-c", 'rmdir gone; exec "$0" 0 10', HOSTS / "game"]):
+    with started(
+        [FRAMEGLASS, "run", "--log", "gone/run.csv", "sh", "-c", 'rmdir gone; exec "$0" 0 10', HOSTS / "game"]
+    ):
         tmux.start(FRAMEGLASS)
         assert "logging" not in tmux.screen_with("THE LOG HAS LOST ROWS")
 
