@@ -33,8 +33,9 @@ static void draw_each_cpu(struct fg_area *area, const struct fg_snapshot *snapsh
         count += snapshot->cpus[id].online;
     if (!count || row_limit < 1 || area->width < 10)
         return;
-    const int roomy = FG_CLAMP(area->width / CPU_CELL_WIDTH, 1, count);
-    const int columns = FG_CLAMP((count + row_limit - 1) / row_limit, roomy, area->width / 10);
+    const int roomy = FG_MAX(FG_MIN(area->width / CPU_CELL_WIDTH, count), 1);
+    const int needed = FG_MIN((count + row_limit - 1) / row_limit, area->width / 10);
+    const int columns = FG_MAX(needed, roomy);
     const int rows = FG_MIN((count + columns - 1) / columns, row_limit);
     const int room = count > rows * columns ? rows * columns - 1 : count;
     const int width = area->width / columns;

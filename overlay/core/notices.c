@@ -42,6 +42,7 @@ void fg_notify(const char *format, ...)
 
     char *text = stpcpy(lines[index].text, PREFIX);
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): clang-tidy 14 errs on a file that is built twice */
     vsnprintf(text, LINE_SIZE - sizeof PREFIX, format, arguments);
     va_end(arguments);
     fg_make_printable(text);

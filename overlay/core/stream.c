@@ -18,16 +18,15 @@ static struct fg_stream *lock_existing(struct fg_streams *streams, uintptr_t sur
 
 static struct fg_stream *least_needed(struct fg_streams *streams)
 {
-    struct fg_stream *oldest = streams->places;
+    size_t oldest = 0;
 
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++) {
-        struct fg_stream *stream = &streams->places[i];
-        if (!stream->surface)
-            return stream;
-        if (stream->last_ns < oldest->last_ns)
-            oldest = stream;
+        if (!streams->places[i].surface)
+            return &streams->places[i];
+        if (streams->places[i].last_ns < streams->places[oldest].last_ns)
+            oldest = i;
     }
-    return oldest;
+    return &streams->places[oldest];
 }
 
 /* The ring runs on through a change of surface: each stamp names its stream, so the collector need not catch up. */

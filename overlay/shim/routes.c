@@ -146,8 +146,10 @@ static void *bind(int id, const void *caller)
     static const char *const usual_libraries[] = {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libEGL.so"};
 
     void *function = look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
-    if (function)
-        return fg_hook_targets[id][0] = function;
+    if (function) {
+        fg_hook_targets[id][0] = function;
+        return function;
+    }
     function = find_behind_shim(id, caller);
     for (size_t i = 0; i < FG_COUNT(usual_libraries) && !function; i++)
         function = find_in_library(usual_libraries[i], id);
