@@ -52,7 +52,8 @@ static inline void fg_flag_unlock(atomic_bool *flag)
 }
 
 /* Finds or opens a surface's stream and takes `busy`. NULL if memory ran out. */
-struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface, int64_t now_ns);
+__attribute__((nonnull)) struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface,
+                                                          int64_t now_ns);
 
 /* Under `busy`. Records a present, and returns its frame number. */
 uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns);
