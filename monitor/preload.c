@@ -65,16 +65,30 @@ static bool link_plainly(char shim[PATH_MAX])
     return false;
 }
 
-static void print_others(FILE *out, const char *list)
+/* Ours goes first, since we pass every call on and some overlays do not. Only AddressSanitizer insists on that place.
+ */
+static void print_list(FILE *out, const char *shim, const char *others)
 {
-    while (*(list += strspn(list, SEPARATORS))) {
-        const size_t length = strcspn(list, SEPARATORS);
-        const char *slash = memrchr(list, '/', length);
-        const char *name = slash ? slash + 1 : list;
-        list += length;
-        if ((size_t)(list - name) != strlen(FG_SHIM_FILE) || memcmp(name, FG_SHIM_FILE, strlen(FG_SHIM_FILE)) != 0)
-            fprintf(out, "%.*s:", (int)length, list - length);
+    const char *before = "";
+
+    while (*(others += strspn(others, SEPARATORS))) {
+        const char *entry = others;
+        others += strcspn(others, SEPARATORS);
+        const char *slash = memrchr(entry, '/', (size_t)(others - entry));
+        const char *name = slash ? slash + 1 : entry;
+        const size_t length = (size_t)(others - name);
+        if (length == strlen(FG_SHIM_FILE) && !memcmp(name, FG_SHIM_FILE, length))
+            continue;
+        if (shim && !memmem(name, length, "asan", strlen("asan"))) {
+            fprintf(out, "%s%s", before, shim);
+            shim = NULL;
+            before = ":";
+        }
+        fprintf(out, "%s%.*s", before, (int)(others - entry), entry);
+        before = ":";
     }
+    if (shim)
+        fprintf(out, "%s%s", before, shim);
 }
 
 bool fg_preload_overlay(void)
@@ -87,10 +101,8 @@ bool fg_preload_overlay(void)
     if (!find_shim(shim) || (strpbrk(shim, SEPARATORS "$") && !link_plainly(shim)))
         return false;
     FILE *out = open_memstream(&list, &length);
-    if (out) {
-        print_others(out, existing ? existing : ""); /* first, as a sanitizer's runtime demands */
-        fputs(shim, out);
-    }
+    if (out)
+        print_list(out, shim, existing ? existing : "");
     const bool done = out && !fclose(out) && !setenv("LD_PRELOAD", list, 1);
     if (!done)
         fg_fail("cannot set LD_PRELOAD: %s", strerror(errno));

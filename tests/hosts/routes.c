@@ -173,6 +173,18 @@ static void reload(void)
     }
 }
 
+/* Wine presents this way. Software rendering does not offer it, so the mock does. */
+static void timed_swap(void)
+{
+    library = dlopen("libmock_egl.so", RTLD_NOW);
+    CHECK(library);
+    PFNGLXSWAPBUFFERSMSCOMLPROC swap = dlsym(library, "glXSwapBuffersMscOML");
+
+    for (; frames < 10; frames++)
+        CHECK(swap(NULL, 1, INT64_C(1) << 40, 3, frames) == (INT64_C(3) << 40) + frames &&
+              swap(NULL, 1, 0, 0, -1) == -1);
+}
+
 /* Plugins that are opened locally, each linked to an EGL of its own: the dynamic linker binds both to our swap. */
 static void linked_plugins(void)
 {
@@ -194,6 +206,7 @@ int main(int argc, char **argv)
         {"glx-get-address", glx_get_address},
         {"glx-get-address-twice", glx_get_address_twice},
         {"reload", reload},
+        {"timed-swap", timed_swap},
         {"linked-plugins", linked_plugins},
     };
     const int status = play_named(scenarios, COUNT(scenarios), argc, argv);

@@ -52,7 +52,13 @@ def test_run_keeps_other_preloads_and_adds_itself_once():
     done = run(
         FRAMEGLASS, "run", FRAMEGLASS, "run", "printenv", "LD_PRELOAD", env={"LD_PRELOAD": ":libm.so.6 libc.so.6"}
     )
-    assert done.stdout == f"libm.so.6:libc.so.6:{SHIM}\n"
+    assert done.stdout == f"{SHIM}:libm.so.6:libc.so.6\n"
+
+
+def test_run_leaves_the_first_place_to_addresssanitizer():
+    runtime = shutil.copy(HOSTS / "libmock_egl.so", Path("libasan.so.8").absolute())
+    done = run(FRAMEGLASS, "run", "printenv", "LD_PRELOAD", env={"LD_PRELOAD": f"{runtime}:libm.so.6"})
+    assert done.stdout == f"{runtime}:{SHIM}:libm.so.6\n"
 
 
 @pytest.mark.parametrize("prefix", ["moved", "my games: $LIB"])

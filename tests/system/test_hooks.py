@@ -29,7 +29,7 @@ def test_each_route_gives_one_panel_and_one_row_a_frame(route, display):
     assert_logged(play("routes", route).stdout)
 
 
-@pytest.mark.parametrize("scenario", ["reload", "linked-plugins"])
+@pytest.mark.parametrize("scenario", ["reload", "linked-plugins", "timed-swap"])
 def test_a_library_that_is_opened_locally_or_again_is_followed(scenario):
     assert int(play("routes", scenario, options=["--set", "hidden=yes"]).stdout) == len(read_log(LOG))
 
