@@ -28,6 +28,7 @@ int main(int argc, char **argv)
         last = seconds();
         first = frame ? first : last;
         CHECK(eglSwapBuffers(stage.display, stage.surface));
+        glFinish(); /* as a window's swap would; otherwise the driver piles the frames up in memory */
     }
     printf("%ld %.6f %d\n", frames, last - first, read_hud(STAGE_WIDTH, STAGE_HEIGHT).width);
     fflush(stdout);
