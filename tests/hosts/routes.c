@@ -5,6 +5,7 @@
 #include <EGL/eglext.h>
 #include <GL/glx.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdbool.h>
 #include <sys/mman.h>
 
@@ -168,8 +169,11 @@ static void reload(void)
         CHECK(library && FROM_LIBRARY(eglSwapBuffers)(NULL, &frames));
         CHECK(dladdr(dlsym(library, "mock_egl_marker"), &info));
         dlclose(library);
-        CHECK(mmap(info.dli_fbase, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) !=
-              MAP_FAILED);
+        CHECK(!dlopen("libmock_egl.so", RTLD_NOW | RTLD_NOLOAD));
+        /* Takes its place, unless another thread already has. */
+        const void *block =
+            mmap(info.dli_fbase, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        CHECK(block != MAP_FAILED || errno == EEXIST);
     }
 }
 
