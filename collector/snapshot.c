@@ -16,6 +16,15 @@ void fg_snapshot_miss_all(struct fg_snapshot *snapshot, enum fg_status status, c
         fg_snapshot_miss(snapshot, (enum fg_source_id)source, status, reason);
 }
 
+int fg_snapshot_online_cpus(const struct fg_snapshot *snapshot)
+{
+    int count = 0;
+
+    for (unsigned id = 0; id < snapshot->cpu_span; id++)
+        count += snapshot->cpus[id].online;
+    return count;
+}
+
 void fg_snapshot_cpu_sets(const struct fg_snapshot *snapshot, struct fg_cpu_set *online, struct fg_cpu_set *allowed)
 {
     *online = *allowed = (struct fg_cpu_set){0};

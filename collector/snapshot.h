@@ -24,6 +24,9 @@ void fg_snapshot_miss(struct fg_snapshot *snapshot, enum fg_source_id source, en
 
 void fg_snapshot_miss_all(struct fg_snapshot *snapshot, enum fg_status status, const char *reason);
 
+/* How many CPUs are marked online, which stays known while cpu_online_count is stale. */
+int fg_snapshot_online_cpus(const struct fg_snapshot *snapshot);
+
 /* The online CPUs, and the allowed ones among them. */
 void fg_snapshot_cpu_sets(const struct fg_snapshot *snapshot, struct fg_cpu_set *online, struct fg_cpu_set *allowed);
 

@@ -26,11 +26,9 @@ static void draw_one_cpu(struct fg_area cell, const struct fg_snapshot *snapshot
 static void draw_each_cpu(struct fg_area *area, const struct fg_snapshot *snapshot)
 {
     const int row_limit = area->height > 3 ? area->height * 2 / 3 : area->height;
-    int count = 0;
+    const int count = fg_snapshot_online_cpus(snapshot);
     int drawn = 0;
 
-    for (unsigned id = 0; id < snapshot->cpu_span; id++)
-        count += snapshot->cpus[id].online;
     if (!count || row_limit < 1 || area->width < 10)
         return;
     const int roomy = FG_MAX(FG_MIN(area->width / CPU_CELL_WIDTH, count), 1);

@@ -100,10 +100,8 @@ int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct 
                      struct fg_pixel colour)
 {
     const int column_limit = area.width / LEAST_BAR_PITCH;
-    int cpus = 0;
+    const int cpus = fg_snapshot_online_cpus(snapshot);
 
-    for (unsigned id = 0; id < snapshot->cpu_span; id++)
-        cpus += snapshot->cpus[id].online;
     if (!cpus || !column_limit)
         return 0;
 
