@@ -9,7 +9,13 @@ project(
 cc = meson.get_compiler('c')
 fs = import('fs')
 top = include_directories('.')
+prefix = get_option('prefix')
+relative_to = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
+
+# Each word size has a folder, named as the dynamic loader expands $PLATFORM.
+platform = host_machine.cpu_family() == 'x86' ? 'i686' : host_machine.cpu_family()
 overlay_dir = get_option('libdir') / 'frameglass'
+platform_dir = overlay_dir / platform
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -32,23 +38,30 @@ add_project_arguments(
   language: 'c',
 )
 
+if platform == 'i686'
+  # Old games and Wine call with a stack that is aligned to 4 bytes, and change the x87's precision.
+  add_project_arguments('-mstackrealign', '-msse2', '-mfpmath=sse', '-Wno-psabi', language: 'c')
+endif
+
 math = cc.find_library('m', required: false)
 
 subdir('collector')
 subdir('fonts')
 subdir('overlay')
-subdir('monitor')
 
-# Defined here so that the build folder has `frameglass` at its top.
-frameglass = executable(
-  'frameglass',
-  'monitor/main.c',
-  dependencies: monitor,
-  gnu_symbol_visibility: 'hidden',
-  install: true,
-)
+if not get_option('overlay_only')
+  subdir('monitor')
 
-install_man('docs/frameglass.1')
+  # Defined here so that the build folder has `frameglass` at its top.
+  frameglass = executable(
+    'frameglass',
+    'monitor/main.c',
+    dependencies: monitor,
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+  )
+  install_man('docs/frameglass.1')
+endif
 
 if get_option('tests')
   subdir('tests')

@@ -24,3 +24,14 @@ static inline float fg_history_at(const struct fg_history *history, unsigned age
         return NAN;
     return history->samples[(history->count - 1 - age) % FG_HISTORY_LENGTH];
 }
+
+/* The largest of the newest `count` samples; 0 if there is none. */
+static inline float fg_history_top(const struct fg_history *history, unsigned count)
+{
+    float top = 0;
+
+    for (unsigned age = 0; age < count; age++)
+        if (fg_history_at(history, age) > top)
+            top = fg_history_at(history, age);
+    return top;
+}

@@ -33,13 +33,18 @@ int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
     return -error;
 }
 
-/* -1 if the place is free or its thread has ended. The kernel's ABI names a thread's CPU clock after its id. */
-static int64_t cpu_ns_at(size_t index)
+/* The kernel's ABI names a thread's CPU clock after its id. */
+int64_t fg_thread_cpu_ns(pid_t thread)
 {
     enum { THREAD_SCHEDULER_CLOCK = 6 };
-    const pid_t thread = threads[index];
+    return fg_clock_ns((clockid_t)(~(unsigned)thread << 3 | THREAD_SCHEDULER_CLOCK));
+}
 
-    return thread ? fg_clock_ns((clockid_t)(~(unsigned)thread << 3 | THREAD_SCHEDULER_CLOCK)) : -1;
+/* -1 if the place is free or its thread has ended. */
+static int64_t cpu_ns_at(size_t index)
+{
+    const pid_t thread = threads[index];
+    return thread ? fg_thread_cpu_ns(thread) : -1;
 }
 
 void fg_thread_adopt(pid_t thread)

@@ -17,6 +17,9 @@ void fg_thread_adopt(pid_t thread);
 
 bool fg_thread_is_ours(pid_t thread);
 
+/* The CPU time of any thread of this process, in ns; -1 if it has ended. */
+int64_t fg_thread_cpu_ns(pid_t thread);
+
 /* Our threads that still run. */
 unsigned fg_threads_running(void);
 

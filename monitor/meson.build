@@ -23,16 +23,12 @@ monitor = declare_dependency(
     'tui/system.c',
     'tui/terminal.c',
     'view.c',
-    c_args: '-DFG_OVERLAY_FROM_BINDIR="@0@"'.format(
-      run_command(
-        'realpath',
-        '--canonicalize-missing',
-        '--no-symlinks',
-        '--relative-to', get_option('prefix') / get_option('bindir'),
-        get_option('prefix') / overlay_dir,
-        check: true,
-      ).stdout().strip(),
-    ),
+    c_args: [
+      '-DFG_PLATFORM="@0@"'.format(platform),
+      '-DFG_OVERLAY_FROM_BINDIR="@0@"'.format(
+        run_command(relative_to, prefix / get_option('bindir'), prefix / overlay_dir, check: true).stdout().strip(),
+      ),
+    ],
     dependencies: monitor_dependencies,
     gnu_symbol_visibility: 'hidden',
   ),

@@ -15,10 +15,17 @@
 
 #define SEPARATORS " :"
 
+/* The dynamic loader puts in its own word size's folder. */
+#ifdef __x86_64__
+#define SHIM_IN_FOLDER "/$PLATFORM/" FG_SHIM_FILE
+#else
+#define SHIM_IN_FOLDER "/" FG_PLATFORM "/" FG_SHIM_FILE
+#endif
+
 /* Relative to this program, so that a prefix can be moved. */
-static bool find_shim(char shim[PATH_MAX])
+static bool find_overlay(char folder[PATH_MAX])
 {
-    static const char *const folders[] = {"overlay" /* in a build folder */, FG_OVERLAY_FROM_BINDIR};
+    static const char *const folders[] = {"libs" /* in a build folder */, FG_OVERLAY_FROM_BINDIR};
     char own[PATH_MAX];
     char path[PATH_MAX];
 
@@ -28,7 +35,8 @@ static bool find_shim(char shim[PATH_MAX])
     }
     *strrchr(own, '/') = 0;
     for (size_t i = 0; i < FG_COUNT(folders); i++)
-        if (fg_format(path, sizeof path, "%s/%s/" FG_SHIM_FILE, own, folders[i]) && realpath(path, shim))
+        if (fg_format(path, sizeof path, "%s/%s/" FG_PLATFORM "/" FG_SHIM_FILE, own, folders[i]) &&
+            !access(path, F_OK) && fg_format(path, sizeof path, "%s/%s", own, folders[i]) && realpath(path, folder))
             return true;
     fg_fail("cannot find the overlay: %s: %s", path, strerror(errno));
     return false;
@@ -46,27 +54,25 @@ static bool make_private_folder(const char *path)
 }
 
 /* LD_PRELOAD has no quoting, so a folder with a separator or a dollar sign in its path is reached through a link. */
-static bool link_plainly(char shim[PATH_MAX])
+static bool link_plainly(char folder[PATH_MAX])
 {
     char link[128];
     char target[PATH_MAX];
     uint64_t hash = UINT64_C(14695981039346656037); /* FNV-1a: each prefix gets a link of its own */
 
-    *strrchr(shim, '/') = 0;
-    for (const char *at = shim; *at; at++)
+    for (const char *at = folder; *at; at++)
         hash = (hash ^ (unsigned char)*at) * UINT64_C(1099511628211);
     fg_format(link, sizeof link, "/tmp/frameglass-%u-%016" PRIx64, (unsigned)geteuid(), hash);
     if (make_private_folder(link)) {
         fg_format(link + strlen(link), sizeof link - strlen(link), "/overlay");
-        if ((!symlink(shim, link) || errno == EEXIST) && realpath(link, target) && !strcmp(target, shim))
-            return fg_format(shim, PATH_MAX, "%s/" FG_SHIM_FILE, link);
+        if ((!symlink(folder, link) || errno == EEXIST) && realpath(link, target) && !strcmp(target, folder))
+            return fg_format(folder, PATH_MAX, "%s", link);
     }
-    fg_fail("LD_PRELOAD cannot name %s, and a link to it cannot be made: %s: %s", shim, link, strerror(errno));
+    fg_fail("LD_PRELOAD cannot name %s, and a link to it cannot be made: %s: %s", folder, link, strerror(errno));
     return false;
 }
 
-/* Ours goes first, since we pass every call on and some overlays do not. Only AddressSanitizer insists on that place.
- */
+/* Ours goes first, since we pass every call on and some overlays do not. Only AddressSanitizer insists on that. */
 static void print_list(FILE *out, const char *shim, const char *others)
 {
     const char *before = "";
@@ -91,21 +97,43 @@ static void print_list(FILE *out, const char *shim, const char *others)
         fprintf(out, "%s%s", before, shim);
 }
 
-bool fg_preload_overlay(void)
+static bool preload(const char *folder)
 {
     const char *existing = getenv("LD_PRELOAD");
-    char shim[PATH_MAX];
+    char shim[PATH_MAX + sizeof SHIM_IN_FOLDER];
     char *list = NULL;
     size_t length;
 
-    if (!find_shim(shim) || (strpbrk(shim, SEPARATORS "$") && !link_plainly(shim)))
-        return false;
+    fg_format(shim, sizeof shim, "%s" SHIM_IN_FOLDER, folder);
     FILE *out = open_memstream(&list, &length);
     if (out)
         print_list(out, shim, existing ? existing : "");
     const bool done = out && !fclose(out) && !setenv("LD_PRELOAD", list, 1);
-    if (!done)
-        fg_fail("cannot set LD_PRELOAD: %s", strerror(errno));
     free(list);
     return done;
+}
+
+/*
+ * Only recent Vulkan loaders have a variable for implicit layers, but every one looks in XDG_CONFIG_DIRS, and does so
+ * before the places where another install's manifest may be. Our folder holds nothing else that a program would find.
+ */
+static bool enable_layer(const char *folder)
+{
+    const char *existing = getenv("XDG_CONFIG_DIRS");
+    char *list;
+
+    if (asprintf(&list, "%s:%s", folder, existing && *existing ? existing : "/etc/xdg") < 0)
+        return false;
+    const bool done = !setenv("XDG_CONFIG_DIRS", list, 1) && !setenv("FRAMEGLASS", "1", 1);
+    free(list);
+    return done;
+}
+
+bool fg_preload_overlay(void)
+{
+    char folder[PATH_MAX];
+
+    if (!find_overlay(folder) || (strpbrk(folder, SEPARATORS "$") && !link_plainly(folder)))
+        return false;
+    return (preload(folder) && enable_layer(folder)) || !fg_fail("cannot set the environment: %s", strerror(errno));
 }

@@ -1,4 +1,5 @@
-/* Puts the overlay into this process's LD_PRELOAD, for what it runs next. Main thread only. */
+/* Puts the overlay into this process's LD_PRELOAD and turns the Vulkan layer on, for what it runs next. Main thread
+ * only. */
 #pragma once
 
 #include <stdbool.h>

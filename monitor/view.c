@@ -139,6 +139,7 @@ static void read_game(const struct fg_feed *feed, void *context)
     if (!error)
         return;
     seen->game.bar_count = 0;
+    seen->game.bound = FG_BOUND_UNKNOWN;
     if (error == -ETIMEDOUT)
         fg_snapshot_miss_all(&seen->snapshot, FG_STALE, "the game is stopped");
     else if (error == -EAGAIN)
@@ -147,6 +148,7 @@ static void read_game(const struct fg_feed *feed, void *context)
         fg_snapshot_miss_all(&seen->snapshot, FG_UNSUPPORTED, "the game runs another version of Frameglass");
     else
         fg_snapshot_miss_all(&seen->snapshot, FG_UNSUPPORTED, "the game's feed cannot be read");
+    memcpy(seen->game.bound_reason, seen->snapshot.values[FG_FPS].reason, sizeof seen->game.bound_reason);
 }
 
 void fg_view_update(struct fg_view *view)

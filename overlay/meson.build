@@ -19,11 +19,26 @@ hud = declare_dependency(
   dependencies: [collector, fonts, math],
 )
 
+graph_source = files('hud/graph.glsl')
+
 stream_sources = files('core/stream.c')
+streams = declare_dependency(
+  link_with: static_library(
+    'streams',
+    stream_sources,
+    'core/frame.c',
+    'gl/window.c',
+    dependencies: collector,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  dependencies: collector,
+)
 tracker_sources = files('core/tracker.c')
-shim_sources = stream_sources + files(
+shim_sources = files(
+  'core/admit.c',
   'core/boot.c',
   'core/notices.c',
+  'shim/describe.c',
   'shim/dlsym.S',
   'shim/hooks.c',
   'shim/present.c',
@@ -33,24 +48,25 @@ shim_sources = stream_sources + files(
 shim = shared_library(
   'frameglass',
   shim_sources,
-  dependencies: collector,
+  dependencies: streams,
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   install: true,
-  install_dir: overlay_dir,
+  install_dir: platform_dir,
 )
 
 core = shared_library(
   'frameglass-core',
   'core/core.c',
   'core/display.c',
+  'core/loader.c',
   'core/trim.c',
   tracker_sources,
   dependencies: [hud, fonts_in_library],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   install: true,
-  install_dir: overlay_dir,
+  install_dir: platform_dir,
 )
 
 # A library of its own, so that the log and the feed still work where libepoxy is missing.
@@ -60,16 +76,63 @@ gl_renderer = shared_library(
   'gl/copy.c',
   'gl/draw.c',
   'gl/features.c',
+  'gl/graph_source.S',
   'gl/hazards.c',
   'gl/records.c',
   'gl/renderer.c',
   'gl/shader.c',
   'gl/size.c',
   'gl/state.c',
-  'gl/window.c',
-  dependencies: [hud, epoxy],
+  'gl/timer.c',
+  c_args: '-DFG_GRAPH_SOURCE_FILE="@0@"'.format(meson.current_source_dir() / 'hud/graph.glsl'),
+  dependencies: [streams, hud, epoxy],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   install: true,
-  install_dir: overlay_dir,
+  install_dir: platform_dir,
 )
+
+# It needs the shim by its soname, and so shares the preloaded one's state, or loads it if there is none.
+subdir('vulkan')
+shared_library(
+  'frameglass-vulkan',
+  vulkan_sources,
+  vulkan_shaders,
+  link_with: shim,
+  dependencies: [streams, hud, vulkan_headers],
+  gnu_symbol_visibility: 'hidden',
+  link_args: guest_link_args,
+  install: true,
+  install_dir: platform_dir,
+  install_rpath: '$ORIGIN',
+)
+
+if get_option('portable')
+  subdir('bundled')
+endif
+if get_option('overlay_only')
+  subdir_done()
+endif
+
+# Links in `libs` make the build folder look like an installed overlay folder.
+staged_links = {platform: '../overlay'}
+has_i386 = false
+if platform == 'x86_64'
+  # glibc's names for some Intel CPUs.
+  foreach alias : ['haswell', 'xeon_phi']
+    install_symlink(alias, pointing_to: platform, install_dir: overlay_dir)
+    staged_links += {alias: platform}
+  endforeach
+  subdir('i386')
+endif
+
+staged = meson.project_build_root() / 'libs'
+run_command('rm', '-rf', staged, check: true)
+run_command('mkdir', '-p', staged / 'vulkan/implicit_layer.d', check: true)
+foreach name : has_i386 ? [platform, 'i686'] : [platform]
+  file = 'frameglass.@0@.json'.format(name)
+  run_command('cp', staged / staged_links[name] / 'vulkan' / file, staged / 'vulkan/implicit_layer.d', check: true)
+endforeach
+foreach name, target : staged_links
+  run_command('ln', '-s', target, staged / name, check: true)
+endforeach

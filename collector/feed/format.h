@@ -8,6 +8,8 @@
 #pragma once
 
 #include "collector/cpu/set.h"
+#include "collector/frames/bound.h"
+#include "collector/frames/graphics.h"
 #include "collector/metrics.h"
 
 #include <stdatomic.h>
@@ -18,7 +20,7 @@
 #define FG_FEED_MAGIC UINT64_C(0x3144454546474c46) /* "FLGFEED1" */
 
 enum {
-    FG_FEED_VERSION = 1,
+    FG_FEED_VERSION = 2,
     FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
     FG_FEED_METRIC_LIMIT = 256,
     FG_FEED_BAR_LIMIT = 512,
@@ -32,7 +34,9 @@ struct fg_game {
     uint32_t width, height; /* pixels; 0 if unknown */
     uint32_t log_state;     /* enum fg_log_state */
     uint32_t frames_per_bar, bar_count;
-    uint32_t unused;
+    uint32_t bound;                    /* enum fg_bound */
+    char bound_reason[FG_REASON_SIZE]; /* if it is unknown */
+    struct fg_graphics graphics;
     float bar_ms[FG_FEED_BAR_LIMIT]; /* oldest first; each is the longest of its frames */
 };
 
@@ -63,5 +67,5 @@ struct fg_feed_file {
     struct fg_feed_cpu cpus[FG_CPU_LIMIT];
 };
 
-_Static_assert(sizeof(struct fg_feed_file) == 100472, "a new layout needs a new FG_FEED_VERSION");
+_Static_assert(sizeof(struct fg_feed_file) == 100912, "a new layout needs a new FG_FEED_VERSION");
 _Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

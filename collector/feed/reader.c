@@ -105,8 +105,18 @@ static void decode_metrics(struct fg_feed_file *file, struct fg_snapshot *snapsh
 
 static int decode(struct fg_feed_file *file, struct fg_game *game, struct fg_snapshot *snapshot)
 {
+    struct fg_graphics *graphics = &game->graphics;
+
     *game = file->head.game;
     clean_string(game->program, sizeof game->program);
+    clean_string(game->bound_reason, sizeof game->bound_reason);
+    clean_string(graphics->api, sizeof graphics->api);
+    clean_string(graphics->engine, sizeof graphics->engine);
+    clean_string(graphics->present_mode, sizeof graphics->present_mode);
+    clean_string(graphics->device, sizeof graphics->device);
+    clean_string(graphics->driver, sizeof graphics->driver);
+    if (game->bound >= FG_BOUND_COUNT)
+        game->bound = FG_BOUND_UNKNOWN;
     for (uint32_t i = 0; i < game->bar_count; i++)
         if (!(game->bar_ms[i] >= 0 && game->bar_ms[i] < LARGEST_NUMBER))
             return -EBADMSG;

@@ -10,10 +10,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum fg_stamp_kind {
+    FG_STAMP_PRESENT,
+    FG_STAMP_TIMED_PRESENT, /* a stamp with its GPU time is to follow */
+    FG_STAMP_GPU,           /* an earlier frame's gpu_ms */
+    FG_STAMP_GPU_SPAN,      /* an earlier frame's gpu_span_ms */
+};
+
 struct fg_stamp {
-    int64_t ns;      /* when the game called its present */
-    uint32_t frame;  /* presents of this stream before this one; wraps */
-    uint32_t stream; /* streams are numbered from 0 in the order of their first presents */
+    int64_t ns;        /* when the game called its present; for a GPU time, its latest */
+    uint32_t frame;    /* presents of this stream before this one; wraps */
+    uint32_t stream;   /* streams are numbered from 0 in the order of their first presents */
+    int64_t length_ns; /* of the present, or the GPU time; negative if that will never be known */
+    union {
+        uint32_t acquire_us; /* waited for an image since the previous present */
+        uint32_t least_us;   /* that the GPU surely held the frame up */
+    };
+    enum fg_stamp_kind kind;
 };
 
 enum { FG_RING_PAGE_STAMPS = 256, FG_RING_PAGES = 1024 };

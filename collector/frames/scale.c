@@ -13,8 +13,7 @@ static int ascending(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
-/* Of an even spread of the frames, which is close enough for a scale. */
-static float median_ms(const float *frame_ms, uint32_t count)
+float fg_frame_median_ms(const float *frame_ms, uint32_t count)
 {
     const uint32_t taken = FG_MIN(count, SAMPLE_LIMIT);
     float samples[SAMPLE_LIMIT];
@@ -30,7 +29,7 @@ static float median_ms(const float *frame_ms, uint32_t count)
 struct fg_frame_scale fg_frame_scale_fit(const float *frame_ms, uint32_t count, struct fg_frame_scale last)
 {
     static const float tops_ms[] = {0.1F, 0.2F, 0.5F, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000};
-    const float median = median_ms(frame_ms, count);
+    const float median = fg_frame_median_ms(frame_ms, count);
     struct fg_frame_scale scale = last;
 
     if (last.slow_ms < median * 1.6F || last.slow_ms > median * 1.9F)

@@ -1,5 +1,8 @@
 #include "collector/frames/stats.h"
 
+#include "collector/frames/scale.h"
+
+#include <math.h>
 #include <string.h>
 
 #define PAUSED_AFTER_NS FG_SECOND
@@ -82,9 +85,8 @@ void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct 
         stats->period_frames = 0;
     }
     if (stats->mean_ms <= 0 || stats->recent_sum_ms <= 0) {
-        for (int id = 0; id < FG_METRIC_COUNT; id++)
-            if (fg_metrics[id].source == FG_SOURCE_FRAMES)
-                fg_value_miss(&values[id], FG_STALE, "waiting for a second frame");
+        for (int id = FG_FPS; id <= FG_MAX_FRAME_MS; id++)
+            fg_value_miss(&values[id], FG_STALE, "waiting for a second frame");
         return;
     }
     report_recent(stats, values);
@@ -96,6 +98,21 @@ void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct 
         fg_value_set(&values[FG_FPS], 1000 / stats->mean_ms);
         fg_value_set(&values[FG_FRAME_MS], stats->mean_ms);
     }
+}
+
+bool fg_frame_stats_are_steady(const struct fg_frame_stats *stats, uint32_t frames)
+{
+    enum { FEWEST = 8, MOST = 128 };
+    float frame_ms[MOST];
+    const uint32_t count = fg_frame_stats_newest(stats, 1, frame_ms, FG_CLAMP(frames, FEWEST, MOST));
+    const float median = fg_frame_median_ms(frame_ms, count);
+    /* Limiters that sleep in whole milliseconds are up to one out. */
+    const float tolerance = FG_CLAMP(1.1F, median * 0.1F, median * 0.25F);
+    uint32_t near = 0;
+
+    for (uint32_t i = 0; i < count; i++)
+        near += fabsf(frame_ms[i] - median) <= tolerance;
+    return count >= FEWEST && 4 * near >= 3 * count;
 }
 
 uint32_t fg_frame_stats_frames_per_bar(const struct fg_frame_stats *stats, uint32_t bars, int64_t span_ns)

@@ -24,8 +24,11 @@ void fg_frame_stats_reset(struct fg_frame_stats *stats);
 /* Adds a frame that took `frame_ns` and ended at `present_ns`. */
 void fg_frame_stats_add(struct fg_frame_stats *stats, int64_t present_ns, int64_t frame_ns);
 
-/* Sets every metric of FG_SOURCE_FRAMES in `values`, and starts the next period. */
+/* Sets the frame rates and frame times in `values`, and starts the next period. */
 void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct fg_value values[FG_METRIC_COUNT]);
+
+/* Whether most of the newest `frames` are about equally long, as under vsync or a limiter. */
+bool fg_frame_stats_are_steady(const struct fg_frame_stats *stats, uint32_t frames);
 
 /* How many frames each of `bars` must stand for, for them to cover `span_ns` or all recent frames. A power of two. */
 uint32_t fg_frame_stats_frames_per_bar(const struct fg_frame_stats *stats, uint32_t bars, int64_t span_ns);

@@ -134,6 +134,21 @@ int fg_log_about_create(const char *log_path, const char *program)
     return fd;
 }
 
+void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output)
+{
+    if (fd < 0 || lseek(fd, offset, SEEK_SET) != offset || ftruncate(fd, offset))
+        return;
+    dprintf(fd, "\n[graphics]\nstream = %" PRIu32 "\n", output.stream);
+    put(fd, "api", output.graphics.api);
+    put(fd, "engine", output.graphics.engine);
+    put(fd, "device", output.graphics.device);
+    put(fd, "driver", output.graphics.driver);
+    if (output.width)
+        dprintf(fd, "resolution = %" PRIu32 "x%" PRIu32 "\n", output.width, output.height);
+    put(fd, "present_mode", output.graphics.present_mode);
+    dprintf(fd, "changes = %" PRIu32 "\n", output.changes);
+}
+
 void fg_log_about_count_lost(int fd, uint64_t rows)
 {
     if (fd >= 0 && lseek(fd, 0, SEEK_SET) == 0)

@@ -1,11 +1,23 @@
 /* The file beside a log that says what was run on what. Reads and writes files, so it runs on the log's worker. */
 #pragma once
 
-#include <stdint.h>
+#include "collector/frames/graphics.h"
 
-/* Creates the file and describes this process in it. Returns a descriptor, which the caller owns, or a negative errno.
- */
+#include <sys/types.h>
+
+/* The main stream. */
+struct fg_log_output {
+    struct fg_graphics graphics;
+    uint32_t stream;
+    uint32_t width, height; /* pixels; 0 if unknown */
+    uint32_t changes;       /* how often it has been described anew */
+};
+
+/* Creates the file and describes this process. Returns a descriptor, which the caller owns, or a negative errno. */
 int fg_log_about_create(const char *log_path, const char *program);
+
+/* Writes the last section anew from `offset`, where the new file ended. Accepts a negative descriptor. */
+void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output);
 
 /* Updates lost_rows in place, which works on a full disk too. Accepts a negative descriptor. */
 void fg_log_about_count_lost(int fd, uint64_t rows);

@@ -2,7 +2,6 @@
 
 #include "collector/clock.h"
 #include "collector/event.h"
-#include "collector/log/about.h"
 #include "collector/log/claim.h"
 #include "collector/thread.h"
 
@@ -16,6 +15,8 @@ enum { FIRST_CAPACITY = 16 << 10, CAPACITY_LIMIT = 16 << 20 };
 struct batch {
     char *text;
     size_t length, capacity;
+    bool describes; /* `output` is news */
+    struct fg_log_output output;
 };
 
 struct fg_log {
@@ -27,13 +28,14 @@ struct fg_log {
     struct fg_event handed, written;
     struct batch filling, writing;
     struct fg_log_cells cells;
+    struct fg_log_output output;
     atomic_bool stopping;
     _Atomic uint64_t lost;
 
     /* The worker's own. */
     char path[PATH_MAX];
     int fd, about_fd;
-    off_t size;
+    off_t size, about_size;
     uint64_t lost_recorded;
 };
 
@@ -94,9 +96,12 @@ static void update_about(struct fg_log *log, bool create)
 {
     if (create) {
         log->about_fd = fg_log_about_create(log->path, log->program);
+        log->about_size = lseek(log->about_fd, 0, SEEK_CUR);
         if (log->about_fd < 0 && !log->lost) /* a full disk has been told of */
             log->notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
     }
+    if (log->writing.describes)
+        fg_log_about_describe(log->about_fd, log->about_size, log->writing.output);
     if (log->lost != log->lost_recorded) {
         log->lost_recorded = log->lost;
         fg_log_about_count_lost(log->about_fd, log->lost_recorded);
@@ -164,6 +169,16 @@ void fg_log_set_sample(struct fg_log *log, const struct fg_snapshot *snapshot)
     fg_log_format_cells(&log->cells, snapshot);
 }
 
+void fg_log_describe(struct fg_log *log, struct fg_log_output output)
+{
+    output.changes = log->output.changes;
+    if (!memcmp(&output, &log->output, sizeof output))
+        return;
+    output.changes += log->output.graphics.family != FG_API_UNKNOWN;
+    log->output = log->filling.output = output;
+    log->filling.describes = true;
+}
+
 static bool make_room(struct batch *batch)
 {
     if (batch->length + FG_LOG_ROW_SIZE <= batch->capacity)
@@ -199,10 +214,13 @@ bool fg_log_is_whole(const struct fg_log *log)
 
 void fg_log_flush(struct fg_log *log)
 {
-    if (!log->filling.length || fg_event_count(&log->written) != fg_event_count(&log->handed))
+    const bool has_news = log->filling.length || (log->filling.describes && fg_event_count(&log->handed));
+
+    if (!has_news || fg_event_count(&log->written) != fg_event_count(&log->handed))
         return;
     struct batch empty = log->writing;
     empty.length = 0;
+    empty.describes = false;
     log->writing = log->filling;
     log->filling = empty;
     fg_event_signal(&log->handed);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "collector/log/about.h"
 #include "collector/log/rows.h"
 
 struct fg_log;
@@ -19,6 +20,9 @@ void fg_log_destroy(struct fg_log *log);
 
 /* Rows added from now on carry this snapshot's values. */
 void fg_log_set_sample(struct fg_log *log, const struct fg_snapshot *snapshot);
+
+/* Says what the main stream is drawn with. `changes` is counted here. */
+void fg_log_describe(struct fg_log *log, struct fg_log_output output);
 
 /* Drops the row if 16 MiB are already waiting for the disk. */
 void fg_log_add(struct fg_log *log, const struct fg_frame *frame);

@@ -4,7 +4,7 @@
 
 static bool is_column(int id)
 {
-    return fg_metrics[id].source != FG_SOURCE_FRAMES; /* statistics follow from the frame_ms column */
+    return fg_metrics[id].source != FG_SOURCE_FRAMES; /* those follow from each frame's own times */
 }
 
 static char *put_text(char *out, const char *text)
@@ -14,7 +14,7 @@ static char *put_text(char *out, const char *text)
 
 size_t fg_log_format_header(char out[FG_LOG_ROW_SIZE])
 {
-    char *at = put_text(out, "frame,time_s,frame_ms,stream");
+    char *at = put_text(out, "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound");
 
     for (int id = 0; id < FG_METRIC_COUNT; id++) {
         if (is_column(id)) {
@@ -57,16 +57,26 @@ static char *put_fixed(char *out, uint64_t units, int decimals)
     return out;
 }
 
+static char *put_ms(char *out, int64_t ns)
+{
+    *out++ = ',';
+    return ns < 0 ? out : put_fixed(out, (uint64_t)ns, 6);
+}
+
 size_t fg_log_format_row(char out[FG_LOG_ROW_SIZE], const struct fg_frame *frame, const struct fg_log_cells *cells)
 {
     char *at = put_fixed(out, frame->number, 0);
 
     *at++ = ',';
     at = put_fixed(at, ((uint64_t)frame->time_ns + 500) / 1000, 6);
-    *at++ = ',';
-    if (frame->frame_ns >= 0)
-        at = put_fixed(at, (uint64_t)frame->frame_ns, 6);
+    at = put_ms(at, frame->frame_ns);
     *at++ = ',';
     at = put_fixed(at, frame->stream, 0);
+    at = put_ms(at, frame->cpu_ns);
+    at = put_ms(at, frame->present_ns);
+    at = put_ms(at, frame->gpu_ns);
+    at = put_ms(at, frame->gpu_span_ns);
+    *at++ = ',';
+    at = put_text(at, fg_bound_words[frame->bound].name);
     return (size_t)((char *)mempcpy(at, cells->text, cells->length) - out);
 }

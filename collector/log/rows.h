@@ -1,6 +1,7 @@
 /* The text of a log: RFC 4180 CSV with LF line ends. No state; the thread's locale must be C. */
 #pragma once
 
+#include "collector/frames/frame.h"
 #include "collector/snapshot.h"
 
 #include <stdint.h>
@@ -8,14 +9,7 @@
 enum {
     FG_LOG_FORMAT = 1,
     FG_LOG_CELLS_SIZE = FG_METRIC_COUNT * (FG_VALUE_TEXT_SIZE + 1) + 2,
-    FG_LOG_ROW_SIZE = 96 + FG_LOG_CELLS_SIZE, /* holds any row, and the header */
-};
-
-struct fg_frame {
-    uint64_t number; /* within its stream */
-    uint32_t stream;
-    int64_t time_ns;  /* since the process's first present */
-    int64_t frame_ns; /* since the stream's previous present; negative if that is not known */
+    FG_LOG_ROW_SIZE = 192 + FG_LOG_CELLS_SIZE, /* holds any row, and the header */
 };
 
 /* The sampled metrics of a row, which stay the same from one sample to the next. */

@@ -67,6 +67,34 @@ static void format_file(const void *field, char *out, size_t size)
     fg_format(out, size, "%s", (const char *)field);
 }
 
+static bool parse_nits(const char *text, void *field)
+{
+    char *end;
+    const double nits = strtod(text, &end);
+
+    if (*end || !(nits >= 40 && nits <= 1000))
+        return false;
+    *(double *)field = nits;
+    return true;
+}
+
+static void format_nits(const void *field, char *out, size_t size)
+{
+    const double nits = *(const double *)field;
+    fg_format(out, size, "%g", nits > 0 ? nits : FG_DEFAULT_HDR_WHITE_NITS);
+}
+
+static bool parse_blocklist(const char *text, void *field)
+{
+    return fg_blocklist_parse(text, field);
+}
+
+static void format_blocklist(const void *field, char *out, size_t size)
+{
+    const char *list = field;
+    fg_format(out, size, "%s", *list ? list : "default");
+}
+
 const struct fg_setting fg_setting_table[] = {
     {"hidden", "yes or no", "Draw nothing. The log and the monitor still work.", offsetof(struct fg_settings, hidden),
      parse_switch, format_switch},
@@ -74,6 +102,11 @@ const struct fg_setting fg_setting_table[] = {
      offsetof(struct fg_settings, scale), parse_scale, format_scale},
     {"font_file", "a readable file", "A scalable font that FreeType reads, in place of the built-in one.",
      offsetof(struct fg_settings, font_file), parse_file, format_file},
+    {"hdr_white_nits", "a number from 40 to 1000", "How bright the HUD's white is in an HDR game.",
+     offsetof(struct fg_settings, hdr_white_nits), parse_nits, format_nits},
+    {"blocklist", "names without folders, between commas, of 127 bytes each and 2047 in all at most",
+     "Programs that get no overlay. default,NAME adds to the built-in list, and -NAME takes from it.",
+     offsetof(struct fg_settings, blocklist), parse_blocklist, format_blocklist},
     {0},
 };
 

@@ -1,6 +1,8 @@
 /* Settings: rows in one table, from which parsing and help derive. Plain data, used by one thread at a time. */
 #pragma once
 
+#include "collector/settings/blocklist.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,11 +13,15 @@
 
 enum { FG_SET_SIZE = 2 * PATH_MAX, FG_SETTING_ERROR_SIZE = 256 };
 
+#define FG_DEFAULT_HDR_WHITE_NITS 203 /* the reference white of ITU-R BT.2408 */
+
 /* Zeroed storage holds the defaults. */
 struct fg_settings {
     bool hidden;
-    double scale;             /* 0 follows the window */
-    char font_file[PATH_MAX]; /* absolute; empty for the built-in font */
+    double scale;                      /* 0 follows the window */
+    char font_file[PATH_MAX];          /* absolute; empty for the built-in font */
+    double hdr_white_nits;             /* 0 for the default */
+    char blocklist[FG_BLOCKLIST_SIZE]; /* in its plain form; empty for the default */
 };
 
 struct fg_setting {

@@ -20,6 +20,11 @@ static json_t *text_of(const char *text)
     return json_string(ascii);
 }
 
+static json_t *text_or_null(const char *text)
+{
+    return *text ? text_of(text) : json_null();
+}
+
 static json_t *count_or_null(unsigned count)
 {
     return count ? json_integer(count) : json_null();
@@ -78,8 +83,15 @@ static json_t *describe_gpus(const struct fg_sample *sample)
 
     for (const struct fg_gpu *gpu = sample->gpus; gpu < sample->gpus + sample->gpu_count; gpu++)
         json_array_append_new(gpus, json_pack("{s:o, s:o, s:{}}", "driver", text_of(gpu->driver), "pci_id",
-                                              *gpu->pci_id ? text_of(gpu->pci_id) : json_null(), "metrics"));
+                                              text_or_null(gpu->pci_id), "metrics"));
     return gpus;
+}
+
+static json_t *describe_graphics(const struct fg_graphics *graphics)
+{
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "api", text_or_null(graphics->api), "engine",
+                     text_or_null(graphics->engine), "device", text_or_null(graphics->device), "driver",
+                     text_or_null(graphics->driver), "present_mode", text_or_null(graphics->present_mode));
 }
 
 static json_t *describe_games(const struct fg_sample *sample)
@@ -90,7 +102,12 @@ static json_t *describe_games(const struct fg_sample *sample)
         json_t *game = json_pack("{s:o, s:o, s:o, s:o}", "program", text_of(seen->game.program), "pid",
                                  count_or_null((unsigned)seen->pid), "width", count_or_null(seen->game.width), "height",
                                  count_or_null(seen->game.height));
-        json_array_append_new(games, with_metrics(game, &seen->snapshot));
+        json_object_set_new(game, "graphics", describe_graphics(&seen->game.graphics));
+        json_object_set_new(game, "bound", text_or_null(fg_bound_words[seen->game.bound].name));
+        with_metrics(game, &seen->snapshot);
+        if (!seen->game.bound)
+            json_object_set_new(json_object_get(game, "missing"), "bound", text_of(seen->game.bound_reason));
+        json_array_append_new(games, game);
     }
     return games;
 }

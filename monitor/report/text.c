@@ -45,6 +45,23 @@ static void print_cpus(const struct fg_sample *sample)
             printf("  cpu%-19u %10.1f %%\n", id, (double)snapshot->cpus[id].load_pct);
 }
 
+static void print_word(const char *name, const char *word)
+{
+    printf("  %-22s %10s\n", name, *word ? word : "-");
+}
+
+static void print_game(const struct fg_game *game)
+{
+    if (game->bound)
+        print_word("bound", fg_bound_words[game->bound].name);
+    else
+        printf("  %-22s %10s (%s)\n", "bound", "-", game->bound_reason);
+    print_word("api", game->graphics.api);
+    print_word("present_mode", game->graphics.present_mode);
+    print_word("device", game->graphics.device);
+    print_word("driver", game->graphics.driver);
+}
+
 void fg_sample_print_text(const struct fg_sample *sample)
 {
     puts("System");
@@ -58,6 +75,7 @@ void fg_sample_print_text(const struct fg_sample *sample)
             printf(" (pid %d)", (int)seen->pid);
         putchar('\n');
         print_values(&seen->snapshot, true);
+        print_game(&seen->game);
     }
     if (sample->pid && !sample->games) {
         printf("Process %d\n", (int)sample->pid);

@@ -11,12 +11,14 @@ static void describe(const struct fg_seen_game *seen, char *details, size_t size
     const char *log = seen->game.log_state == FG_LOG_WHOLE ? "  logging" : "  THE LOG HAS LOST ROWS";
     char pid[24] = "";
     char window[32] = "";
+    const struct fg_graphics *graphics = &seen->game.graphics;
 
     if (seen->pid)
         fg_format(pid, sizeof pid, "  pid %d", (int)seen->pid);
     if (seen->game.width)
         fg_format(window, sizeof window, "  %ux%u", seen->game.width, seen->game.height);
-    fg_format(details, size, "%s%s%s", pid, window, seen->game.log_state == FG_LOG_NONE ? "" : log);
+    fg_format(details, size, "%s%s%s  %s  %s", pid, window, seen->game.log_state == FG_LOG_NONE ? "" : log,
+              graphics->api, graphics->present_mode);
 }
 
 static unsigned bars_per_column(const struct fg_seen_game *seen, unsigned columns)
@@ -52,9 +54,17 @@ static void draw_frames(struct fg_area area, const struct fg_seen_game *seen)
     fg_draw_graph(area, &(struct fg_plot){columns, count, scale.top_ms, scale.slow_ms, FG_INK_FRAMES}, "ms");
 }
 
+static void draw_bound(struct fg_area line, const struct fg_game *game)
+{
+    fg_paint_text(&line, game->bound ? FG_INK_STRONG : FG_INK_PLAIN, fg_bound_words[game->bound].label);
+    fg_paint_text(&line, FG_INK_DIM, game->bound ? "   " : " - ");
+    fg_paint_text(&line, FG_INK_DIM, game->bound ? game->graphics.device : game->bound_reason);
+}
+
 void fg_draw_game(struct fg_area area, const struct fg_seen_game *seen)
 {
-    char details[96];
+    const enum fg_metric_id gpu_time = seen->game.graphics.family == FG_API_VULKAN ? FG_GPU_MS : FG_GPU_SPAN_MS;
+    char details[160];
 
     describe(seen, details, sizeof details);
     area = fg_draw_box(area, FG_INK_FRAMES, seen->game.program, details);
@@ -63,6 +73,10 @@ void fg_draw_game(struct fg_area area, const struct fg_seen_game *seen)
     if (area.height > 5)
         fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_AVG_FPS, FG_P99_FRAME_MS, FG_MAX_FRAME_MS));
     fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_GAME_LOAD_PCT, FG_GAME_RAM_MIB, FG_CPU_ALLOWED_COUNT));
+    if (area.height > 5) {
+        fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_CPU_MS, gpu_time, FG_PRESENT_MS));
+        draw_bound(fg_take_lines(&area, 1), &seen->game);
+    }
     draw_frames(area, seen);
 }
 

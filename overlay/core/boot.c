@@ -3,7 +3,9 @@
 #include "collector/clock.h"
 #include "collector/text.h"
 #include "collector/thread.h"
+#include "overlay/core/admit.h"
 #include "overlay/core/notices.h"
+#include "overlay/shim/present.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,6 +25,8 @@ struct fg_link fg_link;
 static struct fg_event released;
 static pid_t booted_pid;
 
+static void boot(void);
+
 static void copy_text(char *out, size_t size, const char *text)
 {
     if (text)
@@ -30,17 +34,20 @@ static void copy_text(char *out, size_t size, const char *text)
 }
 
 /* All that happens in a process that never presents. Later, the game may have changed any of these. */
-__attribute__((constructor)) static void remember_start(void)
+__attribute__((constructor)) void fg_boot_prepare(void)
 {
     const int saved_errno = errno;
 
     if (fg_link.notify)
-        return; /* another library's constructor presented first */
+        return;
     fg_link.notify = fg_notify;
+    fg_link.admit = fg_admit;
+    fg_link.boot = boot;
+    fg_link.claim_swap = fg_claim_swap;
     copy_text(fg_link.program, sizeof fg_link.program, program_invocation_short_name);
     copy_text(fg_link.log_path, sizeof fg_link.log_path, secure_getenv(FG_LOG_VARIABLE));
     copy_text(fg_link.settings, sizeof fg_link.settings, secure_getenv(FG_SET_VARIABLE));
-    sched_getaffinity(0, sizeof fg_link.first_affinity.words, (cpu_set_t *)fg_link.first_affinity.words);
+    sched_getaffinity(getpid(), sizeof fg_link.first_affinity.words, (cpu_set_t *)fg_link.first_affinity.words);
     fg_notices_init();
     errno = saved_errno;
 }
@@ -70,9 +77,12 @@ static void run_core(void)
         fg_notify("off: cannot take a descriptor table of its own, which needs Linux 5.9: %s", strerror(-error));
         return;
     }
-    const char *file = dladdr(&fg_link, &shim) ? shim.dli_fname : "";
-    const char *slash = strrchr(file, '/');
-    fg_format(fg_link.folder, sizeof fg_link.folder, "%.*s", slash ? (int)(slash - file) : 0, file);
+    /* Steam's container reaches libraries through links of its own. */
+    if (!dladdr(&fg_link, &shim) || !realpath(shim.dli_fname, fg_link.folder)) {
+        fg_notify("off: cannot tell where it is installed: %s", strerror(errno));
+        return;
+    }
+    *strrchr(fg_link.folder, '/') = 0;
     fg_format(path, sizeof path, "%s/" FG_CORE_FILE, fg_link.folder);
     void *core = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void (*entry)(struct fg_link *) = core ? dlsym(core, FG_QUOTE(FG_CORE_ENTRY)) : NULL;
@@ -86,6 +96,7 @@ static void turn_off(void)
 {
     fg_link.state = FG_OFF;
     fg_link.renderer = NULL;
+    fg_link.shows_hud = false;
 }
 
 static void *collector_thread(void *unused)
@@ -93,6 +104,7 @@ static void *collector_thread(void *unused)
     fg_thread_enter("fg-collector");
     run_core();
     turn_off();
+    fg_event_signal(&fg_link.loaded);
     fg_event_signal(&fg_link.loaded);
     fg_event_signal(&fg_link.flush_done);
     fg_notices_end();
@@ -128,7 +140,7 @@ static void before_fork(void)
     const int saved_errno = errno;
 
     if (fg_link.state == FG_RUNNING)
-        fg_event_reach(&fg_link.loaded, 1, fg_now() + FORK_PATIENCE_NS);
+        fg_event_reach(&fg_link.loaded, fg_link.gl_wanted ? 2 : 1, fg_now() + FORK_PATIENCE_NS);
     errno = saved_errno;
 }
 
@@ -159,7 +171,8 @@ static void start(void)
 {
     pthread_t thread;
 
-    remember_start();
+    if (!fg_admit())
+        return;
     booted_pid = getpid();
     int error = pthread_atfork(before_fork, NULL, turn_off) || atexit(finish) ? -ENOMEM : 0;
     if (!error)
@@ -179,8 +192,14 @@ static void start(void)
     fg_event_signal(&released);
 }
 
-void fg_boot(void)
+static void boot(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
+}
+
+struct fg_link *FG_SHIM_ENTRY(void)
+{
+    fg_boot_prepare();
+    return &fg_link;
 }

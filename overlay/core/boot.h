@@ -5,5 +5,5 @@
 
 extern struct fg_link fg_link __attribute__((visibility("hidden")));
 
-/* Any game thread, while the state is FG_INERT. Returns at once, with the state FG_RUNNING or FG_OFF. */
-void fg_boot(void);
+/* Fills in the link, unless the constructor has. Another library's constructor can present before ours has run. */
+void fg_boot_prepare(void);

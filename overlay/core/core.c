@@ -4,6 +4,7 @@
 #include "collector/text.h"
 #include "collector/thread.h"
 #include "overlay/core/display.h"
+#include "overlay/core/loader.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@
 #define FEED_GRAPH_NS (4 * FG_SECOND) /* what the feed's graph covers at least */
 #define LOG_PERIOD_NS (125 * FG_MS)   /* half of what a crash may lose */
 #define LOG_PATIENCE_NS (4 * FG_SECOND)
+#define SETTLED_AFTER_NS (500 * FG_MS)
 
 struct core {
     struct fg_link *link;
@@ -20,7 +22,10 @@ struct core {
     struct fg_log *log;
     struct fg_feed_writer feed;
     struct fg_tracker tracker;
+    struct fg_thread_watch watch;
+    struct fg_thread_load thread_load;
     struct fg_display display;
+    struct fg_trim trim;
     struct fg_game game;
     struct fg_snapshot snapshot;
 };
@@ -37,6 +42,18 @@ static void read_settings(const struct fg_link *link, struct fg_settings *settin
             link->notify("%s", error);
 }
 
+/* A Vulkan game never loads it, and so needs no libepoxy. */
+static void load_gl_if_wanted(struct core *core)
+{
+    struct fg_link *link = core->link;
+
+    if (!link->gl_wanted || fg_event_count(&link->loaded) > 1)
+        return;
+    link->renderer = link->exiting ? NULL : fg_load_gl_renderer(link, &core->trim);
+    core->tracker.gl_untimed = link->renderer ? NULL : "the OpenGL renderer cannot be loaded";
+    fg_event_signal(&link->loaded);
+}
+
 static bool init(struct core *core, struct fg_link *link)
 {
     const struct fg_scope scope = {.inside_game = true, .first_affinity = &link->first_affinity};
@@ -47,7 +64,9 @@ static bool init(struct core *core, struct fg_link *link)
     read_settings(link, &settings);
     if (!settings.hidden && !link->exiting)
         fg_display_init(&core->display, link, &settings);
+    fg_trim_note(&core->trim, (const void *)fg_display_init, true);
     fg_event_signal(&link->loaded);
+    load_gl_if_wanted(core);
 
     fg_sampler_choose(&scope, sources);
     core->sampler = fg_sampler_create(&scope, sources);
@@ -65,7 +84,9 @@ static bool init(struct core *core, struct fg_link *link)
 static void finish(struct core *core)
 {
     fg_feed_writer_finish(&core->feed);
+    fg_waiting_release(&core->tracker.waiting, core->log, FG_NEVER);
     fg_log_destroy(core->log);
+    fg_thread_watch_finish(&core->watch);
     fg_sampler_destroy(core->sampler);
     fg_display_finish(&core->display);
     fg_tracker_finish(&core->tracker);
@@ -75,13 +96,14 @@ static void finish(struct core *core)
 static void sample_sources(struct core *core)
 {
     fg_sampler_sample(core->sampler, &core->snapshot, SAMPLE_PATIENCE_NS);
+    core->thread_load = fg_thread_watch_sample(&core->watch);
     if (core->log)
         fg_log_set_sample(core->log, &core->snapshot);
 }
 
 static void publish(struct core *core, int64_t now)
 {
-    fg_tracker_report(&core->tracker, &core->link->streams, now);
+    fg_tracker_report(&core->tracker, &core->link->streams, &core->thread_load, now);
     const struct fg_track *track = core->tracker.tracks[core->tracker.main];
     if (!track)
         return;
@@ -90,6 +112,10 @@ static void publish(struct core *core, int64_t now)
     for (int id = 0; id < FG_METRIC_COUNT; id++)
         if (fg_metrics[id].source == FG_SOURCE_FRAMES)
             core->snapshot.values[id] = track->values[id];
+    core->game.bound = track->split.bound;
+    fg_format(core->game.bound_reason, sizeof core->game.bound_reason, "%s",
+              track->split.bound ? "" : track->split.bound_reason);
+    core->game.graphics = *fg_track_graphics(track);
     core->game.width = size >> 16;
     core->game.height = size & 0xffff;
     core->game.frames_per_bar = fg_frame_stats_frames_per_bar(&track->stats, FG_FEED_BAR_LIMIT, FEED_GRAPH_NS);
@@ -98,6 +124,18 @@ static void publish(struct core *core, int64_t now)
     if (*core->link->log_path)
         core->game.log_state = core->log && fg_log_is_whole(core->log) ? FG_LOG_WHOLE : FG_LOG_DAMAGED;
     fg_feed_publish(&core->feed, &core->game, &core->snapshot);
+}
+
+/* A stream that has ended keeps its description: it may be what the whole log is of. */
+static void describe_log(struct core *core, int64_t now)
+{
+    fg_tracker_choose(&core->tracker, &core->link->streams, now);
+    const struct fg_track *track = core->tracker.tracks[core->tracker.main];
+    const uint32_t size = core->link->streams.places[core->tracker.main].size;
+
+    if (track && fg_track_graphics(track)->family != FG_API_UNKNOWN)
+        fg_log_describe(core->log,
+                        (struct fg_log_output){*fg_track_graphics(track), track->stream, size >> 16, size & 0xffff, 0});
 }
 
 /* A process also ends when its last thread does, and ours must not hold that up. */
@@ -123,6 +161,7 @@ static void meet_flush_requests(struct core *core, uint32_t asked)
     if (asked == fg_event_count(&core->link->flush_done))
         return;
     fg_feed_writer_finish(&core->feed);
+    fg_waiting_release(&core->tracker.waiting, core->log, FG_NEVER);
     if (core->log && !fg_log_sync(core->log, fg_now() + LOG_PATIENCE_NS))
         return;
     while (fg_event_count(&core->link->flush_done) != asked)
@@ -143,15 +182,20 @@ static bool run(struct core *core)
 
         if (!fg_tracker_drain(&core->tracker, &link->streams, core->log))
             return false;
-        if (core->log)
+        if (core->log) {
+            describe_log(core, now);
             fg_log_flush(core->log);
+        }
         meet_flush_requests(core, flush_asked);
+        load_gl_if_wanted(core);
         if (sampling) {
             if (only_our_threads_are_left(core, now))
                 return true;
             sample_sources(core);
             publish(core, now);
             sample_at = now + SAMPLE_PERIOD_NS;
+            if (now - link->streams.first_ns > SETTLED_AFTER_NS)
+                fg_trim_release(&core->trim);
         }
         fg_display_update(&core->display, link, &core->tracker, &core->snapshot, sampling);
         fg_event_wait(&link->wake, seen, core->log ? FG_MIN(sample_at, now + LOG_PERIOD_NS) : sample_at);

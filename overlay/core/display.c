@@ -1,55 +1,52 @@
 #include "overlay/core/display.h"
 
-#include "collector/text.h"
-#include "overlay/hud/layout.h"
-
-#include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 
-/* A game so slow that the renderer has not yet told the size by then gets a first picture for a usual window. */
+/* A stream whose size has not been told by then gets a first picture for a usual window. */
 #define SIZE_PATIENCE_NS (50 * FG_MS)
 #define USUAL_SIZE (1280U << 16 | 720U)
 
 /* A side window that has not presented for this long gets no pictures until it does. */
 #define DORMANT_AFTER_NS (10 * FG_SECOND)
 
-#define SETTLED_AFTER_NS (500 * FG_MS)
-
-static const struct fg_renderer *load_renderer(struct fg_display *display, struct fg_link *link)
-{
-    char path[PATH_MAX];
-
-    fg_format(path, sizeof path, "%s/" FG_GL_FILE, link->folder);
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const struct fg_renderer *(*entry)(struct fg_link *) = library ? dlsym(library, FG_QUOTE(FG_GL_ENTRY)) : NULL;
-    if (!entry) {
-        link->notify("no HUD: %s", dlerror());
-        return NULL;
-    }
-    fg_trim_note(&display->trim, dlsym(library, "epoxy_gl_version"), false);
-    fg_trim_note(&display->trim, (const void *)fg_display_init, true);
-    return entry(link);
-}
-
 void fg_display_init(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings)
 {
     display->scale = settings->scale;
+    display->hdr_white_nits = settings->hdr_white_nits > 0 ? settings->hdr_white_nits : FG_DEFAULT_HDR_WHITE_NITS;
     int error = fg_font_create(settings->font_file, &display->font);
     if (error) {
         link->notify("no HUD: cannot load the font %s: %s", settings->font_file,
                      error == -EBADMSG ? "it is damaged, or not a scalable font with digits" : strerror(-error));
         return;
     }
-    link->renderer = load_renderer(display, link);
-    if (!link->renderer)
-        fg_display_finish(display);
+    link->shows_hud = true;
 }
 
 void fg_display_finish(struct fg_display *display)
 {
     fg_font_destroy(display->font);
-    display->font = NULL;
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
+        free(display->places[place].times);
+    *display = (struct fg_display){0};
+}
+
+/* False if memory ran out. */
+static bool follow_times(struct fg_time_history **times, const struct fg_track *track, bool new_stream, bool new_sample)
+{
+    const bool vulkan = fg_track_graphics(track)->family == FG_API_VULKAN;
+
+    if (!*times)
+        *times = calloc(1, sizeof **times);
+    if (!*times)
+        return false;
+    if (new_stream)
+        (*times)->cpu_ms.count = (*times)->gpu_ms.count = 0;
+    if (new_sample) {
+        fg_history_add(&(*times)->cpu_ms, &track->values[FG_CPU_MS]);
+        fg_history_add(&(*times)->gpu_ms, &track->values[vulkan ? FG_GPU_MS : FG_GPU_SPAN_MS]);
+    }
+    return true;
 }
 
 static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *mailbox, const struct fg_track *track,
@@ -61,6 +58,9 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
     const struct fg_hud_input input = {
         .snapshot = snapshot,
         .frame_values = track->values,
+        .gpu_time = fg_track_graphics(track)->family == FG_API_VULKAN ? FG_GPU_MS : FG_GPU_SPAN_MS,
+        .bound = track->split.bound,
+        .times = display->places[place].times,
         .cpu_load = &display->cpu_load,
         .game_load = &display->game_load,
         .frame_scale = fg_frame_scale_fit(frame_ms, frames, display->places[place].frame_scale),
@@ -73,6 +73,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
     if (!picture)
         return false;
     picture->serial = ++display->serial;
+    picture->hdr_white_nits = (float)display->hdr_white_nits;
     display->places[place].frame_scale = input.frame_scale;
     fg_mailbox_post(mailbox, picture);
     return true;
@@ -86,10 +87,8 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
     if (new_sample) {
         fg_history_add(&display->cpu_load, &snapshot->values[FG_CPU_LOAD_PCT]);
         fg_history_add(&display->game_load, &snapshot->values[FG_GAME_LOAD_PCT]);
-        if (now - link->streams.first_ns > SETTLED_AFTER_NS)
-            fg_trim_release(&display->trim);
     }
-    for (size_t place = 0; place < FG_STREAM_LIMIT && display->font && link->renderer; place++) {
+    for (size_t place = 0; place < FG_STREAM_LIMIT && link->shows_hud; place++) {
         struct fg_stream *stream = &link->streams.places[place];
         const struct fg_track *track = tracker->tracks[place];
         if (!track)
@@ -102,13 +101,15 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
         if (!size && now - link->streams.first_ns < SIZE_PATIENCE_NS)
             continue;
         size = size ? size : USUAL_SIZE;
-        if (!new_sample && display->places[place].size == size && display->places[place].stream == track->stream)
+        const bool new_stream = display->places[place].stream != track->stream;
+        if (!new_sample && !new_stream && display->places[place].size == size)
             continue;
         display->places[place].size = size;
         display->places[place].stream = track->stream;
-        if (!paint(display, place, &stream->mailbox, track, snapshot)) {
+        if (!follow_times(&display->places[place].times, track, new_stream, new_sample) ||
+            !paint(display, place, &stream->mailbox, track, snapshot)) {
             link->notify("no HUD: out of memory");
-            link->renderer = NULL;
+            link->shows_hud = false;
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Keeps each stream supplied with a picture, and loads the renderer that draws it. Collector thread only. */
+/* Keeps each stream supplied with a picture. Collector thread only. */
 #pragma once
 
 #include "collector/frames/scale.h"
@@ -6,22 +6,22 @@
 #include "fonts/font.h"
 #include "overlay/core/link.h"
 #include "overlay/core/tracker.h"
-#include "overlay/core/trim.h"
+#include "overlay/hud/layout.h"
 
 /* Zeroed storage shows nothing. */
 struct fg_display {
     struct fg_font *font; /* NULL if nothing is drawn */
-    double scale;
+    double scale, hdr_white_nits;
     uint32_t serial;
-    struct fg_trim trim;
     struct fg_history cpu_load, game_load;
     struct {
         uint32_t stream, size; /* what the last picture was for */
         struct fg_frame_scale frame_scale;
+        struct fg_time_history *times; /* NULL before the place's first picture */
     } places[FG_STREAM_LIMIT];
 };
 
-/* Loads the renderer and the font. If either fails it notifies, and the display shows nothing. */
+/* Loads the font. If that fails it notifies, and the display shows nothing. */
 void fg_display_init(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings);
 
 void fg_display_finish(struct fg_display *display);

@@ -1,5 +1,5 @@
 /*
- * What the shim, the core and a renderer share. The shim owns the one fg_link, for the life of the process.
+ * What the shim, the core and the renderers share. The shim owns the one fg_link, for the life of the process.
  * Its streams take stamps from the very first present, so nothing is lost while the core loads.
  */
 #pragma once
@@ -18,18 +18,33 @@
 #define FG_PASTE(a, b) FG_PASTE_(a, b)
 #define FG_QUOTE_(name) #name
 #define FG_QUOTE(name) FG_QUOTE_(name)
+#define FG_SHIM_ENTRY FG_PASTE(frameglass_shim_, FG_VERSION_WORD)
 #define FG_CORE_ENTRY FG_PASTE(frameglass_core_, FG_VERSION_WORD)
 #define FG_GL_ENTRY FG_PASTE(frameglass_gl_, FG_VERSION_WORD)
 
 enum fg_window_system { FG_GLX, FG_EGL };
 
+enum { FG_GPU_TIME_LIMIT = 8 };
+
+/* The GPU times of earlier frames that a present has found ready. */
+struct fg_gpu_times {
+    unsigned count;
+    struct fg_stamp stamps[FG_GPU_TIME_LIMIT];
+};
+
+/* A GL swap. The hook sets the first three; the rest need not be zeroed. */
 struct fg_present {
     enum fg_window_system system;
     void *display;
     uintptr_t surface;
     int64_t ns;
     const void *seen_context; /* the one that this thread was last seen making current on the surface, or NULL */
-    struct fg_rect drawn;     /* the renderer's answer: what it covered, from the bottom left; no width if nothing */
+
+    /* The renderer's answers. */
+    struct fg_rect drawn;      /* what it covered, from the bottom left; no width if nothing */
+    const void *timed_context; /* if not NULL, after_swap is to be called */
+    bool timed;                /* this frame's GPU time is to follow */
+    struct fg_gpu_times gpu_times;
 };
 
 /* What a renderer needs of a stream, copied under its `busy`. */
@@ -37,41 +52,69 @@ struct fg_turn {
     struct fg_stream *stream;
     size_t place;      /* the stream's index */
     int64_t opened_ns; /* tells the place's surfaces apart */
+    uint32_t frame;    /* the number that this frame will get */
     float frame_ms[FG_GRAPH_FRAMES];
 };
 
+/* A present that has succeeded. */
+struct fg_counted {
+    struct fg_stream *stream;
+    size_t place;
+    struct fg_frame_id id;
+    bool undescribed; /* fg_frame_describe is to be called */
+};
+
 struct fg_renderer {
-    /* On a game's thread that holds the stream's `drawing`. */
-    void (*draw)(const struct fg_turn *turn, struct fg_present *present);
+    /* These two run on a game's thread that holds the stream's `drawing`. */
+    void (*before_swap)(const struct fg_turn *turn, struct fg_present *present);
+    void (*after_swap)(const struct fg_counted *counted, const struct fg_present *present, int64_t returned_ns);
 
     /* Any thread; never waits. */
     void (*forget_context)(const void *context);
 };
 
 struct fg_link {
-    const struct fg_renderer *_Atomic renderer; /* NULL while nothing is to be drawn */
+    const struct fg_renderer *_Atomic renderer; /* for GL; NULL until it is loaded */
+    atomic_bool shows_hud;                      /* pictures will come */
     _Atomic enum { FG_INERT, FG_RUNNING, FG_OFF } state;
     atomic_bool exiting;
     struct fg_streams streams;
 
     struct fg_event wake;         /* tells the collector to look at the streams and at flush_asked */
-    struct fg_event loaded;       /* counts 1 once our thread has left the dynamic loader */
+    atomic_bool swapping;         /* a GL swap has begun */
+    atomic_bool gl_wanted;        /* one has been counted, so the GL renderer is to be loaded */
+    struct fg_event loaded;       /* counts 1 once the core is out of the dynamic loader, and 2 once that renderer is */
     _Atomic uint32_t flush_asked; /* at exit: the feed is to go and the log is to be written */
     struct fg_event flush_done;   /* counts the requests that were met */
 
     /* Queues one line for the game's stderr. Any thread; never blocks. */
     void (*notify)(const char *format, ...) FG_PRINTF(1, 2);
 
+    /* Any game thread. Whether this process may have the overlay; if not, the state is FG_OFF from now on. */
+    bool (*admit)(void);
+
+    /* Any game thread, while the state is FG_INERT. Returns at once, with the state FG_RUNNING or FG_OFF. */
+    void (*boot)(void);
+
+    /* The calling thread presents with Vulkan. If it is inside a GL swap, that swap is then no frame of its own. */
+    void (*claim_swap)(void);
+
+    /* The entry of the first copy of the Vulkan layer that was loaded, which serves for every other. */
+    void *_Atomic first_layer;
+
     pid_t notice_thread; /* ours, like those that the core starts */
 
     /* Copied when the process started; constant. */
     struct fg_cpu_set first_affinity;
-    char program[64];
+    char program[64];        /* until `admit`, which knows Wine's name for it */
     char log_path[PATH_MAX]; /* empty for no log */
     char settings[FG_SET_SIZE];
 
     char folder[PATH_MAX]; /* where our libraries are; set before the core runs */
 };
+
+/* The shim's link, for the Vulkan layer. */
+FG_EXPORT struct fg_link *FG_SHIM_ENTRY(void);
 
 /* The core: runs the collector on the calling thread. Returns if it cannot start, or when no game thread is left. */
 FG_EXPORT void FG_CORE_ENTRY(struct fg_link *link);

@@ -2,7 +2,7 @@
 
 #include "collector/util.h"
 
-static struct fg_stream *lock_existing(struct fg_streams *streams, uintptr_t surface)
+struct fg_stream *fg_stream_lock_existing(struct fg_streams *streams, uint64_t surface)
 {
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++) {
         struct fg_stream *stream = &streams->places[i];
@@ -30,7 +30,7 @@ static struct fg_stream *least_needed(struct fg_streams *streams)
 }
 
 /* The ring runs on through a change of surface: each stamp names its stream, so the collector need not catch up. */
-static struct fg_stream *lock_new(struct fg_streams *streams, uintptr_t surface, int64_t now_ns)
+static struct fg_stream *lock_new(struct fg_streams *streams, uint64_t surface, int64_t now_ns)
 {
     struct fg_stream *stream = least_needed(streams);
 
@@ -42,34 +42,35 @@ static struct fg_stream *lock_new(struct fg_streams *streams, uintptr_t surface,
     stream->surface = surface;
     stream->last_ns = stream->opened_ns = now_ns;
     stream->size = 0;
-    stream->frames = 0;
+    stream->untimed = NULL;
+    stream->frames = stream->described = 0;
     stream->has_id = false;
     for (size_t i = 0; i < FG_COUNT(stream->graph_ms); i++)
         stream->graph_ms[i] = FG_NO_FRAME;
     return stream;
 }
 
-FG_COLD static struct fg_stream *open_stream(struct fg_streams *streams, uintptr_t surface, int64_t now_ns)
+FG_COLD static struct fg_stream *open_stream(struct fg_streams *streams, uint64_t surface, int64_t now_ns)
 {
     fg_flag_lock(&streams->opening);
-    struct fg_stream *stream = lock_existing(streams, surface);
+    struct fg_stream *stream = fg_stream_lock_existing(streams, surface);
     if (!stream)
         stream = lock_new(streams, surface, now_ns);
     fg_flag_unlock(&streams->opening);
     return stream;
 }
 
-FG_HOT struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface, int64_t now_ns)
+FG_HOT struct fg_stream *fg_stream_lock(struct fg_streams *streams, uint64_t surface, int64_t now_ns)
 {
-    struct fg_stream *stream = lock_existing(streams, surface);
+    struct fg_stream *stream = fg_stream_lock_existing(streams, surface);
     return stream ? stream : open_stream(streams, surface, now_ns);
 }
 
-FG_HOT uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns)
+FG_HOT struct fg_frame_id fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, struct fg_stamp stamp)
 {
     const int64_t last_ns = atomic_load_explicit(&stream->last_ns, memory_order_relaxed);
+    const int64_t now_ns = FG_MAX(stamp.ns, last_ns); /* two threads that share a surface can finish out of order */
 
-    now_ns = FG_MAX(now_ns, last_ns); /* two threads that share a surface can finish out of order */
     if (stream->has_id) {
         float *oldest = stream->graph_ms + stream->graph_start;
         oldest[0] = oldest[FG_GRAPH_FRAMES] = (float)(now_ns - last_ns) * 1e-6F;
@@ -80,12 +81,21 @@ FG_HOT uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *st
         stream->has_id = true;
     }
     atomic_store_explicit(&stream->last_ns, now_ns, memory_order_relaxed);
-    fg_ring_push(&stream->ring, (struct fg_stamp){now_ns, stream->frames, stream->id}); /* a drop shows as a gap */
-    return stream->frames++;
+    stamp.ns = now_ns;
+    stamp.frame = stream->frames++;
+    stamp.stream = stream->id;
+    fg_ring_push(&stream->ring, stamp); /* a drop shows as a gap */
+    return (struct fg_frame_id){stamp.stream, stamp.frame};
 }
 
-void fg_stream_close(struct fg_streams *streams, uintptr_t surface)
+FG_HOT void fg_stream_stamp_gpu(struct fg_stream *stream, struct fg_stamp stamp)
+{
+    stamp.ns = atomic_load_explicit(&stream->last_ns, memory_order_relaxed);
+    fg_ring_push(&stream->ring, stamp);
+}
+
+void fg_stream_close(struct fg_streams *streams, uint64_t surface)
 {
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
-        atomic_compare_exchange_strong(&streams->places[i].surface, &(uintptr_t){surface}, 0);
+        atomic_compare_exchange_strong(&streams->places[i].surface, &(uint64_t){surface}, 0);
 }

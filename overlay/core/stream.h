@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "collector/frames/graphics.h"
 #include "collector/frames/ring.h"
 #include "overlay/hud/mailbox.h"
 
@@ -13,19 +14,31 @@
 /* With more surfaces than this, the one that presented longest ago gives up its place and later starts a new stream. */
 enum { FG_STREAM_LIMIT = 16 };
 
+struct fg_frame_id {
+    uint32_t stream, frame;
+};
+
+struct fg_description {
+    uint32_t stream;
+    struct fg_graphics graphics;
+};
+
 struct fg_stream {
-    _Atomic uintptr_t surface; /* 0 if the place is free */
+    _Atomic uint64_t surface; /* 0 if the place is free */
     _Atomic int64_t last_ns;
     atomic_bool busy, drawing;
 
     /* For the collector. */
-    _Atomic uint32_t size; /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
+    _Atomic uint32_t size;                      /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
+    struct fg_description *_Atomic description; /* from malloc; the collector takes it */
+    const char *_Atomic untimed;                /* the renderer's: why the GPU cannot be timed, or NULL */
     struct fg_ring ring;
     struct fg_mailbox mailbox;
 
     /* Under `busy`. */
     bool has_id;
     uint32_t id, frames;
+    uint32_t described; /* the edition of the last description; 0 for none */
     int64_t opened_ns;
     uint32_t graph_start;
     float graph_ms[2 * FG_GRAPH_FRAMES]; /* written twice over, so that the newest frames always lie in one piece */
@@ -52,14 +65,19 @@ static inline void fg_flag_unlock(atomic_bool *flag)
 }
 
 /* Finds or opens a surface's stream and takes `busy`. NULL if memory ran out. */
-__attribute__((nonnull)) struct fg_stream *fg_stream_lock(struct fg_streams *streams, uintptr_t surface,
-                                                          int64_t now_ns);
+__attribute__((nonnull)) struct fg_stream *fg_stream_lock(struct fg_streams *streams, uint64_t surface, int64_t now_ns);
 
-/* Under `busy`. Records a present, and returns its frame number. */
-uint32_t fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, int64_t now_ns);
+/* The same without opening one. NULL if the surface has no stream. */
+struct fg_stream *fg_stream_lock_existing(struct fg_streams *streams, uint64_t surface);
+
+/* Under `busy`. Records a present; the stamp's frame and stream are set here. */
+struct fg_frame_id fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, struct fg_stamp stamp);
+
+/* Under `busy`. Records the GPU time of an earlier frame; the stamp's instant is set here. */
+void fg_stream_stamp_gpu(struct fg_stream *stream, struct fg_stamp stamp);
 
 /* Ends a surface's stream, if it has one. Never waits. */
-void fg_stream_close(struct fg_streams *streams, uintptr_t surface);
+void fg_stream_close(struct fg_streams *streams, uint64_t surface);
 
 /* Under `busy`. FG_GRAPH_FRAMES frame times. */
 static inline const float *fg_stream_graph(const struct fg_stream *stream)

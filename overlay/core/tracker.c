@@ -4,12 +4,19 @@
 
 #define IDLE_AFTER_NS FG_SECOND
 
+/* GPU times are read at later presents, so the rows of a slow game wait for as long as some of its frames take. */
+#define LEAST_PATIENCE_NS (100 * FG_MS)
+#define MOST_PATIENCE_NS (2 * FG_SECOND)
+enum { PATIENCE_FRAMES = 5 };
+
 static void begin_stream(struct fg_track *track, uint32_t stream)
 {
     track->stream = stream;
     track->frames = 0;
     fg_frame_stats_reset(&track->stats);
-    fg_frame_stats_report(&track->stats, 0, track->values);
+    track->split = (struct fg_split){0};
+    for (int id = 0; id < FG_METRIC_COUNT; id++)
+        fg_value_miss(&track->values[id], FG_STALE, "waiting for a second frame");
 }
 
 static struct fg_track *create_track(uint32_t stream)
@@ -23,26 +30,62 @@ static struct fg_track *create_track(uint32_t stream)
     return track;
 }
 
-static void take_stamp(struct fg_track *track, struct fg_stamp stamp, int64_t first_ns, struct fg_log *log)
+static void take_present(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
+                         int64_t first_ns, struct fg_log *log)
 {
-    if (stamp.stream != track->stream)
-        begin_stream(track, stamp.stream);
-    const uint32_t lost = stamp.frame - (uint32_t)track->frames;
+    if (stamp->stream != track->stream)
+        begin_stream(track, stamp->stream);
+    const uint32_t lost = stamp->frame - (uint32_t)track->frames;
+    const bool follows = track->frames && !lost;
     const struct fg_frame frame = {
         .number = track->frames + lost,
-        .stream = stamp.stream,
-        .time_ns = FG_MAX(stamp.ns - first_ns, 0),
-        .frame_ns = track->frames && !lost ? stamp.ns - track->last_ns : -1,
+        .stream = stamp->stream,
+        .bound = track->split.bound,
+        .time_ns = FG_MAX(stamp->ns - first_ns, 0),
+        .frame_ns = follows ? stamp->ns - track->last_ns : -1,
+        .cpu_ns = follows ? FG_MAX(stamp->ns - track->returned_ns, 0) : -1,
+        .present_ns = stamp->length_ns,
+        .gpu_ns = -1,
+        .gpu_span_ns = -1,
     };
+    const int64_t usual_ns = FG_MAX(frame.frame_ns, stamp->length_ns);
+    const int64_t due_ns = stamp->ns + FG_CLAMP(PATIENCE_FRAMES * usual_ns, LEAST_PATIENCE_NS, MOST_PATIENCE_NS);
 
     track->frames = frame.number + 1;
-    track->last_ns = stamp.ns;
-    if (frame.frame_ns >= 0)
-        fg_frame_stats_add(&track->stats, stamp.ns, frame.frame_ns);
+    track->last_ns = stamp->ns;
+    track->returned_ns = stamp->ns + stamp->length_ns;
+    if (follows) {
+        fg_frame_stats_add(&track->stats, stamp->ns, frame.frame_ns);
+        fg_split_add(&track->split, &frame, stamp->acquire_us * INT64_C(1000));
+    }
     if (log && lost)
         fg_log_lose(log, lost);
-    if (log)
-        fg_log_add(log, &frame);
+    fg_waiting_add(&tracker->waiting, log, &frame, stamp->kind == FG_STAMP_TIMED_PRESENT ? due_ns : 0);
+}
+
+static void take_gpu_time(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
+                          struct fg_log *log)
+{
+    const bool span = stamp->kind == FG_STAMP_GPU_SPAN;
+
+    if (stamp->stream == track->stream && stamp->length_ns >= 0)
+        fg_split_add_gpu(&track->split, stamp->length_ns, stamp->least_us * INT64_C(1000));
+    fg_waiting_fill(&tracker->waiting, log, stamp->stream, stamp->frame, span ? -1 : stamp->length_ns,
+                    span ? stamp->length_ns : -1);
+}
+
+static void take_description(struct fg_track *track, struct fg_stream *stream)
+{
+    struct fg_description *description = atomic_exchange(&stream->description, NULL);
+
+    track->description = *description;
+    free(description);
+}
+
+const struct fg_graphics *fg_track_graphics(const struct fg_track *track)
+{
+    static const struct fg_graphics unknown;
+    return track->description.stream == track->stream ? &track->description.graphics : &unknown;
 }
 
 /* The stamps of one place that come before any other place's. */
@@ -85,9 +128,16 @@ bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, st
         if (!*track)
             return false;
         for (uint32_t i = 0; i < run.count; i++)
-            take_stamp(*track, run.stamps[i], streams->first_ns, log);
+            if (run.stamps[i].kind >= FG_STAMP_GPU)
+                take_gpu_time(tracker, *track, &run.stamps[i], log);
+            else
+                take_present(tracker, *track, &run.stamps[i], streams->first_ns, log);
         fg_ring_pop(&streams->places[run.place].ring, run.count);
     }
+    fg_waiting_release(&tracker->waiting, log, until_ns);
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
+        if (tracker->tracks[place] && streams->places[place].description)
+            take_description(tracker->tracks[place], &streams->places[place]);
     return true;
 }
 
@@ -102,16 +152,13 @@ static int64_t rank(const struct fg_track *track, const struct fg_stream *stream
     return pixels << 24 | (int64_t)track->stats.count;
 }
 
-void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *streams, int64_t now_ns)
+void fg_tracker_choose(struct fg_tracker *tracker, const struct fg_streams *streams, int64_t now_ns)
 {
     int64_t best = INT64_MIN;
 
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
-        struct fg_track *track = tracker->tracks[place];
-        if (!track)
-            continue;
-        fg_frame_stats_report(&track->stats, now_ns, track->values);
-        const int64_t own = rank(track, &streams->places[place], now_ns);
+        const struct fg_track *track = tracker->tracks[place];
+        const int64_t own = track ? rank(track, &streams->places[place], now_ns) : INT64_MIN;
         if (own > best) {
             best = own;
             tracker->main = place;
@@ -119,9 +166,28 @@ void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *stre
     }
 }
 
+void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *streams,
+                       const struct fg_thread_load *threads, int64_t now_ns)
+{
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
+        struct fg_track *track = tracker->tracks[place];
+        if (!track)
+            continue;
+        const struct fg_graphics *graphics = fg_track_graphics(track);
+        const char *untimed = streams->places[place].untimed;
+        if (!untimed && graphics->family == FG_API_GL)
+            untimed = tracker->gl_untimed;
+        fg_frame_stats_report(&track->stats, now_ns, track->values);
+        fg_split_report(&track->split, &(struct fg_split_context){now_ns, &track->stats, graphics, threads, untimed},
+                        track->values);
+    }
+    fg_tracker_choose(tracker, streams, now_ns);
+}
+
 void fg_tracker_finish(struct fg_tracker *tracker)
 {
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
         free(tracker->tracks[place]);
+    fg_waiting_finish(&tracker->waiting);
     *tracker = (struct fg_tracker){0};
 }

@@ -1,11 +1,10 @@
-/* Our objects in one of the game's contexts, for one stream. Used under the stream's `drawing`, with the context
- * current.
- */
+/* Our objects in one of the game's contexts, for one stream. Used under its `drawing`, with the context current. */
 #pragma once
 
 #include "overlay/core/link.h"
 #include "overlay/gl/shader.h"
 #include "overlay/gl/state.h"
+#include "overlay/gl/timer.h"
 
 enum fg_gl_stage { FG_GL_DETECTED, FG_GL_COMPILED, FG_GL_LINKED, FG_GL_READY, FG_GL_FAILED };
 
@@ -33,6 +32,8 @@ struct fg_gl_context {
     GLuint corners; /* a buffer, only where there is no vertex array to hold a nameless one */
     GLuint framebuffer;
     int texture_width, texture_height;
+
+    struct fg_gl_timer timer;
 };
 
 /* Takes the next step from FG_GL_DETECTED towards FG_GL_READY. On failure it returns false and says why in `error`. */

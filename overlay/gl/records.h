@@ -22,7 +22,7 @@ static inline struct fg_gl_context *fg_gl_records_find(struct fg_gl_records *rec
 
 /*
  * Adds the current context, in place of one that is gone or has been idle for a second. NULL if there is none.
- * If it cannot be drawn in, its stage is FG_GL_FAILED and `obstacle` says why.
+ * If it cannot be drawn in, its stage is FG_GL_FAILED, it has no features, and `obstacle` says why.
  */
 struct fg_gl_context *fg_gl_records_add(struct fg_gl_records *records, const struct fg_present *present,
                                         const void *handle, const char **obstacle);

@@ -1,4 +1,4 @@
-/* The GL renderer's entry: decides for each present whether and how to draw. */
+/* The GL renderer's entry: decides for each present whether and how to draw, and has the GPU timed. */
 #include "collector/clock.h"
 #include "overlay/gl/draw.h"
 #include "overlay/gl/hazards.h"
@@ -25,7 +25,7 @@ FG_COLD static void tell_once(const char *what, const char *why)
 {
     static atomic_flag told = ATOMIC_FLAG_INIT;
 
-    if (!atomic_flag_test_and_set(&told))
+    if (shared->shows_hud && !atomic_flag_test_and_set(&told))
         shared->notify("%s: %s", what, why);
 }
 
@@ -82,7 +82,7 @@ static bool show(struct fg_gl_job *job, struct fg_gl_changes *changes)
 }
 
 static void draw_in_context(const struct fg_turn *turn, struct place *place, struct fg_gl_context *context,
-                            struct fg_present *present)
+                            const void *handle, struct fg_present *present)
 {
     struct fg_gl_job job = {context, fg_mailbox_newest(&turn->stream->mailbox), turn->frame_ms, {0}, 0, {0}};
     struct fg_gl_changes changes;
@@ -96,10 +96,13 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
 
     fg_gl_changes_init(&changes, context->features.bits);
     fg_gl_prepare(&changes, FG_GL_FOR_ANY);
+    if (fg_gl_timer_end_frame(&context->timer, context->features, turn, present))
+        present->timed_context = handle;
     const bool late = present->ns - shared->streams.first_ns > SPREAD_SETUP_NS;
-    if (context->stage != FG_GL_READY)
+    const bool shown = shared->shows_hud;
+    if (shown && context->stage < FG_GL_READY)
         set_up(context, late);
-    if (context->stage == FG_GL_READY && job.picture && job.target.width && show(&job, &changes)) {
+    if (shown && context->stage == FG_GL_READY && job.picture && job.target.width && show(&job, &changes)) {
         present->drawn = job.picture->panel;
         present->drawn.y = job.target.height - present->drawn.y - present->drawn.height;
     }
@@ -125,32 +128,43 @@ static struct fg_gl_context *ask_for_context(struct place *place, const struct f
     return context;
 }
 
-static struct fg_gl_context *usable_context(struct place *place, const struct fg_present *present)
+static struct fg_gl_context *usable_context(struct place *place, const struct fg_present *present, const void **handle)
 {
-    const void *handle = present->seen_context;
-    struct fg_gl_context *context = handle ? fg_gl_records_find(&place->records, handle) : NULL;
+    *handle = present->seen_context;
+    struct fg_gl_context *context = *handle ? fg_gl_records_find(&place->records, *handle) : NULL;
 
     /* What the shim saw is enough once there are objects of ours to confirm it by. */
     if (!context || !context->texture_exists)
-        context = ask_for_context(place, present, &handle);
+        context = ask_for_context(place, present, handle);
     if (!context)
         return NULL;
     context->used_ns = present->ns;
-    if (context->stage == FG_GL_FAILED || !fg_gl_may_issue_commands(context->features.bits))
+    if (!context->features.version || !fg_gl_may_issue_commands(context->features.bits))
         return NULL;
     if (fg_gl_context_is_intact(context))
         return context;
-    fg_gl_records_forget(&place->records, handle);
+    fg_gl_records_forget(&place->records, *handle);
     return NULL;
 }
 
-FG_HOT static void draw(const struct fg_turn *turn, struct fg_present *present)
+FG_HOT static void before_swap(const struct fg_turn *turn, struct fg_present *present)
 {
     struct place *place = &places[turn->place];
-    struct fg_gl_context *context = usable_context(place, present);
+    const void *handle;
+    struct fg_gl_context *context = usable_context(place, present, &handle);
 
     if (context)
-        draw_in_context(turn, place, context, present);
+        draw_in_context(turn, place, context, handle, present);
+    else if (!turn->stream->untimed)
+        turn->stream->untimed = "the game's OpenGL context cannot be used";
+}
+
+FG_HOT static void after_swap(const struct fg_counted *counted, const struct fg_present *present, int64_t returned_ns)
+{
+    struct fg_gl_context *context = fg_gl_records_find(&places[counted->place].records, present->timed_context);
+
+    if (context)
+        fg_gl_timer_begin_frame(&context->timer, counted->id, present, returned_ns);
 }
 
 static void forget_context(const void *handle)
@@ -161,7 +175,7 @@ static void forget_context(const void *handle)
 
 const struct fg_renderer *FG_GL_ENTRY(struct fg_link *link)
 {
-    static const struct fg_renderer renderer = {draw, forget_context};
+    static const struct fg_renderer renderer = {before_swap, after_swap, forget_context};
 
     shared = link;
     return &renderer;

@@ -13,48 +13,27 @@ static const char vertex_source[] = "ATTRIBUTE vec4 corner;\n"
                                     "    place = vec4(step(0.0, corner.z), step(corner.w, 0.0), corner.zw);\n"
                                     "}\n";
 
-/*
- * overlay/hud/graph.c is the same graph in software. `place.zw` counts pixels from the graph's bottom left corner.
- * Drivers upload every uniform again for every draw, so there are as few as can be.
- */
-static const char fragment_source[] =
-    "uniform sampler2D fg_panel;\n"
-    "#if !PLAIN\n"
-    "uniform float fg_words[THIRD + 1];\n"
+/* overlay/hud/graph.glsl */
+extern const char fg_graph_source[] __attribute__((visibility("hidden")));
+
+/* Drivers upload every uniform again for every draw, so there are as few as can be. */
+static const char fragment_inputs[] = "uniform sampler2D fg_panel;\n"
+                                      "uniform vec4 fg_look[2];\n"
+                                      "#if !PLAIN\n"
+                                      "uniform float fg_words[THIRD + 1];\n";
+
+/* `place.zw` counts pixels from the graph's bottom left corner. */
+static const char fragment_main[] =
     "#endif\n"
-    "uniform vec4 fg_look[2];\n"
-    "#define size fg_look[0].xy\n"
-    "#define frames_per_pixel fg_look[0].z\n"
-    "#define rise fg_look[0].w\n"
-    "#define fill_factor fg_look[1].x\n"
-    "#define slow_factor fg_look[1].y\n"
-    "#define reach fg_look[1].z\n"
-    "#define decode step(0.0, fg_look[1].w)\n"
     "IN vec4 place;\n"
     "void main() {\n"
     "    vec4 colour = TEXTURE(fg_panel, place.xy);\n"
     "#if !PLAIN\n"
-    "    vec2 at = floor(place.zw);\n"
-    "    if (at.x >= 0.0 && at.y >= 0.0 && at.x < size.x && at.y < size.y) {\n"
-    "        float frame = (at.x + 0.5) * frames_per_pixel;\n"
-    "        float third = floor(frame * (1.0 / float(THIRD)));\n"
-    "        float digit = third < 0.5 ? 1.0 / 256.0 : third < 1.5 ? 1.0 / 65536.0 : 1.0 / 16777216.0;\n"
-    "        int i = int(frame - third * float(THIRD));\n"
-    "        vec2 ends = (floor(fract(vec2(fg_words[i], fg_words[i + 1]) * digit) * 256.0) - 1.0) * rise;\n"
-    "        float climb = ends.y - ends.x;\n"
-    "        float above = at.y - ends.x - climb * fract(frame);\n"
-    "        float slope = climb * frames_per_pixel;\n"
-    "        float beside = abs(above) * inversesqrt(1.0 + slope * slope);\n"
-    "        float beyond = abs(at.y - ends.x - climb * 0.5) - abs(climb * 0.5);\n"
-    "        float fill = clamp(-above, 0.0, 1.0) * (0.1 + at.y * fill_factor);\n"
-    "        float cover = min(max(reach - max(beside, beyond), fill), 1.0);\n"
-    "        vec3 ink = mix(USUAL, SLOW, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));\n"
-    "        colour = mix(colour, vec4(ink, 1.0), ends.x < 0.0 ? 0.0 : cover);\n"
-    "    }\n"
+    "    colour = with_graph(colour, floor(place.zw));\n"
     "#endif\n"
     "#if defined(GL_ES) || PLAIN\n"
     "    vec3 c = colour.rgb;\n"
-    "    colour.rgb = mix(c, c * (c * (c * 0.3053 + 0.6822) + 0.0125), decode);\n"
+    "    colour.rgb = mix(c, c * (c * (c * 0.3053 + 0.6822) + 0.0125), step(0.0, fg_look[1].w));\n"
     "#endif\n"
     "    RESULT = colour;\n"
     "}\n";
@@ -91,7 +70,10 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features,
     const GLuint shader = glCreateShader(stage);
     if (!shader)
         return;
-    glShaderSource(shader, 2, (const char *[]){prelude, fragment ? fragment_source : vertex_source}, NULL);
+    if (fragment)
+        glShaderSource(shader, 4, (const char *[]){prelude, fragment_inputs, fg_graph_source, fragment_main}, NULL);
+    else
+        glShaderSource(shader, 2, (const char *[]){prelude, vertex_source}, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader); /* it goes with the program */
@@ -137,13 +119,10 @@ bool fg_gl_shader_locate(struct fg_gl_shader *shader, char *error, size_t error_
 void fg_gl_shader_set_look(const struct fg_gl_shader *shader, const struct fg_graph *graph, struct fg_gl_target target,
                            unsigned mark)
 {
-    const GLfloat height = (GLfloat)graph->area.height;
-    const GLfloat signed_mark = target.encodes_srgb ? (GLfloat)mark : -(GLfloat)mark;
-    const GLfloat look[2][4] = {
-        {(GLfloat)graph->area.width, height, fg_graph_frames_per_pixel(graph), fg_graph_rise(graph)},
-        {0.4F / height, 4 / fg_graph_slow_height(graph), graph->line_width / 2 + 0.5F, signed_mark},
-    };
+    GLfloat look[2][4];
 
+    fg_graph_look(graph, look);
+    look[1][3] = target.encodes_srgb ? (GLfloat)mark : -(GLfloat)mark;
     glUniform4fv(shader->look_at, 2, (const GLfloat *)look);
     glUniform1i(shader->panel_at, target.texture_unit);
 }

@@ -1,6 +1,7 @@
 #include "overlay/gl/size.h"
 
 #include "collector/clock.h"
+#include "overlay/core/frame.h"
 #include "overlay/gl/window.h"
 
 #include <string.h>
@@ -18,11 +19,7 @@ FG_COLD static bool ask(struct fg_gl_size *size, struct fg_link *link, struct fg
 {
     if (!fg_window_size(present, &size->width, &size->height))
         size->width = size->height = 0;
-    const uint32_t packed = (uint32_t)size->width << 16 | (uint32_t)size->height;
-    if (atomic_exchange(&stream->size, packed) == packed)
-        return false;
-    fg_event_signal(&link->wake);
-    return true;
+    return fg_frame_set_size(link, stream, (uint32_t)size->width, (uint32_t)size->height);
 }
 
 FG_HOT void fg_gl_size_follow(struct fg_gl_size *size, struct fg_link *link, const struct fg_turn *turn,

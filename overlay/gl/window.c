@@ -8,10 +8,18 @@
 
 enum {
     GL_VERSION = 0x1f02,
+    GLX_SWAP_INTERVAL_EXT = 0x20f1,
+    GLX_LATE_SWAPS_TEAR_EXT = 0x20f3,
+    GLX_SCREEN = 0x800c,
     GLX_WIDTH = 0x801d,
     GLX_HEIGHT = 0x801e,
+    EGL_CONFIG_ID = 0x3028,
+    EGL_NONE = 0x3038,
+    EGL_MIN_SWAP_INTERVAL = 0x303b,
+    EGL_MAX_SWAP_INTERVAL = 0x303c,
     EGL_HEIGHT = 0x3056,
     EGL_WIDTH = 0x3057,
+    EGL_LARGEST_PBUFFER = 0x3058,
     EGL_DRAW = 0x3059,
     EGL_GL_COLORSPACE_SRGB = 0x3089,
     EGL_GL_COLORSPACE = 0x309d,
@@ -30,6 +38,7 @@ static struct library {
         unsigned (*egl)(void *display, uintptr_t surface, int32_t name, int32_t *value);
     } query;
     void *(*proc_address)(const char *name);
+    void *file;
 } libraries[2];
 
 /* These are the files that libepoxy asks, so what they report is what it will see. They stay open for good. */
@@ -54,6 +63,7 @@ FG_COLD static void load(enum fg_window_system system)
         library->current_surface.glx = functions[1];
         library->query.glx = functions[2];
         library->proc_address = functions[3];
+        library->file = file;
     }
     library->loaded = true;
     pthread_mutex_unlock(&mutex);
@@ -99,10 +109,76 @@ bool fg_window_is_srgb(const struct fg_present *present)
     return present->system == FG_EGL && query(present, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
 }
 
-const char *fg_window_confirm_gl(const struct fg_present *present)
+const char *fg_window_gl_string(const struct fg_present *present, unsigned name)
 {
     const char *(*get_string)(unsigned) = libraries[present->system].proc_address("glGetString");
-    const char *version = get_string ? get_string(GL_VERSION) : NULL;
+    return get_string ? get_string(name) : NULL;
+}
+
+static bool has_word(const char *words, const char *word)
+{
+    for (const char *at = words; at && (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (!at[strlen(word)] || at[strlen(word)] == ' '))
+            return true;
+    return false;
+}
+
+static enum fg_gl_pacing glx_pacing(const struct fg_present *present, int *interval)
+{
+    const struct library *library = &libraries[FG_GLX];
+    int (*query_context)(void *, void *, int, int *) = dlsym(library->file, "glXQueryContext");
+    const char *(*query_extensions)(void *, int) = dlsym(library->file, "glXQueryExtensionsString");
+    int (*get_interval)(void) = library->proc_address("glXGetSwapIntervalMESA");
+    int screen = 0;
+
+    if (!query_context || !query_extensions ||
+        query_context(present->display, library->current_context(), GLX_SCREEN, &screen))
+        return FG_GL_UNTOLD;
+    const char *extensions = query_extensions(present->display, screen);
+    if (has_word(extensions, "GLX_MESA_swap_control") && get_interval) {
+        *interval = get_interval();
+    } else if (has_word(extensions, "GLX_EXT_swap_control")) {
+        *interval = query(present, GLX_SWAP_INTERVAL_EXT);
+        if (has_word(extensions, "GLX_EXT_swap_control_tear") && query(present, GLX_LATE_SWAPS_TEAR_EXT))
+            *interval = -*interval;
+    } else {
+        return FG_GL_UNTOLD;
+    }
+    return FG_GL_INTERVAL;
+}
+
+/* EGL silently keeps the interval within what the surface's configuration allows. */
+static enum fg_gl_pacing egl_pacing(const struct fg_present *present, int *interval)
+{
+    const struct library *library = &libraries[FG_EGL];
+    unsigned (*choose)(void *, const int32_t *, void **, int32_t, int32_t *) = dlsym(library->file, "eglChooseConfig");
+    unsigned (*get)(void *, void *, int32_t, int32_t *) = dlsym(library->file, "eglGetConfigAttrib");
+    const int32_t wanted[] = {EGL_CONFIG_ID, query(present, EGL_CONFIG_ID), EGL_NONE};
+    int32_t largest = -1; /* only a pbuffer has it, and for any other surface it is left as it is */
+    int32_t count = 0;
+    int32_t least;
+    int32_t most;
+    void *config;
+
+    library->query.egl(present->display, present->surface, EGL_LARGEST_PBUFFER, &largest);
+    if (largest >= 0)
+        return FG_GL_OFFSCREEN;
+    if (!choose || !get || !choose(present->display, wanted, &config, 1, &count) || !count ||
+        !get(present->display, config, EGL_MIN_SWAP_INTERVAL, &least) ||
+        !get(present->display, config, EGL_MAX_SWAP_INTERVAL, &most))
+        return FG_GL_UNTOLD;
+    *interval = FG_CLAMP(*interval, least, most);
+    return FG_GL_INTERVAL;
+}
+
+enum fg_gl_pacing fg_window_pacing(const struct fg_present *present, int *interval)
+{
+    return present->system == FG_GLX ? glx_pacing(present, interval) : egl_pacing(present, interval);
+}
+
+const char *fg_window_confirm_gl(const struct fg_present *present)
+{
+    const char *version = fg_window_gl_string(present, GL_VERSION);
     uint64_t major;
     uint64_t minor;
 

@@ -19,5 +19,16 @@ bool fg_window_size(const struct fg_present *present, int *width, int *height);
 /* Whether the surface was created to encode sRGB. */
 bool fg_window_is_srgb(const struct fg_present *present);
 
+/* glGetString; NULL if there is no answer. */
+const char *fg_window_gl_string(const struct fg_present *present, unsigned name);
+
+enum fg_gl_pacing { FG_GL_UNTOLD, FG_GL_OFFSCREEN, FG_GL_INTERVAL };
+
+/*
+ * How swaps are paced. For EGL, `interval` holds what the game asked for. With FG_GL_INTERVAL it is set to the one in
+ * force, which is negative if late swaps tear.
+ */
+enum fg_gl_pacing fg_window_pacing(const struct fg_present *present, int *interval);
+
 /* Checks everything that libepoxy would abort on, and loads what it needs. Returns NULL, or why it must not be used. */
 const char *fg_window_confirm_gl(const struct fg_present *present);

@@ -6,6 +6,33 @@
 #include <stdlib.h>
 #include <string.h>
 
+static float frames_per_pixel(const struct fg_graph *graph)
+{
+    return (FG_GRAPH_FRAMES - 1) / (float)graph->area.width;
+}
+
+/* The heights of one level and of a slow frame, in pixels. */
+static float rise(const struct fg_graph *graph)
+{
+    return (float)(graph->area.height - 1) / (FG_GRAPH_TOP_LEVEL - 1);
+}
+
+static float slow_height(const struct fg_graph *graph)
+{
+    return (float)(graph->area.height - 1) * graph->slow_ms / graph->top_ms;
+}
+
+void fg_graph_look(const struct fg_graph *graph, float look[2][4])
+{
+    look[0][0] = (float)graph->area.width;
+    look[0][1] = (float)graph->area.height;
+    look[0][2] = frames_per_pixel(graph);
+    look[0][3] = rise(graph);
+    look[1][0] = 0.4F / (float)graph->area.height;
+    look[1][1] = 4 / slow_height(graph);
+    look[1][2] = graph->line_width / 2 + 0.5F;
+}
+
 static int level_of(float frame_ms, float factor)
 {
     const float level = frame_ms * factor + 1.5F;
@@ -32,7 +59,7 @@ FG_HOT void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_
 /* In pixels; negative for a frame that has not happened. */
 static float height_of(const struct fg_graph *graph, float frame_ms)
 {
-    return (float)(level_of(frame_ms, levels_per_ms(graph)) - 1) * fg_graph_rise(graph);
+    return (float)(level_of(frame_ms, levels_per_ms(graph)) - 1) * rise(graph);
 }
 
 static float saturated(float value)
@@ -47,7 +74,7 @@ static uint8_t mixed(uint8_t from, uint8_t to, float share)
 
 static struct fg_pixel colour_at(const struct fg_graph *graph, float y)
 {
-    const float slow = saturated(y / fg_graph_slow_height(graph) * 4 - 3);
+    const float slow = saturated(y / slow_height(graph) * 4 - 3);
 
     return (struct fg_pixel){mixed(FG_FRAME_COLOUR.red, FG_SLOW_COLOUR.red, slow),
                              mixed(FG_FRAME_COLOUR.green, FG_SLOW_COLOUR.green, slow),
@@ -59,10 +86,10 @@ void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const
     const struct fg_rect area = graph->area;
 
     for (int column = 0; column < area.width; column++) {
-        const float frame = ((float)column + 0.5F) * fg_graph_frames_per_pixel(graph);
+        const float frame = ((float)column + 0.5F) * frames_per_pixel(graph);
         const float start = height_of(graph, frame_ms[(int)frame]);
         const float climb = height_of(graph, frame_ms[(int)frame + 1]) - start;
-        const float slope = climb * fg_graph_frames_per_pixel(graph);
+        const float slope = climb * frames_per_pixel(graph);
 
         for (int row = 0; row < area.height && start >= 0; row++) {
             const float y = (float)row;

@@ -15,24 +15,11 @@ enum { FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3, FG_GRAPH_WORDS = FG_GRAPH_THI
 
 void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES], float words[FG_GRAPH_WORDS]);
 
+/* The shaders' `fg_look`, but for its last number, which is left as it is. */
+void fg_graph_look(const struct fg_graph *graph, float look[2][4]);
+
 /* For frames on which no shader may run. Gives the same pixels as the shaders. */
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES]);
 
 /* A copy of the panel with the graph on it, which the caller frees; NULL if out of memory. */
 struct fg_pixel *fg_graph_compose(const struct fg_picture *picture, const float frame_ms[FG_GRAPH_FRAMES]);
-
-static inline float fg_graph_frames_per_pixel(const struct fg_graph *graph)
-{
-    return (FG_GRAPH_FRAMES - 1) / (float)graph->area.width;
-}
-
-/* The heights of one level and of a slow frame, in pixels. */
-static inline float fg_graph_rise(const struct fg_graph *graph)
-{
-    return (float)(graph->area.height - 1) / (FG_GRAPH_TOP_LEVEL - 1);
-}
-
-static inline float fg_graph_slow_height(const struct fg_graph *graph)
-{
-    return (float)(graph->area.height - 1) * graph->slow_ms / graph->top_ms;
-}

@@ -20,15 +20,19 @@ enum {
     GRAPH_HEIGHT = 44,
     SHORT_HEIGHT = 118, /* where the panel ends in a window too low for the rest */
     VALUE_X = 49,
-    GAME_X = 161,
-    GAME_VALUE_X = 200,
-    CPU_LINE = 128,
-    CPU_TOP = 135,
-    CPU_HEIGHT = 24,
-    RAM_LINE = 181,
-    RAM_TOP = 188,
+    GAME_X = 160,
+    GAME_VALUE_X = 201,
+    TIME_LINE = 128,
+    TIME_TOP = 135,
+    TIME_HEIGHT = 24,
+    BOUND_WIDTH = 100,
+    CPU_LINE = 181,
+    CPU_TOP = 188,
+    CPU_HEIGHT = 18,
+    RAM_LINE = 228,
+    RAM_TOP = 235,
     RAM_HEIGHT = 5,
-    HEIGHT = 205,
+    HEIGHT = 252,
     HERO_SIZE = 35,
     FIGURE_SIZE = 23,
     VALUE_SIZE = 17,
@@ -41,6 +45,7 @@ enum {
 #define WHITE FG_RGB(0xffffff)
 #define MUTED FG_RGB(0xb4bfd0)
 #define CPU_COLOUR FG_RGB(0x5cb6ff)
+#define GPU_COLOUR FG_RGB(0xff7eb0)
 #define RAM_COLOUR FG_RGB(0xc59bff)
 
 struct painter {
@@ -59,10 +64,15 @@ static int px(const struct painter *painter, int design)
     return (int)lroundf((float)design * painter->scale);
 }
 
+static struct fg_text_style style_of(const struct painter *painter, int size, struct fg_pixel colour)
+{
+    return (struct fg_text_style){painter->font, (int)ceilf((float)size * painter->scale - 0.25F), colour};
+}
+
 /* Returns where the text ends. */
 static int put(const struct painter *painter, int x, int line, int size, struct fg_pixel colour, const char *text)
 {
-    const struct fg_text_style style = {painter->font, (int)ceilf((float)size * painter->scale - 0.25F), colour};
+    const struct fg_text_style style = style_of(painter, size, colour);
     return fg_draw_text(painter->canvas, x, px(painter, line), &style, text);
 }
 
@@ -141,6 +151,42 @@ static void paint_reading(const struct painter *painter, int x, int value_x, int
     put(painter, end + px(painter, 3), line, CAPTION_SIZE, MUTED, unit);
 }
 
+static void paint_bound(const struct painter *painter, struct fg_rect area)
+{
+    const enum fg_bound bound = painter->input->bound;
+    const struct fg_pixel colours[FG_BOUND_COUNT] = {MUTED, CPU_COLOUR, GPU_COLOUR, FG_FRAME_COLOUR, FG_SLOW_COLOUR};
+    const struct fg_text_style style = style_of(painter, CAPTION_SIZE, colours[bound]);
+    struct text text;
+
+    fg_format(text.characters, sizeof text.characters, "%s%s", fg_bound_words[bound].label, bound ? "" : " " FG_DASH);
+    fg_canvas_box(painter->canvas, area, px(painter, 5), fg_fade(colours[bound], bound ? 0.16F : 0.06F));
+    fg_draw_text(painter->canvas, area.x + (area.width - fg_text_width(&style, text.characters)) / 2,
+                 area.y + (area.height + style.size * 3 / 4) / 2, &style, text.characters);
+}
+
+static void paint_times(const struct painter *painter)
+{
+    const struct fg_hud_input *input = painter->input;
+    const struct fg_time_history *times = input->times;
+    const int step = FG_MAX(px(painter, 3), 1);
+    struct fg_rect area = strip(painter, TIME_TOP, TIME_HEIGHT);
+    const int bound_width = px(painter, BOUND_WIDTH);
+
+    paint_reading(painter, PADDING, VALUE_X, TIME_LINE, "CPU", CPU_COLOUR,
+                  figure(&input->frame_values[FG_CPU_MS], 1, 1), fg_metrics[FG_CPU_MS].unit);
+    paint_reading(painter, GAME_X, GAME_VALUE_X, TIME_LINE, input->gpu_time == FG_GPU_MS ? "GPU" : "GPU " FG_AT_MOST,
+                  GPU_COLOUR, figure(&input->frame_values[input->gpu_time], 1, 1), fg_metrics[input->gpu_time].unit);
+    paint_bound(painter, (struct fg_rect){area.x + area.width - bound_width, area.y, bound_width, area.height});
+
+    area.width -= bound_width + px(painter, 6);
+    const unsigned shown = (unsigned)(area.width / step + 1);
+    const float top_ms = 1.15F * FG_MAX(fg_history_top(&times->cpu_ms, shown), fg_history_top(&times->gpu_ms, shown));
+    const struct fg_trace trace = {area, step, FG_MAX(top_ms, 0.01F)};
+    paint_well(painter, area);
+    fg_draw_history(painter->canvas, &trace, &times->cpu_ms, fg_fade(CPU_COLOUR, 0.14F), CPU_COLOUR);
+    fg_draw_history(painter->canvas, &trace, &times->gpu_ms, fg_fade(GPU_COLOUR, 0.14F), GPU_COLOUR);
+}
+
 static void paint_cpu(const struct painter *painter)
 {
     const struct fg_hud_input *input = painter->input;
@@ -148,15 +194,16 @@ static void paint_cpu(const struct painter *painter)
     const int step = FG_MAX(px(painter, 3), 1);
     struct fg_rect area = strip(painter, CPU_TOP, CPU_HEIGHT);
 
-    paint_reading(painter, PADDING, VALUE_X, CPU_LINE, "CPU", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0), "%");
+    paint_reading(painter, PADDING, VALUE_X, CPU_LINE, "Load", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0), "%");
     paint_reading(painter, GAME_X, GAME_VALUE_X, CPU_LINE, "Game", MUTED, figure(&values[FG_GAME_LOAD_PCT], 1, 0), "%");
 
     const struct fg_rect bars = {area.x + area.width / 2, area.y, area.width - area.width / 2, area.height};
     const int bars_width = fg_draw_cpu_bars(painter->canvas, bars, input->snapshot, CPU_COLOUR);
     area.width -= bars_width ? bars_width + px(painter, 6) : 0;
     paint_well(painter, area);
-    fg_draw_history(painter->canvas, area, input->game_load, step, fg_fade(CPU_COLOUR, 0.3F), (struct fg_pixel){0});
-    fg_draw_history(painter->canvas, area, input->cpu_load, step, fg_fade(CPU_COLOUR, 0.18F), CPU_COLOUR);
+    const struct fg_trace trace = {area, step, 100};
+    fg_draw_history(painter->canvas, &trace, input->game_load, fg_fade(CPU_COLOUR, 0.3F), (struct fg_pixel){0});
+    fg_draw_history(painter->canvas, &trace, input->cpu_load, fg_fade(CPU_COLOUR, 0.18F), CPU_COLOUR);
 }
 
 static void paint_share(const struct painter *painter, struct fg_rect track, const struct fg_value *part,
@@ -220,6 +267,7 @@ struct fg_picture *fg_hud_paint(struct fg_picture *old, struct fg_font *font, co
     paint_figures(&painter);
     picture->graph = paint_graph_frame(&painter);
     if (whole) {
+        paint_times(&painter);
         paint_cpu(&painter);
         paint_memory(&painter);
     }

@@ -1,15 +1,23 @@
 /* The default HUD: turns a snapshot into a picture. No state; runs on the thread that owns the font. */
 #pragma once
 
+#include "collector/frames/bound.h"
 #include "collector/frames/scale.h"
 #include "collector/history.h"
 #include "collector/snapshot.h"
 #include "fonts/font.h"
 #include "overlay/hud/picture.h"
 
+struct fg_time_history {
+    struct fg_history cpu_ms, gpu_ms;
+};
+
 struct fg_hud_input {
     const struct fg_snapshot *snapshot;
     const struct fg_value *frame_values; /* by metric id: the frame statistics of the window that is drawn on */
+    enum fg_metric_id gpu_time;          /* the one that its API has */
+    enum fg_bound bound;
+    const struct fg_time_history *times;
     const struct fg_history *cpu_load, *game_load;
     struct fg_frame_scale frame_scale;
     int window_width, window_height; /* pixels */

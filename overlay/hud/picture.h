@@ -30,5 +30,6 @@ struct fg_picture {
     uint32_t serial;         /* differs from that of every earlier picture, and from 0 */
     struct fg_rect panel;    /* within the window; may reach past it */
     struct fg_graph graph;
+    float hdr_white_nits;
     struct fg_pixel pixels[]; /* the panel, top row first */
 };

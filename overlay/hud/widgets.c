@@ -1,10 +1,28 @@
 #include "overlay/hud/widgets.h"
 
-enum { EN_DASH = 0x2013, LEAST_BAR_PITCH = 3, BAR_ROW_LIMIT = 4 };
+enum { EN_DASH = 0x2013, LESS_OR_EQUAL = 0x2264, LEAST_BAR_PITCH = 3, BAR_ROW_LIMIT = 4 };
 
 static struct fg_glyph glyph_for(const struct fg_text_style *style, char character)
 {
-    return fg_font_glyph(style->font, style->size, character == FG_DASH[0] ? EN_DASH : (unsigned char)character);
+    const uint32_t plain = character == FG_AT_MOST[0] ? LESS_OR_EQUAL : (unsigned char)character;
+    return fg_font_glyph(style->font, style->size, character == FG_DASH[0] ? EN_DASH : plain);
+}
+
+/* Whole pixels keep every glyph as sharp as it was rendered. A space that was rounded down would vanish. */
+static int advance_of(const struct fg_glyph *glyph, char character)
+{
+    return (int)(character == ' ' ? ceilf(glyph->advance) : roundf(glyph->advance));
+}
+
+int fg_text_width(const struct fg_text_style *style, const char *text)
+{
+    int width = 0;
+
+    for (; *text; text++) {
+        const struct fg_glyph glyph = glyph_for(style, *text);
+        width += advance_of(&glyph, *text);
+    }
+    return width;
 }
 
 int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text)
@@ -13,8 +31,7 @@ int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_sty
         const struct fg_glyph glyph = glyph_for(style, *text);
         fg_canvas_mask(canvas, (struct fg_rect){x + glyph.left, y - glyph.top, glyph.width, glyph.height},
                        glyph.coverage, style->colour);
-        /* Whole pixels keep every glyph as sharp as it was rendered. A space that was rounded down would vanish. */
-        x += (int)(*text == ' ' ? ceilf(glyph.advance) : roundf(glyph.advance));
+        x += advance_of(&glyph, *text);
     }
     return x;
 }
@@ -30,23 +47,25 @@ static void draw_column(struct fg_canvas canvas, struct fg_rect area, int x, flo
 }
 
 /* The graph's height at `back` pixels from its right edge. */
-static float level_at(struct fg_rect area, const struct fg_history *history, int step, int back)
+static float level_at(const struct fg_trace *trace, const struct fg_history *history, int back)
 {
+    const int step = trace->step;
     const float newer = fg_history_at(history, (unsigned)(back / step));
     const float older = fg_history_at(history, (unsigned)(back / step + 1));
-    const float pct = isnan(older) ? newer : newer + (older - newer) * (float)(back % step) / (float)step;
+    const float value = isnan(older) ? newer : newer + (older - newer) * (float)(back % step) / (float)step;
 
-    return pct / 100 * (float)(area.height - 1);
+    return value / trace->top * (float)(trace->area.height - 1);
 }
 
-void fg_draw_history(struct fg_canvas canvas, struct fg_rect area, const struct fg_history *history, int step,
+void fg_draw_history(struct fg_canvas canvas, const struct fg_trace *trace, const struct fg_history *history,
                      struct fg_pixel fill, struct fg_pixel edge)
 {
+    const struct fg_rect area = trace->area;
     const float line_width = FG_MAX((float)area.height / 22, 1);
     float previous = NAN;
 
     for (int back = 0; back < area.width; back++) {
-        const float level = level_at(area, history, step, back);
+        const float level = level_at(trace, history, back);
         const int x = area.x + area.width - 1 - back;
         if (!isnan(level)) {
             draw_column(canvas, area, x, 0, level, fill);

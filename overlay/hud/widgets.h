@@ -9,6 +9,9 @@
 /* Stands for a missing value in text; drawn as an en dash. */
 #define FG_DASH "\x01"
 
+/* Drawn as the sign for "less than or equal to". */
+#define FG_AT_MOST "\x02"
+
 struct fg_text_style {
     struct fg_font *font;
     int size;
@@ -18,8 +21,17 @@ struct fg_text_style {
 /* Draws ASCII text from `x` on the baseline `y`, and returns where it ends. */
 int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text);
 
-/* A filled graph of percentages, `step` pixels to a sample, newest at the right. Missing samples leave a gap. */
-void fg_draw_history(struct fg_canvas canvas, struct fg_rect area, const struct fg_history *history, int step,
+int fg_text_width(const struct fg_text_style *style, const char *text);
+
+/* Where a history goes. */
+struct fg_trace {
+    struct fg_rect area;
+    int step;  /* pixels to a sample */
+    float top; /* the value at the top edge */
+};
+
+/* A filled graph, newest at the right. Missing samples leave a gap. */
+void fg_draw_history(struct fg_canvas canvas, const struct fg_trace *trace, const struct fg_history *history,
                      struct fg_pixel fill, struct fg_pixel edge);
 
 /*

@@ -23,6 +23,18 @@ dlsym:
     add $24, %rsp
     .cfi_adjust_cfa_offset -24
     jmp *%rax
+#elif defined(__i386__)
+    endbr32
+    push (%esp)
+    .cfi_adjust_cfa_offset 4
+    push 12(%esp)
+    .cfi_adjust_cfa_offset 4
+    push 12(%esp)
+    .cfi_adjust_cfa_offset 4
+    call fg_dlsym_choose
+    add $12, %esp
+    .cfi_adjust_cfa_offset -12
+    jmp *%eax
 #elif defined(__aarch64__)
     hint #34 /* bti c */
     stp x29, x30, [sp, #-32]!

@@ -1,6 +1,7 @@
 #include "overlay/shim/hooks.h"
 
 #include "collector/util.h"
+#include "overlay/shim/describe.h"
 #include "overlay/shim/present.h"
 #include "overlay/shim/routes.h"
 
@@ -12,10 +13,18 @@ typedef unsigned egl_boolean;
 
 enum { DAMAGE_LIMIT = 64 };
 
+static bool begin(struct fg_present *present, enum fg_window_system system, void *display, uintptr_t surface)
+{
+    present->system = system;
+    present->display = display;
+    present->surface = surface;
+    return fg_present_begin(present);
+}
+
 FG_HOT static void glx_swap(void (*real)(void *, xid), void *display, xid drawable)
 {
-    struct fg_present present = {.system = FG_GLX, .display = display, .surface = drawable};
-    const bool ours = fg_present_begin(&present);
+    struct fg_present present;
+    const bool ours = begin(&present, FG_GLX, display, drawable);
 
     real(display, drawable);
     if (ours)
@@ -25,8 +34,8 @@ FG_HOT static void glx_swap(void (*real)(void *, xid), void *display, xid drawab
 static int64_t glx_swap_at(int64_t (*real)(void *, xid, int64_t, int64_t, int64_t), void *display, xid drawable,
                            int64_t target, int64_t divisor, int64_t remainder)
 {
-    struct fg_present present = {.system = FG_GLX, .display = display, .surface = drawable};
-    const bool ours = fg_present_begin(&present);
+    struct fg_present present;
+    const bool ours = begin(&present, FG_GLX, display, drawable);
     const int64_t result = real(display, drawable, target, divisor, remainder);
 
     if (ours)
@@ -36,8 +45,8 @@ static int64_t glx_swap_at(int64_t (*real)(void *, xid, int64_t, int64_t, int64_
 
 FG_HOT static egl_boolean egl_swap(egl_boolean (*real)(void *, void *), void *display, void *surface)
 {
-    struct fg_present present = {.system = FG_EGL, .display = display, .surface = (uintptr_t)surface};
-    const bool ours = fg_present_begin(&present);
+    struct fg_present present;
+    const bool ours = begin(&present, FG_EGL, display, (uintptr_t)surface);
     const egl_boolean result = real(display, surface);
 
     if (ours)
@@ -49,8 +58,8 @@ FG_HOT static egl_boolean egl_swap(egl_boolean (*real)(void *, void *), void *di
 static egl_boolean egl_swap_damaged(egl_boolean (*real)(void *, void *, const int32_t *, int32_t), void *display,
                                     void *surface, const int32_t *rects, int32_t count)
 {
-    struct fg_present present = {.system = FG_EGL, .display = display, .surface = (uintptr_t)surface};
-    const bool ours = fg_present_begin(&present);
+    struct fg_present present;
+    const bool ours = begin(&present, FG_EGL, display, (uintptr_t)surface);
     struct fg_rect with_panel[DAMAGE_LIMIT];
 
     if (present.drawn.width && rects && count >= DAMAGE_LIMIT) {
@@ -81,6 +90,29 @@ static egl_boolean egl_make_current(egl_boolean (*real)(void *, void *, void *, 
 
     if (result)
         fg_note_current((uintptr_t)draw, context);
+    return result;
+}
+
+static egl_boolean egl_interval(egl_boolean (*real)(void *, int32_t), void *display, int32_t interval)
+{
+    const egl_boolean result = real(display, interval);
+
+    if (result)
+        fg_note_egl_interval(interval);
+    return result;
+}
+
+static void glx_interval_of(void (*real)(void *, xid, int), void *display, xid drawable, int interval)
+{
+    real(display, drawable, interval);
+    fg_gl_note_glx_interval(drawable, interval);
+}
+
+static int glx_interval(int (*real)(int), int interval)
+{
+    const int result = real(interval);
+
+    fg_gl_note_glx_interval(0, interval);
     return result;
 }
 

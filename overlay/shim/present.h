@@ -12,6 +12,12 @@ bool fg_present_begin(struct fg_present *present);
 /* Counts the frame if the real present succeeded. */
 void fg_present_end(const struct fg_present *present, bool succeeded);
 
+/* The link's `claim_swap`. */
+void fg_claim_swap(void);
+
+/* This thread has set the swap interval of its current EGL surface. */
+void fg_note_egl_interval(int interval);
+
 /* This thread has made a context current on a surface. */
 void fg_note_current(uintptr_t surface, const void *context);
 

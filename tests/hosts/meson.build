@@ -10,11 +10,22 @@ stage = declare_dependency(
   dependencies: graphics,
 )
 
+beside_libraries = {'include_directories': top, 'build_rpath': '$ORIGIN'}
+executable('game', 'game.c', dependencies: stage, kwargs: beside_libraries)
+executable('routes', 'routes.c', dependencies: [graphics_headers, x11], kwargs: beside_libraries)
+executable('lookups', 'lookups.c', kwargs: beside_libraries)
+
 mock_egl = shared_library('mock_egl', 'mock_egl.c', c_args: '-DMOCK_ANSWER=1')
 second_egl = shared_library('second_egl', 'mock_egl.c', c_args: '-DMOCK_ANSWER=2')
 stub_freetype = shared_library('freetype', 'stub_freetype.c', soversion: '6')
 shared_library('plugin', 'plugin.c', link_with: mock_egl, include_directories: top)
 shared_library('second_plugin', 'plugin.c', link_with: second_egl, include_directories: top)
+
+# Those are the ones that are built for 32 bits too.
+if get_option('overlay_only')
+  subdir_done()
+endif
+
 shared_library('faults', 'faults.c', include_directories: top)
 shared_library('weak_driver', 'weak_driver.c')
 shared_library('spy_egl', 'spy_egl.c')
@@ -26,20 +37,17 @@ endforeach
 shared_library(
   'frameglass-unoptimised',
   shim_sources,
-  dependencies: collector,
+  dependencies: streams,
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   override_options: 'optimization=0',
 )
 
-beside_libraries = {'include_directories': top, 'build_rpath': '$ORIGIN'}
-foreach name : ['exits', 'game', 'own_freetype', 'process', 'surfaces']
+foreach name : ['exits', 'own_freetype', 'process', 'surfaces']
   executable(name, name + '.c', dependencies: stage, kwargs: beside_libraries)
 endforeach
 executable('state', 'state.c', 'cases.c', dependencies: stage, kwargs: beside_libraries)
 executable('window', 'window.c', dependencies: [stage, x11], kwargs: beside_libraries)
-executable('routes', 'routes.c', dependencies: [graphics_headers, x11], kwargs: beside_libraries)
-executable('lookups', 'lookups.c', kwargs: beside_libraries)
 executable('epoxy', 'epoxy.c', dependencies: epoxy, kwargs: beside_libraries)
 executable(
   'exits_mock',

@@ -9,6 +9,8 @@
 static struct fg_font *font;
 static struct fg_snapshot snapshot;
 static struct fg_history history;
+static struct fg_time_history times;
+static enum fg_bound bound;
 
 static int load_font(void **state)
 {
@@ -23,7 +25,8 @@ static int free_font(void **state)
 
 static struct fg_picture *paint(int width, int height)
 {
-    const struct fg_hud_input input = {&snapshot, snapshot.values, &history, &history, {20, 15}, width, height, 0};
+    const struct fg_hud_input input = {&snapshot, snapshot.values, FG_GPU_MS, bound,  &times, &history,
+                                       &history,  {20, 15},        width,     height, 0};
     struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
 
     assert_non_null(picture);
@@ -68,13 +71,36 @@ static void digits_do_not_jitter(void **state)
 
 static void a_missing_value_does_not_look_like_zero(void **state)
 {
-    static const enum fg_metric_id shown[] = {FG_FPS,           FG_FRAME_MS,     FG_LOW_1PCT_FPS, FG_CPU_LOAD_PCT,
-                                              FG_GAME_LOAD_PCT, FG_RAM_USED_MIB, FG_GAME_RAM_MIB};
+    static const enum fg_metric_id shown[] = {FG_FPS,          FG_FRAME_MS,      FG_LOW_1PCT_FPS,
+                                              FG_CPU_LOAD_PCT, FG_GAME_LOAD_PCT, FG_RAM_USED_MIB,
+                                              FG_GAME_RAM_MIB, FG_CPU_MS,        FG_GPU_MS};
 
     for (size_t i = 0; i < FG_COUNT(shown); i++) {
         struct fg_picture *zero = paint_with(shown[i], 0);
         fg_value_miss(&snapshot.values[shown[i]], FG_DENIED, "no");
         assert_true(difference(zero, paint(1920, 1080)).width > 0);
+    }
+}
+
+static void each_bound_has_words_of_its_own_within_its_box(void **state)
+{
+    for (enum fg_bound other = FG_BOUND_CPU; other < FG_BOUND_COUNT; other++) {
+        bound = other - 1;
+        struct fg_picture *earlier = paint(1920, 1080);
+        bound = other;
+        assert_int_equal(difference(earlier, paint(1920, 1080)).width, 100);
+    }
+}
+
+static void both_times_are_graphed(void **state)
+{
+    struct fg_history *histories[] = {&times.cpu_ms, &times.gpu_ms};
+
+    for (size_t i = 0; i < FG_COUNT(histories); i++) {
+        struct fg_picture *without = paint(1920, 1080);
+        for (int sample = 0; sample < 10; sample++)
+            fg_history_add(histories[i], &(struct fg_value){5 - (double)i, FG_OK, ""});
+        assert_int_equal(difference(without, paint(1920, 1080)).width, 30);
     }
 }
 
@@ -104,6 +130,7 @@ static void any_window_machine_and_value_can_be_painted(void **state)
         for (int id = 0; id < FG_METRIC_COUNT; id++)
             fg_value_set(&snapshot.values[id], (double)random_below(1U << 30) / (1 << random_below(31)));
         fg_history_add(&history, &(struct fg_value){random_below(101), random_below(5) ? FG_OK : FG_STALE, ""});
+        fg_history_add(&times.gpu_ms, &snapshot.values[FG_GPU_MS]);
         for (int i = 0; i < FG_GRAPH_FRAMES; i++)
             frame_ms[i] = i < round ? FG_NO_FRAME : (float)random_below(1U << random_below(31));
 
@@ -142,6 +169,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(digits_do_not_jitter),
         cmocka_unit_test(a_missing_value_does_not_look_like_zero),
+        cmocka_unit_test(each_bound_has_words_of_its_own_within_its_box),
+        cmocka_unit_test(both_times_are_graphed),
         cmocka_unit_test(cpus_that_the_game_may_not_use_are_dimmed),
         cmocka_unit_test(any_window_machine_and_value_can_be_painted),
         cmocka_unit_test(packed_frames_are_exact_in_a_float),

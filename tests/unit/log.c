@@ -1,12 +1,14 @@
 #include "collector/log/log.h"
 #include "collector/clock.h"
 #include "collector/log/claim.h"
+#include "collector/log/waiting.h"
 #include "collector/text.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -31,10 +33,16 @@ static struct fg_log *start(void)
     return log;
 }
 
+static struct fg_frame frame_at(uint64_t number, uint32_t stream, int64_t time_ns, int64_t frame_ns)
+{
+    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1};
+}
+
 static void add_frames(struct fg_log *log, uint64_t from, uint64_t to)
 {
     for (uint64_t number = from; number < to; number++) {
-        fg_log_add(log, &(struct fg_frame){number, 0, (int64_t)number * FG_MS, FG_MS});
+        const struct fg_frame frame = frame_at(number, 0, (int64_t)number * FG_MS, FG_MS);
+        fg_log_add(log, &frame);
         if (number % 100 == 0)
             fg_log_flush(log);
     }
@@ -59,11 +67,12 @@ static void missing_values_are_empty_cells(void **state)
     fg_value_set(&snapshot.values[FG_CPU_LOAD_PCT], 12.34);
     fg_value_set(&snapshot.values[FG_CPU_ONLINE_COUNT], 8);
     fg_log_format_cells(&cells, &snapshot);
-    fg_log_format_row(row, &(struct fg_frame){0, 3, 0, -1}, &cells);
-    assert_string_equal(row, "0,0.000000,,3,12.3,,8,,,,,,\n");
+    fg_log_format_row(row, &(struct fg_frame){0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1}, &cells);
+    assert_string_equal(row, "0,0.000000,,3,,0.001500,0.000000,,gpu,12.3,,8,,,,,,\n");
     fg_log_format_header(header);
     assert_string_equal(header,
-                        "frame,time_s,frame_ms,stream,cpu_load_pct,cpu_allowed_load_pct,cpu_online_count,"
+                        "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,"
+                        "cpu_load_pct,cpu_allowed_load_pct,cpu_online_count,"
                         "cpu_allowed_count,ram_used_mib,ram_total_mib,game_cpu_pct,game_load_pct,game_ram_mib\n");
 }
 
@@ -75,8 +84,9 @@ static void numbers_match_printf(void **state)
         const uint64_t number = round ? random_below(1U << 30) : UINT64_MAX;
         char row[FG_LOG_ROW_SIZE] = "";
         char expected[FG_LOG_ROW_SIZE];
-        fg_log_format_row(row, &(struct fg_frame){number, 7, time_us * 1000, frame_ns}, &(struct fg_log_cells){0});
-        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7", number, (double)time_us / 1e6,
+        const struct fg_frame frame = frame_at(number, 7, time_us * 1000, frame_ns);
+        fg_log_format_row(row, &frame, &(struct fg_log_cells){0});
+        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7,,,,,", number, (double)time_us / 1e6,
                   (double)frame_ns / 1e6);
         assert_string_equal(row, expected);
     }
@@ -118,6 +128,80 @@ static void a_full_disk_leaves_whole_rows_is_told_once_and_may_pass(void **state
     assert_int_equal(notices, 1);
 }
 
+static void add_waiting(struct fg_waiting *waiting, struct fg_log *log, uint64_t number, uint32_t stream,
+                        int64_t due_ns)
+{
+    const struct fg_frame frame = frame_at(number, stream, 0, -1);
+    fg_waiting_add(waiting, log, &frame, due_ns);
+}
+
+static int rows_written(struct fg_log *log)
+{
+    assert_true(fg_log_sync(log, FG_NEVER));
+    return count_rows(scratch_read("/run.csv"));
+}
+
+static void rows_wait_in_order_for_their_gpu_times_but_not_past_their_due(void **state)
+{
+    struct fg_waiting waiting = {0};
+    struct fg_log *log = start();
+
+    add_waiting(&waiting, log, 0, 0, 0);
+    add_waiting(&waiting, log, 1, 0, 100);
+    add_waiting(&waiting, log, 2, 0, 100);
+    add_waiting(&waiting, log, 2, 1, 200);
+    add_waiting(&waiting, log, 3, 0, 0);
+    fg_waiting_release(&waiting, log, 99);
+    assert_int_equal(rows_written(log), 1);
+    fg_waiting_fill(&waiting, log, 0, 2, 5 * FG_MS, -1);
+    assert_int_equal(rows_written(log), 3);
+    fg_waiting_release(&waiting, log, 200);
+    fg_waiting_fill(&waiting, log, 1, 2, 7 * FG_MS, -1);
+    assert_int_equal(rows_written(log), 5);
+    assert_non_null(fg_find_line(scratch_read("/run.csv"), "1,0.000000,,0,,,,,"));
+    assert_non_null(fg_find_line(scratch_read("/run.csv"), "2,0.000000,,0,,,5.000000,,"));
+    assert_non_null(fg_find_line(scratch_read("/run.csv"), "2,0.000000,,1,,,,,"));
+    fg_waiting_finish(&waiting);
+    fg_log_destroy(log);
+}
+
+static void no_waiting_row_is_lost_or_misplaced(void **state)
+{
+    enum { ROWS = 30000 };
+    struct fg_waiting waiting = {0};
+    struct fg_log *log = start();
+
+    for (uint32_t number = 0; number < ROWS; number++) {
+        add_waiting(&waiting, log, number, 0, random_below(4));
+        if (number < ROWS / 2 && !random_below(20))
+            fg_waiting_fill(&waiting, log, 0, number - random_below(100), 1, -1);
+    }
+    assert_in_range(waiting.capacity, 1, 8192);
+    fg_waiting_release(&waiting, log, FG_NEVER);
+    assert_int_equal(rows_written(log), ROWS);
+    const char *line = scratch_read("/run.csv");
+    for (long number = 0; *(line = fg_next_line(line)); number++)
+        assert_int_equal(strtol(line, NULL, 10), number);
+    fg_waiting_finish(&waiting);
+    fg_log_destroy(log);
+}
+
+static void the_file_beside_it_names_the_latest_output_once(void **state)
+{
+    struct fg_log_output output = {{.family = FG_API_VULKAN, .api = "Vulkan 1.3", .device = "a\nb"}, 0, 1920, 1080, 0};
+    struct fg_log *log = start();
+
+    fg_log_describe(log, output);
+    add_frames(log, 0, 1);
+    assert_true(fg_log_sync(log, FG_NEVER));
+    output.width = output.height = 64;
+    fg_log_describe(log, output);
+    fg_log_describe(log, output);
+    fg_log_destroy(log);
+    assert_string_equal(strstr(scratch_read("/run.csv" FG_LOG_ABOUT_SUFFIX), "[graphics]"),
+                        "[graphics]\nstream = 0\napi = Vulkan 1.3\ndevice = a?b\nresolution = 64x64\nchanges = 1\n");
+}
+
 static void a_taken_name_is_left_alone(void **state)
 {
     char path[PATH_MAX];
@@ -137,6 +221,9 @@ int main(void)
         cmocka_unit_test(numbers_match_printf),
         scratch_test(every_row_reaches_the_file),
         scratch_test(a_full_disk_leaves_whole_rows_is_told_once_and_may_pass),
+        scratch_test(rows_wait_in_order_for_their_gpu_times_but_not_past_their_due),
+        scratch_test(no_waiting_row_is_lost_or_misplaced),
+        scratch_test(the_file_beside_it_names_the_latest_output_once),
         scratch_test(a_taken_name_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,12 +3,14 @@ support = static_library('support', 'support.c', dependencies: [cmocka, collecto
 
 # The `threaded` ones also run under ThreadSanitizer.
 unit_tests = {
+  'bound': {},
   'cli': {'dependencies': monitor},
   'cpu_set': {},
   'feed': {},
   'hud': {'dependencies': hud},
   'log': {'suite': 'threaded'},
   'mailbox': {'suite': 'threaded'},
+  'registry': {'suite': 'threaded', 'sources': registry_sources},
   'sampler': {'suite': 'threaded'},
   'settings': {},
   'sources': {},

@@ -22,7 +22,7 @@ static void present(uintptr_t surface, int64_t ns)
 {
     struct fg_stream *stream = fg_stream_lock(&streams, surface, ns);
 
-    fg_stream_stamp(&streams, stream, ns);
+    fg_stream_stamp(&streams, stream, (struct fg_stamp){.ns = ns});
     fg_flag_unlock(&stream->busy);
 }
 
@@ -56,7 +56,7 @@ static void an_overflow_leaves_a_gap_and_no_false_frame_time(void **state)
     assert_int_equal(tracker.tracks[0]->frames, CAPACITY);
     present(1, CAPACITY + 1001);
     assert_true(fg_tracker_drain(&tracker, &streams, NULL));
-    fg_tracker_report(&tracker, &streams, CAPACITY);
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, CAPACITY);
     assert_int_equal(tracker.tracks[0]->frames, CAPACITY + 1001);
     assert_float_equal((tracker.tracks[0]->values[FG_MAX_FRAME_MS].number * 1e6), 1, 1e-3);
 }
@@ -94,9 +94,9 @@ static void the_main_stream_is_the_largest_that_presents(void **state)
     streams.places[0].size = 100 << 16 | 100;
     streams.places[1].size = 800 << 16 | 600;
     fg_tracker_drain(&tracker, &streams, NULL);
-    fg_tracker_report(&tracker, &streams, 1500 * FG_MS);
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, 1500 * FG_MS);
     assert_int_equal(tracker.main, 1);
-    fg_tracker_report(&tracker, &streams, 3000 * FG_MS);
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, 3000 * FG_MS);
     assert_int_equal(tracker.main, 0);
 }
 
@@ -117,7 +117,7 @@ static void threads_lose_no_frame_even_on_one_surface(void **state)
         assert_int_equal(pthread_create(&threads[i], NULL, present_many, &surfaces[i]), 0);
     while (threads_done < (int)FG_COUNT(threads)) {
         fg_tracker_drain(&tracker, &streams, NULL);
-        fg_tracker_report(&tracker, &streams, fg_now());
+        fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, fg_now());
     }
     for (size_t i = 0; i < FG_COUNT(threads); i++)
         pthread_join(threads[i], NULL);

@@ -1,0 +1,17 @@
+/* One frame, as the log and the statistics take it. Plain data. Times are in ns, and negative if not known. */
+#pragma once
+
+#include "collector/frames/bound.h"
+
+#include <stdint.h>
+
+struct fg_frame {
+    uint64_t number; /* within its stream */
+    uint32_t stream;
+    enum fg_bound bound; /* the stream's latest */
+    int64_t time_ns;     /* since the process's first present */
+    int64_t frame_ns;    /* since the stream's previous present was called */
+    int64_t cpu_ns;      /* since it returned */
+    int64_t present_ns;
+    int64_t gpu_ns, gpu_span_ns;
+};

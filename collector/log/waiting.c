@@ -1,0 +1,83 @@
+#include "collector/log/waiting.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 64, CAPACITY_LIMIT = 8192 };
+
+struct fg_waiting_row {
+    struct fg_frame frame;
+    int64_t due_ns;
+};
+
+static void release_first(struct fg_waiting *waiting, struct fg_log *log)
+{
+    fg_log_add(log, &waiting->rows[waiting->first++].frame);
+}
+
+/* With no more room to be had, the oldest rows go without their GPU times. */
+static void make_room(struct fg_waiting *waiting, struct fg_log *log)
+{
+    const size_t capacity = waiting->capacity ? 2 * waiting->capacity : FIRST_CAPACITY;
+
+    if (2 * waiting->first <= waiting->capacity && capacity <= CAPACITY_LIMIT) {
+        struct fg_waiting_row *rows = reallocarray(waiting->rows, capacity, sizeof *rows);
+        if (rows) {
+            waiting->rows = rows;
+            waiting->capacity = capacity;
+            return;
+        }
+    }
+    if (!waiting->rows)
+        return;
+    while (2 * waiting->first < waiting->capacity)
+        release_first(waiting, log);
+    waiting->end -= waiting->first;
+    memmove(waiting->rows, waiting->rows + waiting->first, waiting->end * sizeof *waiting->rows);
+    waiting->first = 0;
+}
+
+void fg_waiting_add(struct fg_waiting *waiting, struct fg_log *log, const struct fg_frame *frame, int64_t due_ns)
+{
+    const bool must_wait = due_ns || waiting->first < waiting->end;
+
+    if (!log)
+        return;
+    if (must_wait && waiting->end == waiting->capacity)
+        make_room(waiting, log);
+    if (must_wait && waiting->rows)
+        waiting->rows[waiting->end++] = (struct fg_waiting_row){*frame, due_ns};
+    else
+        fg_log_add(log, frame);
+}
+
+void fg_waiting_fill(struct fg_waiting *waiting, struct fg_log *log, uint32_t stream, uint32_t frame, int64_t gpu_ns,
+                     int64_t gpu_span_ns)
+{
+    for (size_t i = waiting->first; i < waiting->end; i++) {
+        struct fg_waiting_row *row = &waiting->rows[i];
+        const int32_t ahead = (int32_t)((uint32_t)row->frame.number - frame);
+        if (row->frame.stream != stream)
+            continue;
+        if (ahead > 0)
+            break;
+        row->due_ns = 0;
+        if (!ahead) {
+            row->frame.gpu_ns = gpu_ns;
+            row->frame.gpu_span_ns = gpu_span_ns;
+        }
+    }
+    fg_waiting_release(waiting, log, 0);
+}
+
+void fg_waiting_release(struct fg_waiting *waiting, struct fg_log *log, int64_t now_ns)
+{
+    while (waiting->first < waiting->end && waiting->rows[waiting->first].due_ns <= now_ns)
+        release_first(waiting, log);
+}
+
+void fg_waiting_finish(struct fg_waiting *waiting)
+{
+    free(waiting->rows);
+    *waiting = (struct fg_waiting){0};
+}

@@ -1,0 +1,26 @@
+/*
+ * Rows on their way to a log, held in order until their GPU times have come. One thread at a time; zeroed storage is
+ * empty. Every function accepts a NULL log, and then does nothing.
+ */
+#pragma once
+
+#include "collector/log/log.h"
+
+struct fg_waiting_row;
+
+struct fg_waiting {
+    struct fg_waiting_row *rows;
+    size_t first, end, capacity;
+};
+
+/* The row waits until `due_ns` at most; 0 if it has nothing to wait for. */
+void fg_waiting_add(struct fg_waiting *waiting, struct fg_log *log, const struct fg_frame *frame, int64_t due_ns);
+
+/* Fills in a row, if it is still there. The stream's earlier rows stop waiting, since times come in order. */
+void fg_waiting_fill(struct fg_waiting *waiting, struct fg_log *log, uint32_t stream, uint32_t frame, int64_t gpu_ns,
+                     int64_t gpu_span_ns);
+
+/* Passes on the rows that need not wait past `now_ns`; all of them for FG_NEVER. */
+void fg_waiting_release(struct fg_waiting *waiting, struct fg_log *log, int64_t now_ns);
+
+void fg_waiting_finish(struct fg_waiting *waiting);

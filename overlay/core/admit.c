@@ -1,0 +1,66 @@
+#include "overlay/core/admit.h"
+
+#include "collector/text.h"
+#include "overlay/core/boot.h"
+#include "overlay/core/notices.h"
+
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *file_name_of(const char *path)
+{
+    const char *name = path;
+
+    for (; *path; path++)
+        if (*path == '/' || *path == '\\')
+            name = path + 1;
+    return name;
+}
+
+/* Wine starts as `wine64`, and later writes the Windows program's path over its first argument. */
+static void take_windows_name(void)
+{
+    const char *name = file_name_of(program_invocation_name);
+    const char *dot = strrchr(name, '.');
+
+    if (dot && !strcasecmp(dot, ".exe"))
+        fg_format(fg_link.program, sizeof fg_link.program, "%s", name);
+}
+
+static int is_library(struct dl_phdr_info *library, size_t size, void *file)
+{
+    (void)size;
+    return !strcmp(file_name_of(library->dlpi_name), file);
+}
+
+static bool has_library(const char *file)
+{
+    return dl_iterate_phdr(is_library, (void *)file);
+}
+
+static void decide(void)
+{
+    const char *list = fg_find_line(fg_link.settings, "blocklist=");
+    char library[FG_BLOCKLIST_ENTRY_SIZE];
+
+    take_windows_name();
+    if (!fg_blocklist_blocks(list ? list : "", &(struct fg_suspect){fg_link.program, has_library}, library))
+        return;
+    fg_link.state = FG_OFF;
+    if (*library) { /* a game can be mistaken for one of those, and its player has to learn why */
+        fg_notify("off: %s uses %s, as desktop programs do; --set blocklist=-%s lets it in", fg_link.program, library,
+                  fg_link.program);
+        fg_notices_write_now();
+    }
+}
+
+bool fg_admit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, decide);
+    return fg_link.state != FG_OFF;
+}

@@ -1,0 +1,186 @@
+#include "overlay/gl/timer.h"
+
+#include "collector/clock.h"
+#include "overlay/gl/state.h"
+
+#include <string.h>
+
+/* One frame a millisecond is timed at most, on average. */
+#define PERIOD_NS FG_MS
+#define BURST_NS (8 * FG_MS)
+
+#define CLOCK_PERIOD_NS (2 * FG_SECOND) /* two crystals drift apart by 0.2 ms in that time at most */
+#define CLOCK_ERROR_NS (FG_MS / 2)
+
+/* Old games pick query names themselves, and a timestamp's must come from glGenQueries, so the low ones are skipped. */
+enum { LOW_NAMES = 1024, OWN_NAMES = 1 + 2 * FG_GL_TIMER_SLOTS, ROBBERY_LIMIT = 3, LAGGING_LIMIT = 3 };
+
+static bool has_timestamps(struct fg_gl_features features)
+{
+    if (!(features.bits & FG_GL_DESKTOP))
+        return features.version >= 30 && epoxy_has_gl_extension("GL_EXT_disjoint_timer_query");
+    return features.version >= 33 || (epoxy_has_gl_extension("GL_ARB_timer_query") &&
+                                      (features.version >= 32 || epoxy_has_gl_extension("GL_ARB_sync")));
+}
+
+static bool works_in_tiles(void)
+{
+    static const char *const marks[] = {"llvmpipe", "Mali", "Adreno", "FD", "V3D", "Apple", "PowerVR"};
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+
+    for (size_t i = 0; renderer && i < FG_COUNT(marks); i++)
+        if (strstr(renderer, marks[i]))
+            return true;
+    return false;
+}
+
+FG_COLD static void set_up(struct fg_gl_timer *timer, struct fg_gl_features features)
+{
+    const GLsizei skipped = features.bits & FG_GL_LEGACY ? LOW_NAMES : 0;
+    GLuint names[LOW_NAMES + OWN_NAMES] = {0};
+
+    *timer = (struct fg_gl_timer){.state = FG_GL_TIMER_ABSENT, .robberies = timer->robberies};
+    if (timer->robberies < ROBBERY_LIMIT && has_timestamps(features))
+        glGetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &timer->bits);
+    if (timer->bits < 32 || timer->bits > 64)
+        return;
+    glGenQueries(skipped + OWN_NAMES, names);
+    glDeleteQueries(skipped, names);
+    timer->canary = names[skipped];
+    memcpy(timer->names, names + skipped + 1, sizeof timer->names);
+    glQueryCounter(timer->canary, GL_TIMESTAMP); /* a name is no query before its first use */
+    timer->infers_start = works_in_tiles();
+    timer->has_query_buffer = features.bits & FG_GL_DESKTOP &&
+                              (features.version >= 44 || epoxy_has_gl_extension("GL_ARB_query_buffer_object") ||
+                               epoxy_has_gl_extension("GL_AMD_query_buffer_object"));
+    timer->state = FG_GL_TIMER_READY;
+}
+
+FG_COLD static void compare_clocks(struct fg_gl_timer *timer)
+{
+    const int64_t before_ns = fg_now();
+    GLint64 ticks = 0;
+
+    glGetInteger64v(GL_TIMESTAMP, &ticks);
+    const int64_t after_ns = fg_now();
+    if (after_ns - before_ns < CLOCK_ERROR_NS || before_ns - timer->clock_ns > 2 * CLOCK_PERIOD_NS) {
+        timer->clock_ns = after_ns;
+        timer->clock_ticks = (uint64_t)ticks;
+    }
+}
+
+/* The GPU's clock counts ns, and may wrap. */
+static int64_t between(const struct fg_gl_timer *timer, uint64_t from, uint64_t to)
+{
+    const int unused = 64 - timer->bits;
+    return (int64_t)((to - from) << unused) >> unused;
+}
+
+static struct fg_stamp fetch(struct fg_gl_timer *timer, const struct fg_gl_timed_frame *frame)
+{
+    struct fg_stamp stamp = {0, frame->id.frame, frame->id.stream, -1, {0}, FG_STAMP_GPU_SPAN};
+    const int64_t now_ns = fg_now() + CLOCK_ERROR_NS;
+    GLuint64 begin = 0;
+    GLuint64 end = 0;
+
+    glGetQueryObjectui64v(timer->names[frame->slot][1], GL_QUERY_RESULT, &end);
+    const int64_t end_ns = timer->clock_ns + between(timer, timer->clock_ticks, end);
+    const bool on_time = end_ns >= frame->ended_ns - CLOCK_ERROR_NS && end_ns <= now_ns;
+    int64_t span_ns = on_time ? FG_MAX(end_ns - FG_MAX(frame->begun_ns, timer->last_end_ns), 0) : -1;
+    if (!timer->infers_start) {
+        glGetQueryObjectui64v(timer->names[frame->slot][0], GL_QUERY_RESULT, &begin);
+        span_ns = between(timer, begin, end);
+    }
+    /* A clock that jumps is caught here: asking GL_GPU_DISJOINT_EXT would take the answer away from the game. */
+    if (!end || span_ns < 0 || span_ns > now_ns - frame->begun_ns)
+        return stamp;
+    stamp.length_ns = span_ns;
+    if (!on_time)
+        return stamp;
+
+    /* From the swap until it finished, the GPU had the whole frame and so no idle gap. */
+    const int64_t lag_ns = FG_CLAMP(end_ns - frame->ended_ns, 0, span_ns);
+    stamp.least_us = (uint32_t)FG_MIN(lag_ns / 1000, UINT32_MAX);
+    timer->last_end_ns = end_ns;
+    if (timer->lagging < LAGGING_LIMIT)
+        timer->lagging = lag_ns > FG_MAX(PERIOD_NS, (frame->ended_ns - frame->begun_ns) / 4) ? timer->lagging + 1 : 0;
+    return stamp;
+}
+
+static void fetch_ready(struct fg_gl_timer *timer, struct fg_gpu_times *times)
+{
+    const GLuint buffer = timer->has_query_buffer ? (GLuint)fg_gl_integer(GL_QUERY_BUFFER_BINDING) : 0;
+
+    if (buffer && !glIsBuffer(buffer))
+        return;
+    if (buffer)
+        glBindBuffer(GL_QUERY_BUFFER, 0);
+    for (; times->count < timer->count; times->count++) {
+        const struct fg_gl_timed_frame *frame = &timer->frames[times->count];
+        GLuint available = GL_FALSE;
+        glGetQueryObjectuiv(timer->names[frame->slot][1], GL_QUERY_RESULT_AVAILABLE, &available);
+        if (!available)
+            break;
+        times->stamps[times->count] = fetch(timer, frame);
+        timer->used_slots &= ~(1U << frame->slot);
+    }
+    if (buffer)
+        glBindBuffer(GL_QUERY_BUFFER, buffer);
+    timer->count -= times->count;
+    for (unsigned i = 0; times->count && i < timer->count + timer->begun; i++)
+        timer->frames[i] = timer->frames[i + times->count];
+}
+
+FG_HOT bool fg_gl_timer_end_frame(struct fg_gl_timer *timer, struct fg_gl_features features, const struct fg_turn *turn,
+                                  struct fg_present *present)
+{
+    if (!timer->begun && present->ns < timer->due_ns)
+        return false;
+    if (timer->state == FG_GL_TIMER_READY && !glIsQuery(timer->canary)) {
+        timer->robberies++;
+        timer->state = FG_GL_TIMER_UNTRIED;
+    }
+    if (timer->state == FG_GL_TIMER_UNTRIED)
+        set_up(timer, features);
+    if (timer->state == FG_GL_TIMER_ABSENT) {
+        turn->stream->untimed = timer->robberies ? "the game deletes queries that are not its own"
+                                                 : "the driver has no timestamp queries for this context";
+        return false;
+    }
+    if (timer->count)
+        fetch_ready(timer, &present->gpu_times);
+    if (present->ns - timer->clock_ns > CLOCK_PERIOD_NS)
+        compare_clocks(timer);
+
+    /* The frame may have been begun for another surface, or presented by another context since. */
+    struct fg_gl_timed_frame *frame = &timer->frames[timer->count];
+    present->timed = timer->begun && frame->id.frame == turn->frame && frame->begun_ns >= turn->opened_ns;
+    timer->begun = false;
+    if (present->timed) {
+        glQueryCounter(timer->names[frame->slot][1], GL_TIMESTAMP);
+        frame->ended_ns = present->ns;
+        timer->used_slots |= 1U << frame->slot;
+        timer->count++;
+    }
+    return true;
+}
+
+FG_HOT void fg_gl_timer_begin_frame(struct fg_gl_timer *timer, struct fg_frame_id presented,
+                                    const struct fg_present *present, int64_t returned_ns)
+{
+    if (timer->state != FG_GL_TIMER_READY)
+        return;
+    /* The swap of a pbuffer sends nothing off, and a timestamp that lies waiting looks like a GPU that is behind. */
+    if (present->timed && timer->lagging == LAGGING_LIMIT)
+        glFlush();
+    if (timer->count == FG_GL_TIMER_SLOTS || returned_ns < timer->due_ns)
+        return;
+
+    const unsigned slot = (unsigned)__builtin_ctz(~timer->used_slots);
+    if (!timer->infers_start)
+        glQueryCounter(timer->names[slot][0], GL_TIMESTAMP);
+    timer->frames[timer->count] =
+        (struct fg_gl_timed_frame){{presented.stream, presented.frame + 1}, returned_ns, 0, slot};
+    timer->begun = true;
+    timer->due_ns = FG_MAX(timer->due_ns, returned_ns - BURST_NS) + PERIOD_NS;
+}

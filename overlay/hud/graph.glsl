@@ -1,0 +1,32 @@
+// The frame-time graph, for every shader language from GLSL ES 1.00 on. graph.c is the same graph in software.
+// It needs fg_words and fg_look, which graph.h fills, and THIRD, USUAL and SLOW.
+
+// `at` counts whole pixels from the bottom left corner of the graph.
+vec4 with_graph(vec4 colour, vec2 at)
+{
+    vec2 size = fg_look[0].xy;
+
+    if (at.x >= 0.0 && at.y >= 0.0 && at.x < size.x && at.y < size.y) {
+        float frames_per_pixel = fg_look[0].z;
+        float rise = fg_look[0].w;
+        float fill_factor = fg_look[1].x;
+        float slow_factor = fg_look[1].y;
+        float reach = fg_look[1].z;
+
+        float frame = (at.x + 0.5) * frames_per_pixel;
+        float third = floor(frame * (1.0 / float(THIRD)));
+        float digit = third < 0.5 ? 1.0 / 256.0 : third < 1.5 ? 1.0 / 65536.0 : 1.0 / 16777216.0;
+        int i = int(frame - third * float(THIRD));
+        vec2 ends = (floor(fract(vec2(fg_words[i], fg_words[i + 1]) * digit) * 256.0) - 1.0) * rise;
+        float climb = ends.y - ends.x;
+        float above = at.y - ends.x - climb * fract(frame);
+        float slope = climb * frames_per_pixel;
+        float beside = abs(above) * inversesqrt(1.0 + slope * slope);
+        float beyond = abs(at.y - ends.x - climb * 0.5) - abs(climb * 0.5);
+        float fill = clamp(-above, 0.0, 1.0) * (0.1 + at.y * fill_factor);
+        float cover = min(max(reach - max(beside, beyond), fill), 1.0);
+        vec3 ink = mix(USUAL, SLOW, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));
+        colour = mix(colour, vec4(ink, 1.0), ends.x < 0.0 ? 0.0 : cover);
+    }
+    return colour;
+}

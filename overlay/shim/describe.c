@@ -1,0 +1,108 @@
+#include "overlay/shim/describe.h"
+
+#include "collector/text.h"
+#include "overlay/core/boot.h"
+#include "overlay/core/frame.h"
+#include "overlay/gl/window.h"
+
+#include <string.h>
+
+enum { GL_RENDERER = 0x1f01, GL_VERSION = 0x1f02, EGL_DEFAULT_INTERVAL = 1 };
+
+_Atomic uint32_t fg_gl_edition = 1;
+
+static struct {
+    _Atomic uintptr_t surface;
+    atomic_int interval;
+} egl_intervals[FG_STREAM_LIMIT];
+static atomic_uint egl_intervals_set;
+
+void fg_gl_note_glx_interval(uintptr_t drawable, int interval)
+{
+    static _Atomic uint64_t last = UINT64_MAX;
+    const uint64_t call = (uint64_t)drawable << 32 | (uint32_t)interval;
+
+    if (atomic_exchange(&last, call) != call)
+        fg_gl_edition++;
+}
+
+void fg_gl_forget_egl_interval(uintptr_t surface)
+{
+    for (size_t i = 0; i < FG_COUNT(egl_intervals); i++)
+        atomic_compare_exchange_strong(&egl_intervals[i].surface, &(uintptr_t){surface}, 0);
+}
+
+/* FG_COUNT(egl_intervals) if it has none. */
+static size_t find_egl_interval(uintptr_t surface)
+{
+    size_t index = 0;
+
+    while (index < FG_COUNT(egl_intervals) && egl_intervals[index].surface != surface)
+        index++;
+    return index;
+}
+
+void fg_gl_set_egl_interval(uintptr_t surface, int interval)
+{
+    size_t index = find_egl_interval(surface);
+
+    if (index < FG_COUNT(egl_intervals) && egl_intervals[index].interval == interval)
+        return; /* some games set it on every frame */
+    if (index == FG_COUNT(egl_intervals))
+        index = egl_intervals_set++ % FG_COUNT(egl_intervals);
+    egl_intervals[index].interval = interval;
+    egl_intervals[index].surface = surface;
+    fg_gl_edition++;
+}
+
+/* In Vulkan's words, so that logs can be compared. */
+static void describe_mode(const struct fg_present *present, struct fg_graphics *graphics)
+{
+    const size_t index = find_egl_interval(present->surface);
+    int interval = index < FG_COUNT(egl_intervals) ? egl_intervals[index].interval : EGL_DEFAULT_INTERVAL;
+    const enum fg_gl_pacing pacing = fg_window_pacing(present, &interval);
+    const char *mode = pacing == FG_GL_OFFSCREEN ? "offscreen" : "driver default";
+
+    graphics->vsync = pacing == FG_GL_OFFSCREEN ? FG_VSYNC_OFF : FG_VSYNC_UNKNOWN;
+    if (pacing == FG_GL_INTERVAL) {
+        graphics->vsync = interval ? FG_VSYNC_ON : FG_VSYNC_OFF;
+        mode = interval ? "fifo" : "immediate";
+    }
+    if (pacing == FG_GL_INTERVAL && interval < 0)
+        mode = "fifo_relaxed";
+    fg_format(graphics->present_mode, sizeof graphics->present_mode, "%s", mode);
+}
+
+/* GL_VERSION is "[OpenGL ES ]NUMBER DRIVER", where Mesa puts a profile in brackets before its name. */
+static void describe_version(const char *version, struct fg_graphics *graphics)
+{
+    const bool es = !strncmp(version, "OpenGL ES", strlen("OpenGL ES"));
+    const char *number = version + strcspn(version, "0123456789");
+    const int length = (int)strspn(number, "0123456789.");
+    const char *driver = number + length;
+    const char *bracket = strstr(driver, "Profile) ");
+
+    driver = bracket ? bracket + strlen("Profile) ") : driver + strspn(driver, " ");
+    fg_format(graphics->api, sizeof graphics->api, "OpenGL %s%.*s", es ? "ES " : "", FG_MIN(length, 3), number);
+    fg_format(graphics->driver, sizeof graphics->driver, "%s", driver);
+}
+
+FG_COLD void fg_gl_describe(const struct fg_counted *counted, const struct fg_present *present)
+{
+    struct fg_graphics graphics = {.family = FG_API_GL, .api = "OpenGL"};
+    const void *context;
+    int width;
+    int height;
+
+    if (fg_window_context(present, &context) == FG_GL_CURRENT) {
+        const char *version = fg_window_gl_string(present, GL_VERSION);
+        const char *device = fg_window_gl_string(present, GL_RENDERER);
+        if (version)
+            describe_version(version, &graphics);
+        fg_format(graphics.device, sizeof graphics.device, "%s", device ? device : "");
+        describe_mode(present, &graphics);
+        if (!counted->stream->size && fg_window_size(present, &width, &height))
+            fg_frame_set_size(&fg_link, counted->stream, (uint32_t)width, (uint32_t)height);
+    }
+    fg_frame_describe(&fg_link, counted, &graphics);
+}

@@ -1,0 +1,48 @@
+glslang = find_program('glslangValidator', native: true)
+vulkan_headers = dependency('vulkan', version: '>= 1.3.239', include_type: 'system').partial_dependency(
+  compile_args: true,
+  includes: true,
+)
+
+vulkan_shaders = []
+foreach shader : ['hud.vert', 'hud.frag']
+  vulkan_shaders += custom_target(
+    input: shader,
+    output: shader + '.h',
+    depend_files: graph_source,
+    command: [glslang, '--quiet', '-V', '-Os', '--variable-name', shader.underscorify(), '-o', '@OUTPUT@', '@INPUT@'],
+  )
+endforeach
+
+registry_sources = files('registry.c')
+vulkan_sources = registry_sources + files(
+  'buffer.c',
+  'colour.c',
+  'device.c',
+  'entry.c',
+  'instance.c',
+  'painter.c',
+  'pipeline.c',
+  'present.c',
+  'sheet.c',
+  'submit.c',
+  'swapchain.c',
+  'timer.c',
+)
+
+# One manifest that `frameglass run` points the loader to, and one where the loader looks by itself, for FRAMEGLASS=1.
+manifest_name = 'frameglass.@0@.json'.format(platform)
+manifest = {'PLATFORM': platform, 'BITS': 8 * cc.sizeof('void *')}
+public_manifest_dir = get_option('datadir') / 'vulkan/implicit_layer.d'
+configure_file(
+  input: 'manifest.json.in',
+  output: manifest_name,
+  configuration: manifest + {'FOLDER': '../..'},
+  install_dir: overlay_dir / 'vulkan/implicit_layer.d',
+)
+to_overlay = run_command(relative_to, prefix / public_manifest_dir, prefix / overlay_dir, check: true).stdout().strip()
+install_data(
+  configure_file(input: 'manifest.json.in', output: 'public.json', configuration: manifest + {'FOLDER': to_overlay}),
+  rename: manifest_name,
+  install_dir: public_manifest_dir,
+)

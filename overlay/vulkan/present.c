@@ -1,0 +1,155 @@
+#include "overlay/vulkan/present.h"
+
+#include "collector/clock.h"
+#include "overlay/core/frame.h"
+#include "overlay/vulkan/swapchain.h"
+
+#include <errno.h>
+
+enum { USUAL_SWAPCHAIN_LIMIT = 8 };
+
+struct present {
+    struct fg_vk_device *device;
+    const struct fg_vk_queue *queue; /* may be NULL */
+    const VkPresentInfoKHR *game;
+    int64_t ns;
+    uint32_t drawn_count;
+    VkSemaphore *drawn; /* room for one for each swapchain */
+};
+
+static const char *obstacle_to(const struct present *present, const struct fg_vk_swapchain *swapchain)
+{
+    if (!present->queue || !(present->queue->properties.queueFlags & VK_QUEUE_GRAPHICS_BIT))
+        return "the game presents from a queue that cannot draw";
+    return swapchain->obstacle;
+}
+
+/* The first draw waits for the game's semaphores, and the later ones come after it on the queue. */
+static void draw_picture(struct present *present, struct fg_vk_swapchain *swapchain, uint32_t image,
+                         const struct fg_picture *picture, const struct fg_turn *turn)
+{
+    const struct fg_vk_job job = {present->queue,
+                                  image,
+                                  picture,
+                                  turn->frame_ms,
+                                  present->drawn_count ? 0 : present->game->waitSemaphoreCount,
+                                  present->game->pWaitSemaphores};
+
+    if (!swapchain->painter)
+        swapchain->painter = fg_vk_painter_create(present->device, &swapchain->target);
+    const VkResult result = swapchain->painter
+                                ? fg_vk_paint(swapchain->painter, &job, &present->drawn[present->drawn_count])
+                                : VK_ERROR_INITIALIZATION_FAILED;
+    present->drawn_count += result == VK_SUCCESS;
+    if (result < 0)
+        swapchain->obstacle = "the driver refused what drawing needs";
+}
+
+static void draw(struct present *present, struct fg_vk_swapchain *swapchain, uint32_t image)
+{
+    const char *obstacle = obstacle_to(present, swapchain);
+    struct fg_turn turn;
+
+    if (obstacle) {
+        fg_vk_tell_no_hud(obstacle);
+        return;
+    }
+    if (!fg_frame_take_turn(fg_vk_link, swapchain->stream_key, present->ns, &turn))
+        return;
+    const struct fg_picture *picture = fg_mailbox_newest(&turn.stream->mailbox);
+    if (picture)
+        draw_picture(present, swapchain, image, picture, &turn);
+    fg_flag_unlock(&turn.stream->drawing);
+}
+
+static void count(const struct present *present, struct fg_vk_swapchain *swapchain, uint64_t epoch, int64_t returned_ns)
+{
+    const struct fg_stamp stamp = {
+        .ns = present->ns,
+        .length_ns = returned_ns - present->ns,
+        .acquire_us = (uint32_t)FG_MIN(swapchain->acquire_ns / 1000, UINT32_MAX),
+        .kind = FG_STAMP_TIMED_PRESENT,
+    };
+    struct fg_gpu_times times;
+    struct fg_counted counted;
+
+    swapchain->acquire_ns = 0;
+    fg_vk_swapchain_collect(present->device, swapchain, &times);
+    if (!fg_frame_count(fg_vk_link, swapchain->stream_key, stamp, &times, swapchain->edition, &counted))
+        return;
+    fg_vk_swapchain_mark(swapchain, counted.id, epoch);
+    atomic_store_explicit(&counted.stream->untimed, present->device->timer.untimed, memory_order_relaxed);
+    if (counted.undescribed) {
+        const struct fg_graphics graphics = fg_vk_swapchain_describe(present->device, swapchain);
+        fg_frame_set_size(fg_vk_link, counted.stream, swapchain->target.extent.width, swapchain->target.extent.height);
+        fg_frame_describe(fg_vk_link, &counted, &graphics);
+    }
+}
+
+static VkResult present_and_count(struct present *present, VkQueue queue, VkResult *results)
+{
+    struct fg_vk_device *device = present->device;
+    const VkSwapchainPresentModeInfoEXT *modes =
+        fg_vk_find(present->game, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
+    VkPresentInfoKHR info = *present->game;
+
+    if (present->drawn_count) {
+        info.waitSemaphoreCount = present->drawn_count;
+        info.pWaitSemaphores = present->drawn;
+    }
+    /* With several swapchains, one can fail while the others are shown. */
+    if (info.swapchainCount > 1 && !info.pResults)
+        info.pResults = results;
+    const uint64_t epoch = fg_vk_timer_end_epoch(device);
+    const VkResult result = device->QueuePresentKHR(queue, &info);
+    const int64_t returned_ns = fg_now();
+    const int saved_errno = errno;
+    const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+                         result == VK_ERROR_DEVICE_LOST;
+
+    for (uint32_t i = 0; i < info.swapchainCount; i++) {
+        struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(device, info.pSwapchains[i]);
+        if (swapchain && modes)
+            fg_vk_swapchain_set_mode(swapchain, modes->pPresentModes[i]);
+        if (swapchain && refused) /* our semaphore has not been waited for, and so cannot be signalled again */
+            swapchain->obstacle = "a present failed for lack of memory, or the device was lost";
+        else if (swapchain && (result >= 0 || (info.swapchainCount > 1 && info.pResults[i] >= 0)))
+            count(present, swapchain, epoch, returned_ns);
+    }
+    errno = saved_errno;
+    return result;
+}
+
+/* Where GL runs on Zink, the swap is the frame. Zink presents later, on a thread of its own. */
+static bool is_ours(const struct fg_vk_device *device)
+{
+    return fg_vk_link->state != FG_OFF && !(device->instance->serves_gl && fg_vk_link->swapping);
+}
+
+FG_HOT VkResult fg_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    struct fg_vk_device *device = fg_vk_device_of(queue);
+    VkSemaphore usual_drawn[USUAL_SWAPCHAIN_LIMIT];
+    VkResult usual_results[USUAL_SWAPCHAIN_LIMIT] = {0};
+    struct present present = {device, fg_vk_queue_of(device, queue), info, fg_now(), 0, usual_drawn};
+    VkResult *results = usual_results;
+
+    if (!is_ours(device))
+        return device->QueuePresentKHR(queue, info);
+    if (info->swapchainCount > USUAL_SWAPCHAIN_LIMIT) {
+        present.drawn = calloc(info->swapchainCount, sizeof(VkSemaphore) + sizeof(VkResult));
+        if (!present.drawn)
+            return device->QueuePresentKHR(queue, info);
+        results = (VkResult *)(present.drawn + info->swapchainCount);
+    }
+    fg_vk_link->claim_swap();
+    for (uint32_t i = 0; i < info->swapchainCount && fg_vk_link->shows_hud && !fg_vk_link->exiting; i++) {
+        struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(device, info->pSwapchains[i]);
+        if (swapchain)
+            draw(&present, swapchain, info->pImageIndices[i]);
+    }
+    const VkResult result = present_and_count(&present, queue, results);
+    if (present.drawn != usual_drawn)
+        free(present.drawn);
+    return result;
+}

@@ -1,0 +1,181 @@
+#include "overlay/vulkan/swapchain.h"
+
+#include "collector/clock.h"
+#include "collector/text.h"
+#include "overlay/core/frame.h"
+
+#define FIFO_LATEST_READY 1000361000 /* newer than Debian 12's headers */
+
+static _Atomic uint32_t editions;
+
+static const char *obstacle_of(const struct fg_vk_device *device, const VkSwapchainCreateInfoKHR *info)
+{
+    VkFormatProperties format;
+
+    device->instance->GetPhysicalDeviceFormatProperties(device->physical, info->imageFormat, &format);
+    if (!(format.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+        return "the swapchain's format cannot be blended";
+    if (info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR)
+        return "the swapchain is protected";
+    if (info->presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
+        info->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR)
+        return "the swapchain shares one image with the display";
+    return device->grouped ? "the game renders on a group of GPUs" : NULL;
+}
+
+/* Every surface allows colour attachments. */
+VkResult fg_vkCreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
+                                 const VkAllocationCallbacks *allocator, VkSwapchainKHR *created)
+{
+    struct fg_vk_device *device = fg_vk_device_of(handle);
+    struct fg_vk_swapchain *swapchain = calloc(1, sizeof *swapchain);
+    VkSwapchainCreateInfoKHR ours = *info;
+
+    if (!swapchain)
+        return device->CreateSwapchainKHR(handle, info, allocator, created);
+    swapchain->obstacle = obstacle_of(device, info);
+    if (!swapchain->obstacle)
+        ours.imageUsage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    const VkResult result = device->CreateSwapchainKHR(handle, &ours, allocator, created);
+    if (result == VK_SUCCESS) {
+        swapchain->target =
+            (struct fg_vk_target){*created, {info->imageFormat, info->imageColorSpace}, info->imageExtent};
+        swapchain->stream_key = fg_vk_stream_key(info->surface);
+        swapchain->usage_added = ours.imageUsage != info->imageUsage;
+        fg_vk_swapchain_set_mode(swapchain, info->presentMode);
+    }
+    if (result != VK_SUCCESS || !fg_vk_registry_add(&device->swapchains, (uint64_t)*created, swapchain))
+        free(swapchain);
+    return result;
+}
+
+void fg_vk_swapchain_destroy(struct fg_vk_device *device, struct fg_vk_swapchain *swapchain)
+{
+    struct fg_gpu_times times;
+
+    if (!swapchain)
+        return;
+    fg_vk_painter_destroy(swapchain->painter);
+    fg_vk_timer_poll(device);
+    fg_vk_swapchain_collect(device, swapchain, &times);
+    fg_frame_add_gpu_times(fg_vk_link, swapchain->stream_key, &times);
+    free(swapchain);
+}
+
+void fg_vkDestroySwapchainKHR(VkDevice handle, VkSwapchainKHR swapchain, const VkAllocationCallbacks *allocator)
+{
+    struct fg_vk_device *device = fg_vk_device_of(handle);
+
+    fg_vk_swapchain_destroy(device, fg_vk_registry_remove(&device->swapchains, (uint64_t)swapchain));
+    device->DestroySwapchainKHR(handle, swapchain, allocator);
+}
+
+/* An image that is to be bound to a swapchain's memory must be made exactly like that swapchain's. */
+VkResult fg_vkCreateImage(VkDevice handle, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
+                          VkImage *image)
+{
+    const struct fg_vk_device *device = fg_vk_device_of(handle);
+    const VkImageSwapchainCreateInfoKHR *alias = fg_vk_find(info, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR);
+    const struct fg_vk_swapchain *swapchain = alias ? fg_vk_swapchain_of(device, alias->swapchain) : NULL;
+    VkImageCreateInfo ours = *info;
+
+    if (swapchain && swapchain->usage_added)
+        ours.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    return device->CreateImage(handle, &ours, allocator, image);
+}
+
+static VkResult note_acquire(const struct fg_vk_device *device, VkSwapchainKHR handle, int64_t since_ns,
+                             VkResult result)
+{
+    struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(device, handle);
+
+    if (swapchain)
+        swapchain->acquire_ns += fg_now() - since_ns;
+    return result;
+}
+
+FG_HOT VkResult fg_vkAcquireNextImageKHR(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout,
+                                         VkSemaphore semaphore, VkFence fence, uint32_t *image)
+{
+    const struct fg_vk_device *device = fg_vk_device_of(handle);
+    const int64_t since_ns = fg_now();
+
+    return note_acquire(device, swapchain, since_ns,
+                        device->AcquireNextImageKHR(handle, swapchain, timeout, semaphore, fence, image));
+}
+
+VkResult fg_vkAcquireNextImage2KHR(VkDevice handle, const VkAcquireNextImageInfoKHR *info, uint32_t *image)
+{
+    const struct fg_vk_device *device = fg_vk_device_of(handle);
+    const int64_t since_ns = fg_now();
+
+    return note_acquire(device, info->swapchain, since_ns, device->AcquireNextImage2KHR(handle, info, image));
+}
+
+void fg_vk_swapchain_set_mode(struct fg_vk_swapchain *swapchain, VkPresentModeKHR mode)
+{
+    if (!swapchain->edition || swapchain->mode != mode)
+        swapchain->edition = ++editions;
+    swapchain->mode = mode;
+}
+
+struct fg_graphics fg_vk_swapchain_describe(const struct fg_vk_device *device, const struct fg_vk_swapchain *swapchain)
+{
+    static const struct {
+        int mode;
+        enum fg_vsync vsync;
+        const char *name;
+    } modes[] = {
+        {VK_PRESENT_MODE_IMMEDIATE_KHR, FG_VSYNC_OFF, "immediate"},
+        {VK_PRESENT_MODE_MAILBOX_KHR, FG_VSYNC_OFF, "mailbox"},
+        {VK_PRESENT_MODE_FIFO_KHR, FG_VSYNC_ON, "fifo"},
+        {VK_PRESENT_MODE_FIFO_RELAXED_KHR, FG_VSYNC_ON, "fifo_relaxed"},
+        {FIFO_LATEST_READY, FG_VSYNC_ON, "fifo_latest_ready"},
+        {VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR, FG_VSYNC_OFF, "shared_demand_refresh"},
+        {VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR, FG_VSYNC_OFF, "shared_continuous_refresh"},
+    };
+    struct fg_graphics graphics = device->graphics;
+    size_t i = 0;
+
+    while (i < FG_COUNT(modes) && modes[i].mode != (int)swapchain->mode)
+        i++;
+    if (i == FG_COUNT(modes)) {
+        fg_format(graphics.present_mode, sizeof graphics.present_mode, "mode %d", (int)swapchain->mode);
+    } else {
+        fg_format(graphics.present_mode, sizeof graphics.present_mode, "%s", modes[i].name);
+        graphics.vsync = modes[i].vsync;
+    }
+    return graphics;
+}
+
+FG_HOT void fg_vk_swapchain_mark(struct fg_vk_swapchain *swapchain, struct fg_frame_id id, uint64_t epoch)
+{
+    const unsigned index = (swapchain->first_mark + swapchain->mark_count++) % FG_VK_MARK_LIMIT;
+
+    swapchain->marks[index].id = id;
+    swapchain->marks[index].epoch = epoch;
+}
+
+FG_HOT void fg_vk_swapchain_collect(struct fg_vk_device *device, struct fg_vk_swapchain *swapchain,
+                                    struct fg_gpu_times *times)
+{
+    for (times->count = 0; swapchain->mark_count && times->count < FG_GPU_TIME_LIMIT; times->count++) {
+        const unsigned index = swapchain->first_mark % FG_VK_MARK_LIMIT;
+        const struct fg_frame_id id = swapchain->marks[index].id;
+        struct fg_stamp *stamp = &times->stamps[times->count];
+        struct fg_vk_totals totals;
+
+        const enum fg_vk_news news = fg_vk_timer_totals(&device->timer, swapchain->marks[index].epoch, &totals);
+        if (news == FG_VK_PENDING && swapchain->mark_count < FG_VK_MARK_LIMIT)
+            return;
+        *stamp = (struct fg_stamp){0, id.frame, id.stream, -1, {0}, FG_STAMP_GPU};
+        if (news == FG_VK_KNOWN && swapchain->has_totals && totals.faults == swapchain->totals.faults) {
+            stamp->length_ns = totals.all_ns - swapchain->totals.all_ns;
+            stamp->least_us = (uint32_t)FG_MIN((totals.busiest_ns - swapchain->totals.busiest_ns) / 1000, UINT32_MAX);
+        }
+        swapchain->has_totals = news == FG_VK_KNOWN;
+        swapchain->totals = totals;
+        swapchain->first_mark++;
+        swapchain->mark_count--;
+    }
+}
