@@ -99,7 +99,7 @@ shared_library(
   vulkan_sources,
   vulkan_shaders,
   link_with: shim,
-  dependencies: [streams, hud, vulkan_headers],
+  dependencies: [streams, hud],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   install: true,

@@ -80,6 +80,7 @@ static enum fg_bound judge(struct fg_split *split, const struct fg_split_context
                            bool has_gpu_time, uint32_t frames)
 {
     const struct fg_thread_load *threads = context->threads;
+    const bool is_first = split->earlier_frame_ms[0] <= 0;
     const bool vulkan = context->graphics->family == FG_API_VULKAN;
     const double least = has_gpu_time ? split->gpu_least_ms / frame_ms : 0;
     const double most = vulkan ? least : split->gpu_ms / frame_ms;
@@ -94,6 +95,10 @@ static enum fg_bound judge(struct fg_split *split, const struct fg_split_context
         .locked = is_locked(split, frame_ms),
     };
 
+    if (is_first) { /* it is short, and holds the start */
+        split->bound_reason = "waiting for more frames";
+        return FG_BOUND_UNKNOWN;
+    }
     /* A software renderer's threads are the GPU, and show its idle gaps, which a span does not. */
     if (threads->has_rasteriser && !vulkan && has_gpu_time)
         evidence.gpu_least = evidence.gpu_most = FG_MAX(least, FG_MIN(threads->rasteriser, 1 - threads->busiest));

@@ -123,6 +123,7 @@ int fg_log_about_create(const char *log_path, const char *program)
     put(fd, "command", value);
     read_build_id(value);
     put(fd, "build_id", value);
+    dprintf(fd, "bits = %zu\n", CHAR_BIT * sizeof(void *));
 
     dprintf(fd, "\n[machine]\n");
     if (!uname(&system)) {

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define EXIT_PATIENCE_NS (3 * FG_SECOND)
@@ -67,22 +68,29 @@ static int take_own_descriptors(void)
     return 0;
 }
 
+/* Steam's container reaches the shim through a link of its own, beside which the other libraries are not. */
+static void find_folder(void)
+{
+    struct stat status;
+    Dl_info shim;
+    const char *file = dladdr(&fg_link, &shim) ? shim.dli_fname : "";
+
+    if (lstat(file, &status) || !S_ISLNK(status.st_mode) || !realpath(file, fg_link.folder))
+        fg_format(fg_link.folder, sizeof fg_link.folder, "%s", file);
+    char *slash = strrchr(fg_link.folder, '/');
+    *(slash ? slash : fg_link.folder) = 0;
+}
+
 static void run_core(void)
 {
     char path[PATH_MAX];
-    Dl_info shim;
 
     int error = take_own_descriptors();
     if (error) {
         fg_notify("off: cannot take a descriptor table of its own, which needs Linux 5.9: %s", strerror(-error));
         return;
     }
-    /* Steam's container reaches libraries through links of its own. */
-    if (!dladdr(&fg_link, &shim) || !realpath(shim.dli_fname, fg_link.folder)) {
-        fg_notify("off: cannot tell where it is installed: %s", strerror(errno));
-        return;
-    }
-    *strrchr(fg_link.folder, '/') = 0;
+    find_folder();
     fg_format(path, sizeof path, "%s/" FG_CORE_FILE, fg_link.folder);
     void *core = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void (*entry)(struct fg_link *) = core ? dlsym(core, FG_QUOTE(FG_CORE_ENTRY)) : NULL;

@@ -88,7 +88,7 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
         fg_history_add(&display->cpu_load, &snapshot->values[FG_CPU_LOAD_PCT]);
         fg_history_add(&display->game_load, &snapshot->values[FG_GAME_LOAD_PCT]);
     }
-    for (size_t place = 0; place < FG_STREAM_LIMIT && link->shows_hud; place++) {
+    for (size_t place = 0; place < FG_STREAM_LIMIT && display->font && link->shows_hud; place++) {
         struct fg_stream *stream = &link->streams.places[place];
         const struct fg_track *track = tracker->tracks[place];
         if (!track)

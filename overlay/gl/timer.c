@@ -98,12 +98,16 @@ static struct fg_stamp fetch(struct fg_gl_timer *timer, const struct fg_gl_timed
     if (!on_time)
         return stamp;
 
-    /* From the swap until it finished, the GPU had the whole frame and so no idle gap. */
+    /*
+     * From the swap until it finished, the GPU had the whole frame and so no idle gap. But the swap of a pbuffer sends
+     * nothing off, and a timestamp that lies waiting looks the same. So a long lag counts only once we flush.
+     */
     const int64_t lag_ns = FG_CLAMP(end_ns - frame->ended_ns, 0, span_ns);
-    stamp.least_us = (uint32_t)FG_MIN(lag_ns / 1000, UINT32_MAX);
+    const bool doubtful = !frame->flushed && lag_ns > FG_MAX(PERIOD_NS, (frame->ended_ns - frame->begun_ns) / 4);
+    stamp.least_us = doubtful ? 0 : (uint32_t)FG_MIN(lag_ns / 1000, UINT32_MAX);
     timer->last_end_ns = end_ns;
     if (timer->lagging < LAGGING_LIMIT)
-        timer->lagging = lag_ns > FG_MAX(PERIOD_NS, (frame->ended_ns - frame->begun_ns) / 4) ? timer->lagging + 1 : 0;
+        timer->lagging = doubtful ? timer->lagging + 1 : 0;
     return stamp;
 }
 
@@ -170,9 +174,10 @@ FG_HOT void fg_gl_timer_begin_frame(struct fg_gl_timer *timer, struct fg_frame_i
 {
     if (timer->state != FG_GL_TIMER_READY)
         return;
-    /* The swap of a pbuffer sends nothing off, and a timestamp that lies waiting looks like a GPU that is behind. */
-    if (present->timed && timer->lagging == LAGGING_LIMIT)
+    if (present->timed && timer->count && timer->lagging == LAGGING_LIMIT) {
         glFlush();
+        timer->frames[timer->count - 1].flushed = true;
+    }
     if (timer->count == FG_GL_TIMER_SLOTS || returned_ns < timer->due_ns)
         return;
 
@@ -180,7 +185,7 @@ FG_HOT void fg_gl_timer_begin_frame(struct fg_gl_timer *timer, struct fg_frame_i
     if (!timer->infers_start)
         glQueryCounter(timer->names[slot][0], GL_TIMESTAMP);
     timer->frames[timer->count] =
-        (struct fg_gl_timed_frame){{presented.stream, presented.frame + 1}, returned_ns, 0, slot};
+        (struct fg_gl_timed_frame){{presented.stream, presented.frame + 1}, returned_ns, 0, slot, false};
     timer->begun = true;
     timer->due_ns = FG_MAX(timer->due_ns, returned_ns - BURST_NS) + PERIOD_NS;
 }

@@ -1,8 +1,9 @@
 glslang = find_program('glslangValidator', native: true)
-vulkan_headers = dependency('vulkan', version: '>= 1.3.239', include_type: 'system').partial_dependency(
-  compile_args: true,
-  includes: true,
-)
+
+# Only the headers are needed, which are the same for both word sizes.
+if not cc.has_header_symbol('vulkan/vulkan_core.h', 'VK_EXT_swapchain_maintenance1')
+  error('The Vulkan headers of version 1.3.237 or later are needed.')
+endif
 
 vulkan_shaders = []
 foreach shader : ['hud.vert', 'hud.frag']

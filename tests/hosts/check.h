@@ -28,7 +28,8 @@ static inline double seconds(void)
 static inline void sleep_ms(double ms)
 {
     const long long ns = (long long)(ms * 1e6);
-    nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, NULL);
+    if (ns > 0)
+        nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, NULL);
 }
 
 struct scenario {

@@ -5,8 +5,9 @@ graphics_headers = [
   dependency('egl').partial_dependency(compile_args: true),
   dependency('gl').partial_dependency(compile_args: true),
 ]
+panel = static_library('panel', 'panel.c', include_directories: top)
 stage = declare_dependency(
-  link_with: static_library('stage', 'stage.c', dependencies: graphics, include_directories: top),
+  link_with: [static_library('stage', 'stage.c', dependencies: graphics, include_directories: top), panel],
   dependencies: graphics,
 )
 
@@ -20,6 +21,7 @@ second_egl = shared_library('second_egl', 'mock_egl.c', c_args: '-DMOCK_ANSWER=2
 stub_freetype = shared_library('freetype', 'stub_freetype.c', soversion: '6')
 shared_library('plugin', 'plugin.c', link_with: mock_egl, include_directories: top)
 shared_library('second_plugin', 'plugin.c', link_with: second_egl, include_directories: top)
+subdir('vulkan')
 
 # Those are the ones that are built for 32 bits too.
 if get_option('overlay_only')
@@ -43,7 +45,7 @@ shared_library(
   override_options: 'optimization=0',
 )
 
-foreach name : ['exits', 'own_freetype', 'process', 'surfaces']
+foreach name : ['exits', 'own_freetype', 'process', 'queries', 'surfaces']
   executable(name, name + '.c', dependencies: stage, kwargs: beside_libraries)
 endforeach
 executable('state', 'state.c', 'cases.c', dependencies: stage, kwargs: beside_libraries)

@@ -74,26 +74,6 @@ int stage_await_hud(const struct stage *stage)
     }
 }
 
-struct box find_hud(const uint32_t *pixels, int width, int height)
-{
-    int left = width;
-    int top = height;
-    int right = 0;
-    int bottom = 0;
-
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++) {
-            if (pixels[(height - 1 - y) * width + x] == pixels[width - 1])
-                continue;
-            left = x < left ? x : left;
-            top = y < top ? y : top;
-            right = x >= right ? x + 1 : right;
-            bottom = y + 1;
-        }
-    }
-    return right ? (struct box){left, top, right - left, bottom - top} : (struct box){0};
-}
-
 struct box read_hud(int width, int height)
 {
     uint32_t *pixels = calloc((size_t)width * (size_t)height, sizeof *pixels);
@@ -103,11 +83,4 @@ struct box read_hud(int width, int height)
     const struct box box = find_hud(pixels, width, height);
     free(pixels);
     return box;
-}
-
-bool is_panel(struct box box)
-{
-    /* The panel is 272 by 252 with a margin of 10, at any scale. */
-    return box.x > 0 && box.x == box.y && abs(box.width - box.x * 27) < 20 &&
-           abs(box.height * 272 / 252 - box.width) < 3;
 }

@@ -1,16 +1,12 @@
 /* A surface and a context to play on, and a look at the pixels. The scene is one flat colour. */
 #pragma once
 
-#include "tests/hosts/check.h"
+#include "tests/hosts/panel.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-enum { STAGE_WIDTH = 400, STAGE_HEIGHT = 300 };
 
 /* Red, green, blue and alpha from the low byte up, as glReadPixels gives them. */
 #define SCENE_PIXEL 0xff996633U
@@ -43,16 +39,5 @@ void stage_frame(const struct stage *stage);
 /* Plays frames until the HUD shows, and returns how many that took. */
 int stage_await_hud(const struct stage *stage);
 
-/* The smallest box around every pixel that is not the scene's, from the top left; all 0 if there is none. */
-struct box {
-    int x, y, width, height;
-};
-
-/* `pixels` are bottom row first. The scene's colour is taken from the bottom right corner. */
-struct box find_hud(const uint32_t *pixels, int width, int height);
-
 /* Of the current context's read buffer. */
 struct box read_hud(int width, int height);
-
-/* One panel, near the top left corner. */
-bool is_panel(struct box box);

@@ -174,12 +174,34 @@ static void glx_locked_display(void)
     await_hud(204);
 }
 
+static void egl_vsync_off_later(void)
+{
+    open_egl();
+    await_hud(204);
+    sleep_ms(200);
+    CHECK(eglSwapInterval(egl_display, 0));
+    await_hud(204);
+}
+
+static void until_killed(void)
+{
+    for (open_glx();; sleep_ms(10)) {
+        draw_scene();
+        glXSwapBuffers(display, window);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"glx-resize", glx_resize},       {"glx-locked-display", glx_locked_display},
-        {"egl-resize", egl_resize},       {"glx-no-context", glx_no_context},
-        {"glx-reconnect", glx_reconnect}, {"glx-draw-buffer-none", glx_draw_buffer_none},
+        {"glx-resize", glx_resize},
+        {"glx-locked-display", glx_locked_display},
+        {"egl-resize", egl_resize},
+        {"glx-no-context", glx_no_context},
+        {"glx-reconnect", glx_reconnect},
+        {"glx-draw-buffer-none", glx_draw_buffer_none},
+        {"egl-vsync-off-later", egl_vsync_off_later},
+        {"until-killed", until_killed},
     };
     return play_named(scenarios, COUNT(scenarios), argc, argv);
 }

@@ -1,16 +1,18 @@
 """System tests run the built product against host programs, each in a folder of its own."""
 
+import glob
 import os
 
 import pytest
-from rig import virtual_screen
+from helpers import run
+from rig import BUILD, virtual_screen
 
 
 @pytest.fixture(autouse=True)
 def clean_start(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("FRAMEGLASS_", "XDG_")) or name in (
+        if name.startswith(("FRAMEGLASS", "XDG_", "VK_")) or name in (
             "DISPLAY",
             "WAYLAND_DISPLAY",
             "LD_PRELOAD",
@@ -20,6 +22,8 @@ def clean_start(tmp_path, tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("LIBGL_ALWAYS_SOFTWARE", "1")
+    monkeypatch.setenv("VK_ICD_FILENAMES", ":".join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd.*json")))
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "shaders"))
 
 
@@ -33,3 +37,10 @@ def screen():
 def display(screen, monkeypatch):
     monkeypatch.setenv("DISPLAY", screen)
     return screen
+
+
+@pytest.fixture
+def prefix(tmp_path):
+    """An install that has been moved from where it was made."""
+    run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "staged")
+    return next(tmp_path.glob("staged/**/bin")).parent.rename(tmp_path / "moved")

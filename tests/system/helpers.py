@@ -1,3 +1,4 @@
+import configparser
 import contextlib
 import json
 import os
@@ -5,9 +6,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from rig import FRAMEGLASS, HOSTS, read_log, started
+from rig import BUILD, FRAMEGLASS, HOSTS, read_log, shows_hud, started
 
 LOG = Path("run.csv")
+VULKAN_HOSTS = HOSTS / "vulkan"
 
 
 def run(*command, env=None, status=0, **options):
@@ -16,7 +18,7 @@ def run(*command, env=None, status=0, **options):
         env=os.environ | {name: str(value) for name, value in (env or {}).items()},
         **{"capture_output": True, "text": True, "timeout": 120} | options,
     )
-    assert done.returncode == status, f"{done.stdout}\n{done.stderr}"
+    assert done.returncode == status, f"status {done.returncode}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
     return done
 
 
@@ -32,12 +34,30 @@ def assert_logged(frames, path=LOG):
     assert [int(row["frame"]) for row in read_log(path)] == list(range(int(frames)))
 
 
+def about(path=LOG):
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read(f"{path}.frameglass.ini")
+    return parser
+
+
+def graphics():
+    return about()["graphics"]
+
+
 def wait_for(probe, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := probe()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def keep_hud(name, take_picture):
+    """Waits for a picture with the HUD on it, and leaves it in build/screenshots."""
+    picture = wait_for(lambda: shows_hud(picture := take_picture()) and picture)
+    (BUILD / "screenshots").mkdir(exist_ok=True)
+    picture.save(BUILD / "screenshots" / f"{name}.png")
+    return picture
 
 
 def snapshot(*options, **details):

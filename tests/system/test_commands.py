@@ -4,8 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import LOG, assert_logged, run
-from rig import BUILD, FRAMEGLASS, HOSTS, SHIM, SOURCE
+from helpers import LOG, VULKAN_HOSTS, assert_logged, run
+from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE
+
+SHIM = BUILD / "libs/$PLATFORM/libframeglass.so"
 
 
 @pytest.mark.parametrize(
@@ -61,18 +63,23 @@ def test_run_leaves_the_first_place_to_addresssanitizer():
     assert done.stdout == f"{runtime}:{SHIM}:libm.so.6\n"
 
 
-@pytest.mark.parametrize("prefix", ["moved", "my games: $LIB"])
-def test_an_installed_prefix_works_wherever_it_is_moved(prefix, tmp_path):
-    run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "staged")
-    next(tmp_path.glob("staged/**/bin")).parent.rename(prefix)
-    done = run(
-        f"{prefix}/bin/frameglass", "run", "--log", LOG, "sh", "-c", 'printenv LD_PRELOAD; "$0" 150 4', HOSTS / "game"
-    )
-    preload, result = done.stdout.splitlines()
-    assert Path(preload).resolve().is_relative_to(tmp_path / prefix) and result.endswith(" 204") and not done.stderr
-    assert_logged(150)
-    if Path(preload).parent.is_symlink():
-        shutil.rmtree(Path(preload).parents[1])
+@pytest.mark.parametrize("existing, kept", [("", "/etc/xdg"), ("/a:/b", "/a:/b")])
+def test_run_keeps_the_games_configuration_folders(existing, kept):
+    done = run(FRAMEGLASS, "run", "printenv", "XDG_CONFIG_DIRS", env={"XDG_CONFIG_DIRS": existing})
+    assert done.stdout == f"{BUILD}/libs:{kept}\n"
+
+
+@pytest.mark.parametrize("name", ["elsewhere", "my games: $LIB"])
+@pytest.mark.parametrize("game", [[HOSTS / "game", 150, 4], [VULKAN_HOSTS / "scenes", "brief"]], ids=["gl", "vulkan"])
+def test_an_installed_prefix_works_wherever_it_is_moved(name, game, prefix, display):
+    moved = prefix.rename(prefix.with_name(name))
+    done = run(moved / "bin/frameglass", "run", "--log", LOG, "sh", "-c", 'printenv LD_PRELOAD; "$@"', "sh", *game)
+    preload, frames, *_, width = done.stdout.split()
+    folder = Path(preload).parents[1]
+    assert folder.resolve().is_relative_to(moved) and width == "204" and not done.stderr
+    assert_logged(frames)
+    if folder.is_symlink():
+        shutil.rmtree(folder.parent)
 
 
 def test_the_manual_lists_every_metric_and_setting():

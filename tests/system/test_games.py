@@ -5,12 +5,13 @@ Screenshots are left in build/screenshots.
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import LOG, wait_for
-from rig import BUILD, FRAMEGLASS, read_log, screenshot, shows_hud, started
+from helpers import LOG, about, assert_logged, keep_hud, run, snapshot, wait_for
+from rig import FRAMEGLASS, SOURCE, read_log, screenshot, started
 
 OUTPUT = Path("output")
 
@@ -25,9 +26,7 @@ def play(display, monkeypatch):
         words = [FRAMEGLASS, "run", "--log", LOG, "stdbuf", "-oL", *command.split()]
         with OUTPUT.open("w") as output, started(words, stdout=output, stderr=subprocess.STDOUT):
             wait_for(lambda: LOG.exists() and len(read_log(LOG)) > 40, 120)
-            picture = wait_for(lambda: shows_hud(picture := screenshot(display)) and picture)
-            (BUILD / "screenshots").mkdir(exist_ok=True)
-            picture.save(BUILD / "screenshots" / f"{command.split()[0]}.png")
+            keep_hud(command.split()[0], lambda: screenshot(display))
             match = wait_for(lambda: re.search(until, OUTPUT.read_text(errors="replace")), 300)
         assert "frameglass:" not in OUTPUT.read_text(errors="replace")
         return match
@@ -86,3 +85,39 @@ def test_supertuxkart(play):
     )
     play(f"supertuxkart {options} --track=sandtrack --numkarts=2 --profile-time=1", "Average FPS")
     assert logged_fps() > 0
+
+
+@pytest.fixture(scope="module")
+def wine_prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wine")
+    yield folder
+    subprocess.run(["wineserver", "--kill"], env=os.environ | {"WINEPREFIX": str(folder)})
+    shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize("api", ["OpenGL", "Vulkan"])
+@pytest.mark.parametrize("compiler, bits", [("x86_64", "64"), ("i686", "32")])
+def test_a_windows_program_is_named_after_its_exe(api, compiler, bits, wine_prefix, display, monkeypatch):
+    monkeypatch.setenv("WINEPREFIX", str(wine_prefix))
+    monkeypatch.setenv("WINEDLLOVERRIDES", "mscoree,mshtml=")  # or it offers to download them
+    source = SOURCE / f"tests/hosts/windows/{api.lower()}.c"
+    run(
+        f"{compiler}-w64-mingw32-gcc",
+        "-idirafter",
+        "/usr/include",
+        "-o",
+        "My Game.exe",
+        source,
+        "-lopengl32",
+        "-lgdi32",
+    )
+    command = [FRAMEGLASS, "run", "--log", LOG, "wine", "My Game.exe", "400"]
+    with OUTPUT.open("w") as output, started(command, stdout=output, stderr=subprocess.STDOUT) as game:
+        wait_for(LOG.exists, 180)
+        wait_for(lambda: "My Game.exe" in [seen["program"] for seen in snapshot()["games"]])
+        keep_hud(f"wine-{api.lower()}-{bits}", lambda: screenshot(display))
+        assert game.wait(60) == 0
+    assert (about()["game"]["program"], about()["game"]["bits"]) == ("My Game.exe", bits)
+    assert about()["graphics"]["api"].startswith(api)
+    assert_logged(400)
+    assert "ld.so" not in OUTPUT.read_text() and "frameglass:" not in OUTPUT.read_text()

@@ -36,7 +36,7 @@ def test_a_library_that_is_opened_locally_or_again_is_followed(scenario):
 
 def test_the_panel_is_added_to_a_swaps_damage():
     done = run(HOSTS / "routes", "egl-damage", env={"LD_PRELOAD": f"{SHIM} {HOSTS}/libspy_egl.so"})
-    assert "1 2 3 4\n8 238 204 154\n" in done.stdout
+    assert "1 2 3 4\n8 203 204 189\n" in done.stdout
 
 
 @pytest.mark.parametrize("ours_first", [True, False])
@@ -73,7 +73,10 @@ def exported(library):
 
 def test_the_libraries_need_and_export_only_what_they_must():
     hooks = re.findall(r"^HOOK\((\w+), EXPORTED", (SOURCE / "overlay/shim/hooks.def").read_text(), re.M)
-    assert needed(SHIM) == {"libc.so.6"} and exported(SHIM) == {"dlsym", *hooks}
+    assert needed(SHIM) == {"libc.so.6"} and {"dlsym", *hooks} < exported(SHIM)
+    assert [symbol.startswith("frameglass_shim_") for symbol in exported(SHIM) - {"dlsym", *hooks}] == [True]
+    layer = SHIM.with_name("libframeglass-vulkan.so")
+    assert needed(layer) == {"libc.so.6", SHIM.name} and exported(layer) == {"vkNegotiateLoaderLayerInterfaceVersion"}
     for name, allowed in [("core", set()), ("gl", {"libepoxy.so.0"})]:
         library = SHIM.with_name(f"libframeglass-{name}.so")
         assert needed(library) <= {"libc.so.6", "libm.so.6"} | allowed

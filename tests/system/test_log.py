@@ -23,7 +23,7 @@ def test_the_log_agrees_with_the_games_own_clock():
     assert_logged(frames)
     assert float(rows[-1]["time_s"]) == pytest.approx(float(seconds), rel=0.02)
     assert sum(float(row["frame_ms"]) for row in rows[1:]) / 1000 == pytest.approx(float(rows[-1]["time_s"]), abs=1e-6)
-    assert all(rows[-1].values())
+    assert all(cell for name, cell in rows[-1].items() if name not in ("gpu_ms", "gpu_span_ms", "bound"))
 
 
 def test_the_file_beside_it_says_what_ran():

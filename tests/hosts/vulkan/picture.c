@@ -1,0 +1,118 @@
+/*
+ * picture gl | picture FORMAT COLOUR_SPACE
+ *
+ * Under a hidden HUD, posts a picture and frame times of its own, and writes the frame that shows them to stdout: top
+ * row first, in the surface's format. The panel has a row of opaque swatches over its bottom edge. The scene is
+ * SCENE, as the surface's format takes it, in every channel.
+ */
+#include "collector/clock.h"
+#include "overlay/core/link.h"
+#include "overlay/hud/canvas.h"
+#include "overlay/hud/layout.h"
+#include "tests/hosts/stage.h"
+#include "tests/hosts/vulkan/theatre.h"
+
+#include <dlfcn.h>
+
+enum { SWATCH = 10, FRAMES = 12 };
+
+static struct fg_link *shared;
+
+static struct fg_picture *paint(void)
+{
+    static const uint32_t swatches[] = {0x000000, 0xffffff, 0x808080, 0xff0000, 0x00ff00, 0x0000ff, 0x3ee6b0, 0x0c1018};
+    static struct fg_snapshot snapshot;
+    static struct fg_time_history times;
+    const struct fg_hud_input input = {&snapshot,     snapshot.values, FG_GPU_MS,   FG_BOUND_GPU, &times, &times.cpu_ms,
+                                       &times.gpu_ms, {20, 15},        STAGE_WIDTH, STAGE_HEIGHT, 1};
+    struct fg_font *font;
+
+    for (int id = 0; id < FG_METRIC_COUNT; id++) {
+        fg_value_set(&snapshot.values[id], 17.3 * id);
+        fg_history_add(id % 2 ? &times.cpu_ms : &times.gpu_ms, &(struct fg_value){id * 37 % 100, FG_OK, ""});
+    }
+    CHECK(!fg_font_create("", &font));
+    struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
+    CHECK(picture);
+    const struct fg_canvas canvas = {picture->pixels, picture->panel.width, picture->panel.height};
+    for (int i = 0; i < (int)COUNT(swatches); i++)
+        fg_canvas_box(canvas, (struct fg_rect){SWATCH * (i + 1), canvas.height - SWATCH, SWATCH, SWATCH}, 0,
+                      FG_RGB(swatches[i]));
+    picture->serial = 1;
+    picture->hdr_white_nits = FG_DEFAULT_HDR_WHITE_NITS;
+    return picture;
+}
+
+/* After a first present. */
+static void post_picture(void)
+{
+    struct fg_link *(*entry)(void) = dlsym(RTLD_DEFAULT, FG_QUOTE(FG_SHIM_ENTRY));
+
+    CHECK(entry);
+    shared = entry();
+    CHECK(fg_event_reach(&shared->loaded, shared->gl_wanted ? 2 : 1, fg_now() + 20 * FG_SECOND));
+    fg_mailbox_post(&shared->streams.places[0].mailbox, paint());
+    shared->shows_hud = true;
+}
+
+static void set_frame_times(void)
+{
+    struct fg_stream *stream = &shared->streams.places[0];
+
+    stream->graph_start = 0;
+    for (int i = 0; i < FG_GRAPH_FRAMES; i++)
+        stream->graph_ms[i] = i < 9 ? FG_NO_FRAME : (float)(i * i % 23) + (float)(i % 5) / 4;
+}
+
+static void play_gl(float scene)
+{
+    static uint32_t pixels[STAGE_HEIGHT][STAGE_WIDTH];
+    const struct stage stage = stage_open((struct stage_options){0});
+
+    stage_frame(&stage);
+    post_picture();
+    glClearColor(scene, scene, scene, 1);
+    for (int i = 0; i < FRAMES; i++) {
+        glClear(GL_COLOR_BUFFER_BIT);
+        set_frame_times();
+        CHECK(eglSwapBuffers(stage.display, stage.surface));
+    }
+    glReadPixels(0, 0, STAGE_WIDTH, STAGE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (int row = STAGE_HEIGHT; row--;)
+        fwrite(pixels[row], sizeof pixels[row], 1, stdout);
+}
+
+static void play_vulkan(VkSurfaceFormatKHR format, float scene)
+{
+    struct theatre theatre = theatre_open(NULL);
+    struct window window = window_open(&theatre);
+
+    window.format = format;
+    window.scene = (VkClearColorValue){{scene, scene, scene, 1}};
+    window_renew(&window);
+    window_frame(&window);
+    post_picture();
+    for (int i = 0; i < FRAMES; i++) {
+        window_draw(&window, true);
+        set_frame_times();
+        VK(window_present(&window, theatre.queues[0]));
+    }
+    fwrite(window.pixels, format.format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4, (size_t)STAGE_WIDTH * STAGE_HEIGHT,
+           stdout);
+    window_close(&window);
+    theatre_close(&theatre);
+}
+
+int main(int argc, char **argv)
+{
+    const char *text = getenv("SCENE");
+    const float scene = text ? strtof(text, NULL) : 0;
+
+    if (argc > 2)
+        play_vulkan(
+            (VkSurfaceFormatKHR){(VkFormat)strtol(argv[1], NULL, 10), (VkColorSpaceKHR)strtol(argv[2], NULL, 10)},
+            scene);
+    else
+        play_gl(scene);
+    return 0;
+}
