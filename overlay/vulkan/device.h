@@ -4,6 +4,7 @@
 #include "overlay/vulkan/instance.h"
 #include "overlay/vulkan/pipeline.h"
 #include "overlay/vulkan/registry.h"
+#include "overlay/vulkan/signals.h"
 #include "overlay/vulkan/timer.h"
 
 #include <pthread.h>
@@ -32,6 +33,7 @@ struct fg_vk_device {
     struct fg_graphics graphics; /* but for the present mode */
 
     struct fg_vk_registry queues, swapchains;
+    struct fg_vk_signals signals;
     struct fg_vk_timer timer;
 
     pthread_mutex_t lock; /* for the rest; never held in an ordinary frame */

@@ -5,16 +5,18 @@
 #include "overlay/vulkan/swapchain.h"
 
 #include <errno.h>
+#include <string.h>
 
-enum { USUAL_SWAPCHAIN_LIMIT = 8 };
+enum { USUAL_LIMIT = 16 /* of a present's swapchains and semaphores together */ };
 
 struct present {
     struct fg_vk_device *device;
     const struct fg_vk_queue *queue; /* may be NULL */
     const VkPresentInfoKHR *game;
     int64_t ns;
+    bool in_order; /* the game's semaphores are signalled by this queue, so the present waits for them and we need not */
     uint32_t drawn_count;
-    VkSemaphore *drawn; /* room for one for each swapchain */
+    VkSemaphore *drawn; /* room for one for each swapchain, and for the game's */
 };
 
 static const char *obstacle_to(const struct present *present, const struct fg_vk_swapchain *swapchain)
@@ -24,7 +26,7 @@ static const char *obstacle_to(const struct present *present, const struct fg_vk
     return swapchain->obstacle;
 }
 
-/* The first draw waits for the game's semaphores, and the later ones come after it on the queue. */
+/* The first draw waits for the game's semaphores if any must, and the later ones come after it on the queue. */
 static void draw_picture(struct present *present, struct fg_vk_swapchain *swapchain, uint32_t image,
                          const struct fg_picture *picture, const struct fg_turn *turn)
 {
@@ -32,7 +34,7 @@ static void draw_picture(struct present *present, struct fg_vk_swapchain *swapch
                                   image,
                                   picture,
                                   turn->frame_ms,
-                                  present->drawn_count ? 0 : present->game->waitSemaphoreCount,
+                                  present->in_order || present->drawn_count ? 0 : present->game->waitSemaphoreCount,
                                   present->game->pWaitSemaphores};
 
     if (!swapchain->painter)
@@ -94,7 +96,11 @@ static VkResult present_and_count(struct present *present, VkQueue queue, VkResu
     VkPresentInfoKHR info = *present->game;
 
     if (present->drawn_count) {
-        info.waitSemaphoreCount = present->drawn_count;
+        /* Ours come first: a driver that blocks on each in turn then blocks once. */
+        const uint32_t kept = present->in_order ? info.waitSemaphoreCount : 0;
+        if (kept)
+            memcpy(present->drawn + present->drawn_count, info.pWaitSemaphores, kept * sizeof(VkSemaphore));
+        info.waitSemaphoreCount = present->drawn_count + kept;
         info.pWaitSemaphores = present->drawn;
     }
     /* With several swapchains, one can fail while the others are shown. */
@@ -129,18 +135,19 @@ static bool is_ours(const struct fg_vk_device *device)
 FG_HOT VkResult fg_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
     struct fg_vk_device *device = fg_vk_device_of(queue);
-    VkSemaphore usual_drawn[USUAL_SWAPCHAIN_LIMIT];
-    VkResult usual_results[USUAL_SWAPCHAIN_LIMIT] = {0};
-    struct present present = {device, fg_vk_queue_of(device, queue), info, fg_now(), 0, usual_drawn};
+    VkSemaphore usual_drawn[USUAL_LIMIT];
+    VkResult usual_results[USUAL_LIMIT] = {0};
+    struct present present = {device, fg_vk_queue_of(device, queue), info, fg_now(), fg_vk_note_present(&device->signals, queue, info), 0, usual_drawn};
+    const size_t room = (size_t)info->swapchainCount + info->waitSemaphoreCount;
     VkResult *results = usual_results;
 
     if (!is_ours(device))
         return device->QueuePresentKHR(queue, info);
-    if (info->swapchainCount > USUAL_SWAPCHAIN_LIMIT) {
-        present.drawn = calloc(info->swapchainCount, sizeof(VkSemaphore) + sizeof(VkResult));
+    if (room > USUAL_LIMIT) {
+        present.drawn = calloc(room, sizeof(VkSemaphore) + sizeof(VkResult));
         if (!present.drawn)
             return device->QueuePresentKHR(queue, info);
-        results = (VkResult *)(present.drawn + info->swapchainCount);
+        results = (VkResult *)(present.drawn + room);
     }
     fg_vk_link->claim_swap();
     for (uint32_t i = 0; i < info->swapchainCount && fg_vk_link->shows_hud && !fg_vk_link->exiting; i++) {

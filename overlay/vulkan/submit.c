@@ -76,6 +76,16 @@ static bool can_be_lengthened(const VkSubmitInfo *batch)
            !(protection && protection->protectedSubmit);
 }
 
+static void note_semaphores(struct fg_vk_signals *signals, VkQueue queue, uint32_t count, const VkSubmitInfo *batches)
+{
+    for (const VkSubmitInfo *batch = batches; count--; batch++) {
+        for (uint32_t i = 0; i < batch->waitSemaphoreCount; i++)
+            fg_vk_note_wait(signals, batch->pWaitSemaphores[i]);
+        for (uint32_t i = 0; i < batch->signalSemaphoreCount; i++)
+            fg_vk_note_signal(signals, batch->pSignalSemaphores[i], queue);
+    }
+}
+
 FG_HOT VkResult fg_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
 {
     struct copy copy;
@@ -83,6 +93,7 @@ FG_HOT VkResult fg_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitIn
     bool timeable = true;
 
     copy.device = fg_vk_device_of(queue);
+    note_semaphores(&copy.device->signals, queue, count, batches);
     for (uint32_t i = 0, end = is_timed(&copy, queue) ? count : 0; i < end; i++) {
         copy.timed += batches[i].commandBufferCount > 0;
         command_count += batches[i].commandBufferCount + 2;
@@ -106,6 +117,16 @@ FG_HOT VkResult fg_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitIn
     return conclude(&copy, copy.device->QueueSubmit(queue, count, longer, fence));
 }
 
+static void note_semaphores2(struct fg_vk_signals *signals, VkQueue queue, uint32_t count, const VkSubmitInfo2 *batches)
+{
+    for (const VkSubmitInfo2 *batch = batches; count--; batch++) {
+        for (uint32_t i = 0; i < batch->waitSemaphoreInfoCount; i++)
+            fg_vk_note_wait(signals, batch->pWaitSemaphoreInfos[i].semaphore);
+        for (uint32_t i = 0; i < batch->signalSemaphoreInfoCount; i++)
+            fg_vk_note_signal(signals, batch->pSignalSemaphoreInfos[i].semaphore, queue);
+    }
+}
+
 static VkResult submit2(struct fg_vk_device *device, PFN_vkQueueSubmit2 submit, VkQueue queue, uint32_t count,
                         const VkSubmitInfo2 *batches, VkFence fence)
 {
@@ -114,6 +135,7 @@ static VkResult submit2(struct fg_vk_device *device, PFN_vkQueueSubmit2 submit, 
     bool timeable = true;
 
     copy.device = device;
+    note_semaphores2(&device->signals, queue, count, batches);
     for (uint32_t i = 0, end = is_timed(&copy, queue) ? count : 0; i < end; i++) {
         copy.timed += batches[i].commandBufferInfoCount > 0;
         command_count += batches[i].commandBufferInfoCount + 2;

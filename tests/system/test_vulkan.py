@@ -50,7 +50,7 @@ def test_each_surface_gets_a_hud_and_a_row_a_frame(scenario):
     assert_streams(numbers(scenario, VALIDATION))
 
 
-@pytest.mark.parametrize("scenario", ["out-of-date", "three-queues"])
+@pytest.mark.parametrize("scenario", ["out-of-date", "finished-on-compute", "three-queues"])
 def test_what_only_a_real_driver_does(scenario):
     assert_streams(numbers(scenario, VALIDATION, MOCK))
 

@@ -201,10 +201,12 @@ static VkResult acquire(VkDevice handle, VkSwapchainKHR swapchain, uint64_t time
 
 static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
 {
+    const char *waits = getenv(MOCK_WAITS);
     const char *first = getenv(MOCK_FIRST_RESULT);
     VkResult result = first ? VK_ERROR_OUT_OF_DATE_KHR : VK_SUCCESS;
     VkPipelineStageFlags stages[WAIT_LIMIT];
 
+    CHECK(!waits || strtoul(waits, NULL, 10) == info->waitSemaphoreCount);
     presented = true;
     count_unknown(info->pNext);
     for (size_t i = 0; i < WAIT_LIMIT; i++)

@@ -259,6 +259,38 @@ static void present_from_compute(void)
     leave(&window);
 }
 
+/* The semaphores that the present waits for are signalled on another queue than its own. */
+static void finished_on_compute(void)
+{
+    enum { MANY = 20 };
+    struct window window = ready_window(&theatre);
+    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    VkSemaphore many[MANY];
+
+    for (size_t i = 1; i < MANY; i++)
+        many[i] = theatre_semaphore(&theatre);
+    window_await_hud(&window);
+    setenv(MOCK_WAITS, "1", 1);
+    for (uint32_t count = MANY; count; count--) {
+        window_draw(&window, false);
+        many[0] = window.drawn[window.image];
+        VK(vkQueueSubmit(theatre.queues[MOCK_COMPUTE_FAMILY], 1,
+                         INFO(VkSubmitInfo, SUBMIT_INFO, .waitSemaphoreCount = 1, .pWaitSemaphores = many,
+                              .pWaitDstStageMask = &stage, .signalSemaphoreCount = count, .pSignalSemaphores = many),
+                         VK_NULL_HANDLE));
+        VK(vkQueuePresentKHR(theatre.queues[0],
+                             INFO(VkPresentInfoKHR, PRESENT_INFO_KHR, .waitSemaphoreCount = count,
+                                  .pWaitSemaphores = many, .swapchainCount = 1, .pSwapchains = &window.swapchain,
+                                  .pImageIndices = &window.image)));
+        VK(vkDeviceWaitIdle(theatre.device));
+    }
+    setenv(MOCK_WAITS, "2", 1); /* the game's and the overlay's */
+    window_frame(&window);
+    leave(&window);
+    for (size_t i = 1; i < MANY; i++)
+        vkDestroySemaphore(theatre.device, many[i], NULL);
+}
+
 static _Atomic bool stop;
 
 static void *submit_to_side_queue(void *argument)
@@ -432,6 +464,7 @@ int main(int argc, char **argv)
         {"out-of-date", out_of_date},
         {"unknown-structures", unknown_structures},
         {"present-from-compute", present_from_compute},
+        {"finished-on-compute", finished_on_compute},
         {"three-queues", three_queues},
         {"submits", submits},
         {"instances-and-devices", instances_and_devices},
