@@ -80,7 +80,8 @@ vec3 encode(vec3 colour)
 
 void main()
 {
-    ivec2 at = ivec2(gl_FragCoord.xy) - panel.xy;
+    // Helper invocations run just outside the panel, and their reads are not checked unless the game asked for that.
+    ivec2 at = clamp(ivec2(gl_FragCoord.xy) - panel.xy, ivec2(0), panel.zw - 1);
     vec4 colour = unpackUnorm4x8(pixels[at.y * panel.z + at.x]);
 
     colour = with_graph(colour, vec2(at.x - graph_corner.x, graph_corner.y - at.y));

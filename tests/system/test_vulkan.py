@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 from helpers import LOG, VULKAN_HOSTS, assert_logged, graphics, play, run, sample_with
-from rig import BUILD, FRAMEGLASS, read_log, started
+from rig import BUILD, FRAMEGLASS, RECENT, RECENT_DRIVER, read_log, started
 
 VALIDATION = "VK_LAYER_KHRONOS_validation"
 MOCK = "VK_LAYER_FRAMEGLASS_mock"
 OURS = "VK_LAYER_FRAMEGLASS_overlay_x86_64"
+
+SCENARIOS = """plain no-attachment-usage two-in-one-present twelve-in-one-present no-semaphores-and-many retired sizes
+submits instances-and-devices""".split()
 
 pytestmark = pytest.mark.usefixtures("display")
 
@@ -41,13 +44,19 @@ def test_the_layers_are_in_the_order_that_these_tests_rely_on():
     assert 0 < chain.index(OURS) < chain.index(VALIDATION) < chain.index(MOCK)
 
 
-@pytest.mark.parametrize(
-    "scenario",
-    """plain no-attachment-usage two-in-one-present twelve-in-one-present no-semaphores-and-many retired sizes submits
-    instances-and-devices""".split(),
-)
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_each_surface_gets_a_hud_and_a_row_a_frame(scenario):
     assert_streams(numbers(scenario, VALIDATION))
+
+
+@pytest.mark.skipif(not RECENT.exists(), reason="./dev test --full installs a recent driver")
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_so_with_a_recent_driver_and_validation_layer(scenario):
+    recent = {"VK_LAYER_PATH": RECENT / "share/vulkan/explicit_layer.d", "LD_LIBRARY_PATH": RECENT / "lib"}
+    # With several swapchains it reports hazards with no overlay too (Vulkan-ValidationLayers #8576 and #13117).
+    synchronisation = "false" if "in-one-present" in scenario else "true"
+    settings = {"VK_LAYER_ENABLES": "", "VK_KHRONOS_VALIDATION_VALIDATE_SYNC": synchronisation}
+    assert_streams(numbers(scenario, VALIDATION, env=RECENT_DRIVER | recent | settings))
 
 
 @pytest.mark.parametrize("scenario", ["out-of-date", "finished-on-compute", "three-queues"])

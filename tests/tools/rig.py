@@ -16,6 +16,10 @@ FRAMEGLASS = BUILD / "frameglass"
 SHIM = BUILD / "overlay" / "libframeglass.so"
 HOSTS = BUILD / "tests" / "hosts"
 
+# What ./dev installs for --full and the benchmark.
+RECENT = BUILD / "recent"
+RECENT_DRIVER = {"VK_ICD_FILENAMES": ":".join(map(str, RECENT.glob("share/vulkan/icd.d/lvp_icd*.json")))}
+
 # Captures and the yardstick are other people's work, and are read where they lie.
 SHARED = Path(os.environ.get("FRAMEGLASS_SHARED", SOURCE.parent / "shared"))
 
