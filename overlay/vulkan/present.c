@@ -14,7 +14,8 @@ struct present {
     const struct fg_vk_queue *queue; /* may be NULL */
     const VkPresentInfoKHR *game;
     int64_t ns;
-    bool in_order; /* the game's semaphores are signalled by this queue, so the present waits for them and we need not */
+    bool
+        in_order; /* the game's semaphores are signalled by this queue, so the present waits for them and we need not */
     uint32_t drawn_count;
     VkSemaphore *drawn; /* room for one for each swapchain, and for the game's */
 };
@@ -137,7 +138,9 @@ FG_HOT VkResult fg_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info
     struct fg_vk_device *device = fg_vk_device_of(queue);
     VkSemaphore usual_drawn[USUAL_LIMIT];
     VkResult usual_results[USUAL_LIMIT] = {0};
-    struct present present = {device, fg_vk_queue_of(device, queue), info, fg_now(), fg_vk_note_present(&device->signals, queue, info), 0, usual_drawn};
+    struct present present = {
+        device,     fg_vk_queue_of(device, queue), info, fg_now(), fg_vk_note_present(&device->signals, queue, info), 0,
+        usual_drawn};
     const size_t room = (size_t)info->swapchainCount + info->waitSemaphoreCount;
     VkResult *results = usual_results;
 

@@ -1,6 +1,6 @@
 /*
- * Which queue a binary semaphore's pending signal was submitted to. A draw on that same queue comes after it anyway, and
- * need not wait for it, which costs a driver more than the rest of the draw. Any thread; no lock.
+ * Which queue a binary semaphore's pending signal was submitted to. A draw on that same queue comes after it anyway,
+ * and need not wait for it, which costs a driver more than the rest of the draw. Any thread; no lock.
  *
  * It may forget, which only costs that wait. Zeroed storage knows of none.
  */

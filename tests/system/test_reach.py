@@ -129,7 +129,7 @@ def test_32_bit_lookups_are_the_same_as_without_us(display):
 
 @pytest.fixture
 def container(tmp_path, display):
-    """Like Steam's: its /usr links to the host's drivers under /run/host, and has none of the libraries that we use."""
+    """Like Steam's: its /usr links to the drivers under /run/host, and has none of the libraries that we use."""
     if subprocess.run(["bwrap", "--unshare-pid", "--dev-bind", "/", "/", "true"]).returncode:
         pytest.skip("this machine allows no containers")
     libraries = tmp_path / "usr/lib/x86_64-linux-gnu"

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rig import FRAMEGLASS, HOSTS, SHARED, SHIM, started, virtual_screen
+from rig import FRAMEGLASS, HOSTS, RECENT, RECENT_DRIVER, SHARED, SHIM, started, virtual_screen
 
 YARDSTICK = SHARED / "yardstick"
 NO_RASTERISER = {"GALLIUM_NOOP": "1"}
@@ -57,6 +57,20 @@ def shim_start_ms() -> float:
     return (statistics.median(times[1]) - statistics.median(times[0])) * 1000
 
 
+def submit_us(rounds: int, display: str) -> float:
+    """What the layer adds to a submit, beyond what two command buffers with a timestamp each add."""
+    host = str(HOSTS / "vulkan/submits")
+    commands = [[str(FRAMEGLASS), "run", host], [host, "timestamps"]]
+    environment = os.environ | RECENT_DRIVER | {"DISPLAY": display}
+    times = [[int(subprocess.check_output(command, env=environment)) for command in commands] for _ in range(rounds)]
+    return statistics.median(ours - own for ours, own in times) / 1000
+
+
+def measure_vulkan(rounds: int) -> Table:
+    """On a headless surface, since the copy to an X window would drown the figure."""
+    return overhead(rounds, ["--api", "vk"], RECENT_DRIVER, ours=f"{OURS} --", mangohud="mangohud")
+
+
 def memory_growth_kib(folder: str) -> int:
     """How much a logging game's resident memory grows from its 10th second to its 70th."""
     print("watching memory for 70 s", file=sys.stderr)
@@ -80,6 +94,7 @@ def report(rounds: int, folder: str, display: str) -> None:
     capped = overhead(rounds, ["--fps", "240"], NO_RASTERISER, **peers, floor=floor)
     window = overhead(rounds, ["--fps", "0", "--api", "glx"], NO_RASTERISER | {"DISPLAY": display}, **peers)
     drawn = overhead(rounds, ["--fps", "240"], {}, **peers, floor=floor)
+    vulkan = measure_vulkan(rounds) if RECENT.exists() else None
     growth, start = memory_growth_kib(folder), shim_start_ms()
 
     print("| Setting | Added | Frameglass | MangoHud | Floor | Ratio | Target |\n|---|---|---|---|---|---|---|")
@@ -90,6 +105,10 @@ def report(rounds: int, folder: str, display: str) -> None:
     print_ratio("no rasteriser, 240 FPS", "CPU µs a frame, all threads", capped, "cpu_us_per_frame", (2, 3))
     print_ratio("llvmpipe, 240 FPS", "mean µs in the swap", drawn, "present_mean_us", (1, 2))
     print_ratio("llvmpipe, 240 FPS", "ms of first frame and worst later stall", drawn, "start_ms", (1, 2))
+    if vulkan:
+        print_ratio("Vulkan, 240 FPS", "median CPU µs in the present", vulkan, "present_cpu_p50_us", (1, 2))
+        print_ratio("Vulkan, 240 FPS", "ms of first frame", vulkan, "first_frame_ms", (1, 2))
+        print_ratio("Vulkan, 240 FPS", "ms of first frame and worst later stall", vulkan, "start_ms", (1, 2))
 
     ours = drawn["ours"]
     print("\n| Figure | Frameglass | Target |\n|---|---|---|")
@@ -102,8 +121,13 @@ def report(rounds: int, folder: str, display: str) -> None:
     print_limit("Added to starting a program that never draws", start, "ms", 0.5)
     logged = uncapped["logging"]["present_mean_us"] - uncapped["ours"]["present_mean_us"]
     print_limit("Added to the swap by logging, uncapped", logged, "µs", 1)
+    if vulkan:
+        print_limit("Frames on which its graph moves in Vulkan", vulkan["ours"]["hud_moving_pct"], "%", 100, True)
+        print_limit("Added to a Vulkan submit, beyond its timestamps", submit_us(rounds, display), "µs", 1)
     print("\nWith llvmpipe, CPU µs a frame in all threads, which is mostly filling the HUD's pixels:", end="")
     print(",".join(f" {name} {drawn[name]['cpu_us_per_frame']:.0f}" for name in ("ours", "mangohud", "floor")))
+    if vulkan:
+        print("With lavapipe:" + ",".join(f" {name} {vulkan[name]['cpu_us_per_frame']:.0f}" for name in peers))
 
 
 def main() -> None:
@@ -112,6 +136,7 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     if not (YARDSTICK / "overhead").exists():
         sys.exit(f"The yardstick is not in {YARDSTICK}; set FRAMEGLASS_SHARED to the folder that holds it.")
+    os.environ.pop("DISPLAY", None)
     with tempfile.TemporaryDirectory() as folder, virtual_screen() as display:
         report(rounds, folder, display)
 

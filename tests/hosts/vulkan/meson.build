@@ -26,6 +26,7 @@ foreach shader : ['load.vert', 'load.frag']
   )
 endforeach
 executable('loads', 'loads.c', load_shaders, dependencies: [theatre, stage, x11], kwargs: beside_libraries)
+executable('submits', 'submits.c', dependencies: theatre, kwargs: beside_libraries)
 executable('picture', 'picture.c', dependencies: [theatre, stage, hud], kwargs: beside_libraries)
 executable(
   'translated',

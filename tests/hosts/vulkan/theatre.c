@@ -11,6 +11,8 @@ struct theatre theatre_add_device(const struct theatre *theatre)
     VkQueueFamilyProperties families[QUEUE_LIMIT];
     VkDeviceQueueCreateInfo queues[QUEUE_LIMIT];
     const float priority = 1;
+    void *timelines =
+        INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .timelineSemaphore = VK_TRUE);
 
     vkGetPhysicalDeviceQueueFamilyProperties(more.gpu, &more.queue_count, NULL);
     CHECK(more.queue_count <= QUEUE_LIMIT);
@@ -21,7 +23,7 @@ struct theatre theatre_add_device(const struct theatre *theatre)
     VK(vkCreateDevice(more.gpu,
                       INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO,
                            .pNext = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                         .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE),
+                                         .pNext = timelines, .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE),
                            .queueCreateInfoCount = more.queue_count, .pQueueCreateInfos = queues,
                            .enabledExtensionCount = 1, .ppEnabledExtensionNames = &extension),
                       NULL, &more.device));
