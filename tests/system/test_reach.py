@@ -138,10 +138,10 @@ def container(tmp_path, display):
         if not file.name.startswith(("libepoxy", "libfreetype", "libinih", "libpfm")):
             (libraries / file.name).symlink_to(f"/run/host{file.resolve()}")
     (tmp_path / "usr/share").symlink_to("/run/host/usr/share")
-    return f"""bwrap --die-with-parent --unshare-pid --proc /proc --dev /dev --bind /dev/shm /dev/shm --ro-bind /sys /sys
-        --ro-bind {tmp_path}/usr /usr --symlink usr/lib /lib --symlink usr/lib/x86_64-linux-gnu /lib64
-        --tmpfs /run --ro-bind /usr /run/host/usr --bind {tmp_path} {tmp_path} --ro-bind {HOSTS} {HOSTS}
-        --ro-bind /tmp/.X11-unix /tmp/.X11-unix""".split()
+    return f"""bwrap --die-with-parent --unshare-pid --proc /proc --dev /dev --bind /dev/shm /dev/shm
+        --ro-bind /sys /sys --ro-bind {tmp_path}/usr /usr --symlink usr/lib /lib
+        --symlink usr/lib/x86_64-linux-gnu /lib64 --tmpfs /run --ro-bind /usr /run/host/usr
+        --bind {tmp_path} {tmp_path} --ro-bind {HOSTS} {HOSTS} --ro-bind /tmp/.X11-unix /tmp/.X11-unix""".split()
 
 
 @pytest.mark.parametrize("api", GAMES)
