@@ -21,6 +21,23 @@ int fg_metric_find(const char *name)
     return -1;
 }
 
+bool fg_source_is_of_game(enum fg_source_id source)
+{
+    enum { SYSTEM, GAME };
+    static const bool of_game[FG_SOURCE_COUNT] = {
+#define SOURCE(id, name, subject, reads) subject == GAME,
+#include "collector/sources.def"
+#undef SOURCE
+        [FG_SOURCE_FRAMES] = true,
+    };
+    return of_game[source];
+}
+
+bool fg_metric_is_of_game(enum fg_metric_id id)
+{
+    return fg_source_is_of_game(fg_metrics[id].source) || id == FG_GAME_GPU_LOAD_PCT || id == FG_GAME_VRAM_MIB;
+}
+
 const char *fg_status_name(enum fg_status status)
 {
     static const char *const names[FG_STATUS_COUNT] = {"unsupported", "ok", "denied", "asleep", "stale"};
@@ -51,8 +68,26 @@ void fg_value_fail(struct fg_value *value, const char *what, int error)
     fg_value_miss(value, status, "%s: %s", what, error == -EBADMSG ? "unexpected content" : strerror(-error));
 }
 
+void fg_value_set_within(struct fg_value *value, double number, double least, double most, const char *what)
+{
+    if (number >= least && number <= most)
+        fg_value_set(value, number);
+    else
+        fg_value_miss(value, FG_UNSUPPORTED, "%s: an impossible reading", what);
+}
+
+static void format(const struct fg_value *value, int decimals, char out[FG_VALUE_TEXT_SIZE])
+{
+    if (!fg_value_ok(value) || !fg_format(out, FG_VALUE_TEXT_SIZE, "%.*f", decimals, value->number))
+        out[0] = 0;
+}
+
 void fg_value_format(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE])
 {
-    if (!fg_value_ok(value) || !fg_format(out, FG_VALUE_TEXT_SIZE, "%.*f", fg_metrics[id].decimals, value->number))
-        out[0] = 0;
+    format(value, fg_metrics[id].decimals, out);
+}
+
+void fg_value_format_briefly(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE])
+{
+    format(value, fg_metrics[id].decimals == 3 ? 1 : fg_metrics[id].decimals, out);
 }

@@ -5,14 +5,21 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum fg_source_id {
-    FG_SOURCE_CPU,
-    FG_SOURCE_MEMORY,
-    FG_SOURCE_PROCESS,
+#define SOURCE(id, ...) FG_SOURCE_##id,
+#include "collector/sources.def"
+#undef SOURCE
     FG_SAMPLED_SOURCE_COUNT,
-    FG_SOURCE_FRAMES = FG_SAMPLED_SOURCE_COUNT, /* fed by presents, not by the sampler */
+    FG_SOURCE_OWN = FG_SAMPLED_SOURCE_COUNT, /* the sampler's account of itself */
+    FG_SOURCE_FRAMES,                        /* fed by presents */
+    FG_SOURCE_COUNT
 };
+
+/* For sets of sources. */
+#define FG_SOURCE_BIT(id) (UINT32_C(1) << FG_SOURCE_##id)
+#define FG_ALL_SOURCES ((UINT32_C(1) << FG_SOURCE_COUNT) - 1)
 
 enum fg_metric_id {
 #define METRIC(id, ...) FG_##id,
@@ -20,6 +27,8 @@ enum fg_metric_id {
 #undef METRIC
     FG_METRIC_COUNT
 };
+
+enum { FG_FIRST_GPU_METRIC = FG_GPU_LOAD_PCT, FG_GPU_METRIC_COUNT = FG_GAME_VRAM_MIB + 1 - FG_GPU_LOAD_PCT };
 
 struct fg_metric {
     const char *name, *unit, *label, *help;
@@ -44,10 +53,8 @@ struct fg_value {
 int fg_metric_find(const char *name);
 
 /* Whether it describes one game or process rather than the machine. */
-static inline bool fg_metric_is_of_game(enum fg_metric_id id)
-{
-    return fg_metrics[id].source == FG_SOURCE_FRAMES || fg_metrics[id].source == FG_SOURCE_PROCESS;
-}
+bool fg_source_is_of_game(enum fg_source_id source);
+bool fg_metric_is_of_game(enum fg_metric_id id);
 
 const char *fg_status_name(enum fg_status status);
 
@@ -62,5 +69,11 @@ void fg_value_miss(struct fg_value *value, enum fg_status status, const char *fo
 /* Marks a value missing because reading `what` gave the negative errno `error`; -EBADMSG means unreadable content. */
 void fg_value_fail(struct fg_value *value, const char *what, int error);
 
+/* For a reading that no hardware could give: sets the value if it lies from `least` to `most`, and else fails it. */
+void fg_value_set_within(struct fg_value *value, double number, double least, double most, const char *what);
+
 /* Writes the number with the metric's decimals, or nothing if it is missing. The thread's locale must be C. */
 void fg_value_format(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE]);
+
+/* The same for a screen, where a metric with three decimals gets one. */
+void fg_value_format_briefly(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE]);

@@ -1,29 +1,50 @@
-/* What a source of metrics provides. The sampler never runs two of a source's functions at once. */
+/* What a source of metrics provides. The sampler never runs two of a source's functions on one state at once. */
 #pragma once
 
+#include "collector/frames/graphics.h"
 #include "collector/root.h"
 #include "collector/snapshot.h"
 
-#include <stdint.h>
+/* What the owner of a sampler wants of the next sample. */
+struct fg_wish {
+    uint32_t sources;                   /* a bit for each */
+    const struct fg_graphics *graphics; /* what the game draws with, or NULL if that is not known; borrowed */
+    bool presenting;                    /* the game is, so its GPU is awake */
+    bool may_disturb;                   /* queries that can make a game stutter are wanted too */
+};
 
+/* All but `read` may be NULL. */
 struct fg_source {
     size_t state_size; /* the sampler owns the state, which starts zeroed */
     int64_t period_ns; /* the shortest useful time between reads */
 
-    /* Takes a reading into the state, on a worker; may block. */
-    void (*read)(void *state, const struct fg_scope *scope);
+    /* Before each read, on the sampling thread: copies what the read needs. False if it is not to happen. */
+    bool (*prepare)(void *state, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish);
 
-    /* Sets each of the source's metrics from that reading, on the sampling thread; never blocks. */
+    /* Takes a reading, on a worker; may block. Sets each of the source's metrics in `values`, and touches no other. */
+    void (*read)(void *state, const struct fg_scope *scope, struct fg_value *values);
+
+    /* Puts the source's lists into the snapshot, on the sampling thread; never blocks. */
     void (*report)(void *state, struct fg_snapshot *snapshot);
 
     /* Frees what the state holds. */
     void (*finish)(void *state);
 };
 
-extern const struct fg_source fg_cpu_source, fg_memory_source, fg_process_source;
+#define SOURCE(id, name, ...) extern const struct fg_source fg_##name##_source;
+#include "collector/sources.def"
+#undef SOURCE
+
+/* Sets each of a source's metrics to `value`. */
+void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value);
 
 /* The reason for a rate that has only its first reading. */
 #define FG_REASON_FIRST_SAMPLE "waiting for a second sample"
 
 /* The reason for a game's metric when only the system is measured. */
 #define FG_REASON_NO_PROCESS "no game or process was chosen"
+
+/* The reason for what the wish leaves out. */
+#define FG_REASON_UNWANTED "it is neither shown nor logged, and so is not read"
+
+#define FG_REASON_SLOW "its source is slow to answer"

@@ -37,6 +37,36 @@ const char *fg_find_line(const char *text, const char *key)
     return NULL;
 }
 
+bool fg_find_number(const char *text, const char *key, uint64_t *value)
+{
+    const char *cursor = fg_find_line(text, key);
+    return cursor && fg_scan_u64(&cursor, value) && (*cursor == ' ' || *cursor == '\n' || !*cursor);
+}
+
+void fg_find_text(const char *text, const char *key, char *out, size_t size)
+{
+    const char *value = fg_find_line(text, key);
+
+    value = value ? value + strspn(value, " \t") : "";
+    fg_format(out, size, "%.*s", (int)FG_MIN(strcspn(value, "\n"), size), value);
+    fg_make_printable(out);
+}
+
+bool fg_starts_with(const char *text, const char *start)
+{
+    return !strncmp(text, start, strlen(start));
+}
+
+bool fg_has_word(const char *list, char separator, const char *word)
+{
+    const size_t length = strlen(word);
+
+    for (const char *at = list; length && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == separator) && (!at[length] || at[length] == separator))
+            return true;
+    return false;
+}
+
 bool fg_format(char *out, size_t size, const char *format, ...)
 {
     va_list arguments;

@@ -11,7 +11,7 @@
 
 enum { LEAST_STACK_BYTES = 1 << 20 };
 
-static _Atomic pid_t threads[16]; /* 0 marks a free place */
+static _Atomic pid_t threads[FG_OWN_THREAD_LIMIT]; /* 0 marks a free place */
 
 int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -69,6 +69,11 @@ bool fg_thread_is_ours(pid_t thread)
         if (threads[i] == thread)
             return true;
     return false;
+}
+
+pid_t fg_own_thread(size_t index)
+{
+    return threads[index];
 }
 
 unsigned fg_threads_running(void)

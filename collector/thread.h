@@ -20,6 +20,11 @@ bool fg_thread_is_ours(pid_t thread);
 /* The CPU time of any thread of this process, in ns; -1 if it has ended. */
 int64_t fg_thread_cpu_ns(pid_t thread);
 
+enum { FG_OWN_THREAD_LIMIT = 24 };
+
+/* One of our threads, which may have ended; 0 if the place is free. */
+pid_t fg_own_thread(size_t index);
+
 /* Our threads that still run. */
 unsigned fg_threads_running(void);
 

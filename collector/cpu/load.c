@@ -1,4 +1,4 @@
-/* The CPU source: load in total and per CPU from /proc/stat, and the online and allowed sets. */
+/* The CPU source: load in total and per CPU from /proc/stat, the sets of CPUs, and the topology. */
 #include "collector/clock.h"
 #include "collector/cpu/usable.h"
 #include "collector/source.h"
@@ -11,25 +11,30 @@
 /* Clock ticks since boot, from one line. */
 struct ticks {
     uint64_t busy, idle;
+    uint64_t stolen; /* a part of `busy` */
 };
 
 struct reading {
     int error;
+    bool has_steal;
     struct fg_cpu_set listed; /* the CPUs that have a line */
     struct ticks *cpus;       /* by id */
     size_t capacity;
 };
 
 struct state {
-    struct fg_file stat, online_file;
+    struct fg_file stat;
     struct reading readings[2];
     unsigned taken; /* the newest reading is readings[taken % 2] */
-    struct fg_cpu_set online, allowed;
-    int online_error, allowed_error;
+    struct fg_usable usable;
+    bool has_loads; /* `readings` can be joined to the online CPUs */
+    bool topology_is_new;
+    struct fg_cpu_set surveyed; /* the online CPUs that the topology is of */
+    struct fg_topology topology;
 };
 
 /* Columns: user nice system idle iowait irq softirq steal. The guest columns after them repeat user and nice. */
-static bool scan_ticks(const char *line, struct ticks *ticks)
+static bool scan_ticks(const char *line, struct ticks *ticks, bool *has_steal)
 {
     enum { IDLE = 3, IOWAIT = 4, COLUMNS = 8 };
     uint64_t value;
@@ -41,12 +46,15 @@ static bool scan_ticks(const char *line, struct ticks *ticks)
         if (__builtin_add_overflow(*sum, value, sum))
             return false;
     }
+    *has_steal &= column == COLUMNS;
+    ticks->stolen = column == COLUMNS ? value : 0;
     return column > IDLE && (*line == '\n' || (*line == ' ' && column == COLUMNS));
 }
 
 static int parse_stat(const char *text, struct reading *reading)
 {
     reading->listed = (struct fg_cpu_set){0};
+    reading->has_steal = true;
     for (; !strncmp(text, "cpu", 3); text = fg_next_line(text)) {
         const char *cursor = text + 3;
         uint64_t id;
@@ -62,29 +70,11 @@ static int parse_stat(const char *text, struct reading *reading)
             reading->cpus = cpus;
             reading->capacity = capacity;
         }
-        if (!scan_ticks(cursor, &reading->cpus[id]))
+        if (!scan_ticks(cursor, &reading->cpus[id], &reading->has_steal))
             return -EBADMSG;
         fg_cpu_set_add(&reading->listed, (unsigned)id);
     }
     return fg_cpu_set_span(&reading->listed) ? 0 : -EBADMSG;
-}
-
-static void read_cpu(void *opaque, const struct fg_scope *scope)
-{
-    struct state *state = opaque;
-    struct reading *reading = &state->readings[++state->taken % 2];
-
-    reading->error = fg_file_reread(&state->stat, scope, "/proc/stat");
-    if (!reading->error)
-        reading->error = parse_stat(state->stat.text, reading);
-    state->online_error = fg_cpus_online(scope, &state->online_file, &state->online);
-    if (state->online_error && !reading->error) {
-        state->online = reading->listed; /* no /sys, but only online CPUs have a line */
-        state->online_error = 0;
-    }
-    state->allowed_error =
-        state->online_error ? state->online_error : fg_cpus_allowed(scope, &state->online, &state->allowed);
-    fg_cpu_set_intersect(&state->allowed, &state->online);
 }
 
 static void report_count(struct fg_value *value, const struct fg_cpu_set *set, const char *what, int error)
@@ -108,76 +98,107 @@ static bool ticks_between(const struct reading *old, const struct reading *new, 
         return false;
     delta->busy = after->busy - before->busy;
     delta->idle = after->idle > before->idle ? after->idle - before->idle : 0; /* iowait can step back */
+    delta->stolen = after->stolen > before->stolen ? FG_MIN(after->stolen - before->stolen, delta->busy) : 0;
     return delta->busy || delta->idle;
 }
 
-static double load_pct(struct ticks ticks)
+static double pct_of(uint64_t part, struct ticks ticks)
 {
-    return 100.0 * (double)ticks.busy / ((double)ticks.busy + (double)ticks.idle);
+    return 100.0 * (double)part / ((double)ticks.busy + (double)ticks.idle);
 }
 
-static void report_load(struct fg_value *value, struct ticks ticks)
+static void add_ticks(struct ticks *sum, struct ticks more)
+{
+    *sum = (struct ticks){sum->busy + more.busy, sum->idle + more.idle, sum->stolen + more.stolen};
+}
+
+static void set_share(struct fg_value *value, uint64_t part, struct ticks ticks)
 {
     if (ticks.busy || ticks.idle)
-        fg_value_set(value, load_pct(ticks));
+        fg_value_set_within(value, pct_of(part, ticks), 0, 100, "/proc/stat");
     else
         fg_value_miss(value, FG_STALE, "/proc/stat did not advance between two samples");
 }
 
-static void report_loads(const struct state *state, const struct reading *old, const struct reading *new,
-                         struct fg_snapshot *snapshot)
+static void set_loads(struct state *state, const struct reading *old, const struct reading *new, struct fg_value *values)
 {
-    /* lxcfs renumbers the lines from 0. They still add up, but say nothing about the CPU of the same id. */
-    const bool ids_agree = !memcmp(&new->listed, &state->online, sizeof state->online);
-    const unsigned span = fg_cpu_set_span(&new->listed);
-    struct fg_value *values = snapshot->values;
     struct ticks all = {0};
     struct ticks allowed = {0};
+    struct ticks delta;
 
-    for (unsigned id = 0; id < span; id++) {
-        struct ticks delta;
+    /* lxcfs renumbers the lines from 0. They still add up, but say nothing about the CPU of the same id. */
+    state->has_loads = !memcmp(&new->listed, &state->usable.online, sizeof new->listed);
+    FG_EACH_CPU (id, &new->listed) {
         if (!ticks_between(old, new, id, &delta))
             continue;
-        all = (struct ticks){all.busy + delta.busy, all.idle + delta.idle};
-        if (!ids_agree)
-            continue;
-        snapshot->cpus[id].load_pct = (float)load_pct(delta);
-        snapshot->cpus[id].has_load = true;
-        if (snapshot->cpus[id].allowed)
-            allowed = (struct ticks){allowed.busy + delta.busy, allowed.idle + delta.idle};
+        add_ticks(&all, delta);
+        if (fg_cpu_set_has(&state->usable.allowed, id))
+            add_ticks(&allowed, delta);
     }
-    report_load(&values[FG_CPU_LOAD_PCT], all);
+    set_share(&values[FG_CPU_LOAD_PCT], all.busy, all);
+    set_share(&values[FG_CPU_STEAL_PCT], all.stolen, all);
+    if (!old->has_steal || !new->has_steal)
+        fg_value_miss(&values[FG_CPU_STEAL_PCT], FG_UNSUPPORTED, "/proc/stat has no column for it");
     if (!fg_value_ok(&values[FG_CPU_ALLOWED_COUNT]))
         values[FG_CPU_ALLOWED_LOAD_PCT] = values[FG_CPU_ALLOWED_COUNT];
-    else if (!ids_agree)
+    else if (!state->has_loads)
         fg_value_miss(&values[FG_CPU_ALLOWED_LOAD_PCT], FG_UNSUPPORTED, "/proc/stat and /sys list different CPUs");
     else
-        report_load(&values[FG_CPU_ALLOWED_LOAD_PCT], allowed);
+        set_share(&values[FG_CPU_ALLOWED_LOAD_PCT], allowed.busy, allowed);
 }
 
-static void report_cpu(void *opaque, struct fg_snapshot *snapshot)
+static void read_cpu(void *opaque, const struct fg_scope *scope, struct fg_value *values)
 {
-    const struct state *state = opaque;
-    const struct reading *new = &state->readings[state->taken % 2];
-    const struct reading *old = &state->readings[(state->taken + 1) % 2];
-    struct fg_value *values = snapshot->values;
+    struct state *state = opaque;
+    struct fg_usable *usable = &state->usable;
+    const struct reading *old = &state->readings[state->taken % 2];
+    struct reading *new = &state->readings[++state->taken % 2];
 
-    report_count(&values[FG_CPU_ONLINE_COUNT], &state->online, FG_CPU_FOLDER "/online", state->online_error);
-    report_count(&values[FG_CPU_ALLOWED_COUNT], &state->allowed, "cpuset and affinity", state->allowed_error);
-    snapshot->cpu_span = state->online_error ? 0 : fg_cpu_set_span(&state->online);
-    for (unsigned id = 0; id < snapshot->cpu_span; id++)
-        snapshot->cpus[id] = (struct fg_cpu){.online = fg_cpu_set_has(&state->online, id),
-                                             .allowed = !state->allowed_error && fg_cpu_set_has(&state->allowed, id)};
+    new->error = fg_file_reread(&state->stat, scope, "/proc/stat");
+    if (!new->error)
+        new->error = parse_stat(state->stat.text, new);
+    fg_usable_read(usable, scope, new->error ? NULL : &new->listed);
+    report_count(&values[FG_CPU_ONLINE_COUNT], &usable->online, FG_CPU_FOLDER "/online", usable->online_error);
+    report_count(&values[FG_CPU_ALLOWED_COUNT], &usable->allowed, "cpuset and affinity", usable->allowed_error);
+    if (memcmp(&state->surveyed, &usable->online, sizeof usable->online) != 0) {
+        state->surveyed = usable->online;
+        state->topology_is_new = true;
+        fg_topology_read(&state->topology, scope, &usable->online);
+    }
 
+    state->has_loads = false;
     if (!new->error && !old->error && state->taken > 1) {
-        report_loads(state, old, new, snapshot);
+        set_loads(state, old, new, values);
         return;
     }
     if (new->error)
         fg_value_fail(&values[FG_CPU_LOAD_PCT], "/proc/stat", new->error);
     else
         fg_value_miss(&values[FG_CPU_LOAD_PCT], FG_STALE, FG_REASON_FIRST_SAMPLE);
-    values[FG_CPU_ALLOWED_LOAD_PCT] = values[FG_CPU_LOAD_PCT];
+    values[FG_CPU_ALLOWED_LOAD_PCT] = values[FG_CPU_STEAL_PCT] = values[FG_CPU_LOAD_PCT];
+}
+
+static void report_cpu(void *opaque, struct fg_snapshot *snapshot)
+{
+    struct state *state = opaque;
+    const struct reading *new = &state->readings[state->taken % 2];
+    const struct reading *old = &state->readings[(state->taken + 1) % 2];
+
+    snapshot->sets = state->usable.sets;
+    snapshot->cpu_span = fg_cpu_set_span(&state->usable.online);
+    for (unsigned id = 0; id < snapshot->cpu_span; id++) {
+        struct fg_cpu *cpu = &snapshot->cpus[id];
+        struct ticks delta;
+        cpu->online = fg_cpu_set_has(&state->usable.online, id);
+        cpu->allowed = fg_cpu_set_has(&state->usable.allowed, id);
+        cpu->has_load = state->has_loads && ticks_between(old, new, id, &delta);
+        cpu->has_steal = cpu->has_load && old->has_steal && new->has_steal;
+        cpu->load_pct = cpu->has_load ? (float)pct_of(delta.busy, delta) : 0;
+        cpu->steal_pct = cpu->has_load ? (float)pct_of(delta.stolen, delta) : 0;
+    }
+    if (state->topology_is_new)
+        fg_topology_copy(&snapshot->topology, &state->topology);
+    state->topology_is_new = false;
 }
 
 static void finish_cpu(void *opaque)
@@ -185,10 +206,10 @@ static void finish_cpu(void *opaque)
     struct state *state = opaque;
 
     fg_file_finish(&state->stat);
-    fg_file_finish(&state->online_file);
+    fg_usable_finish(&state->usable);
     free(state->readings[0].cpus);
     free(state->readings[1].cpus);
 }
 
 /* At 100 ticks a second, a shorter period would resolve a CPU's load to worse than 10 %. */
-const struct fg_source fg_cpu_source = {sizeof(struct state), 100 * FG_MS, read_cpu, report_cpu, finish_cpu};
+const struct fg_source fg_cpu_source = {sizeof(struct state), 100 * FG_MS, NULL, read_cpu, report_cpu, finish_cpu};

@@ -3,7 +3,6 @@
 #include "collector/text.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 unsigned fg_cpu_set_count(const struct fg_cpu_set *set)
@@ -21,6 +20,16 @@ unsigned fg_cpu_set_span(const struct fg_cpu_set *set)
         if (set->words[i - 1])
             return i * FG_CPU_WORD_BITS - (unsigned)__builtin_clzl(set->words[i - 1]);
     return 0;
+}
+
+unsigned fg_cpu_set_next(const struct fg_cpu_set *set, unsigned id)
+{
+    for (; id < FG_CPU_LIMIT; id += FG_CPU_WORD_BITS - id % FG_CPU_WORD_BITS) {
+        const unsigned long rest = set->words[id / FG_CPU_WORD_BITS] >> id % FG_CPU_WORD_BITS;
+        if (rest)
+            return id + (unsigned)__builtin_ctzl(rest);
+    }
+    return FG_CPU_LIMIT;
 }
 
 bool fg_cpu_set_contains(const struct fg_cpu_set *set, const struct fg_cpu_set *part)
@@ -85,20 +94,19 @@ int fg_cpu_set_parse_mask(struct fg_cpu_set *set, const char *text)
     return fg_cpu_set_span(set) ? 0 : -EBADMSG;
 }
 
-void fg_cpu_set_format(const struct fg_cpu_set *set, char out[FG_CPU_LIST_SIZE])
+bool fg_cpu_set_format(const struct fg_cpu_set *set, char *out, size_t size)
 {
-    const unsigned span = fg_cpu_set_span(set);
     size_t length = 0;
 
     out[0] = 0;
-    for (unsigned id = 0; id < span; id++) {
-        if (!fg_cpu_set_has(set, id))
-            continue;
-        unsigned first = id;
+    FG_EACH_CPU (id, set) {
+        const unsigned first = id;
         while (fg_cpu_set_has(set, id + 1))
             id++;
-        length += (size_t)snprintf(out + length, FG_CPU_LIST_SIZE - length, "%s%u", length ? "," : "", first);
-        if (id > first)
-            length += (size_t)snprintf(out + length, FG_CPU_LIST_SIZE - length, "-%u", id);
+        if (!(id > first ? fg_format(out + length, size - length, "%s%u-%u", length ? "," : "", first, id)
+                         : fg_format(out + length, size - length, "%s%u", length ? "," : "", id)))
+            return false;
+        length += strlen(out + length);
     }
+    return true;
 }

@@ -32,6 +32,12 @@ unsigned fg_cpu_set_count(const struct fg_cpu_set *set);
 /* The highest id plus one; 0 for an empty set. */
 unsigned fg_cpu_set_span(const struct fg_cpu_set *set);
 
+/* The lowest id from `id` on; FG_CPU_LIMIT if there is none. */
+unsigned fg_cpu_set_next(const struct fg_cpu_set *set, unsigned id);
+
+#define FG_EACH_CPU(id, set) \
+    for (unsigned id = fg_cpu_set_next(set, 0); (id) < FG_CPU_LIMIT; (id) = fg_cpu_set_next(set, (id) + 1))
+
 bool fg_cpu_set_contains(const struct fg_cpu_set *set, const struct fg_cpu_set *part);
 void fg_cpu_set_intersect(struct fg_cpu_set *set, const struct fg_cpu_set *other);
 void fg_cpu_set_unite(struct fg_cpu_set *set, const struct fg_cpu_set *other);
@@ -40,4 +46,5 @@ void fg_cpu_set_unite(struct fg_cpu_set *set, const struct fg_cpu_set *other);
 int fg_cpu_set_parse_list(struct fg_cpu_set *set, const char *text);
 int fg_cpu_set_parse_mask(struct fg_cpu_set *set, const char *text);
 
-void fg_cpu_set_format(const struct fg_cpu_set *set, char out[FG_CPU_LIST_SIZE]);
+/* As a list. False if it does not fit, as it always does in FG_CPU_LIST_SIZE. */
+bool fg_cpu_set_format(const struct fg_cpu_set *set, char *out, size_t size);

@@ -1,119 +1,214 @@
 #include "collector/cpu/topology.h"
 
-#include "collector/cpu/usable.h"
+#include "collector/gauge.h"
 #include "collector/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Counts groups by the sibling masks, since core and package ids are the platform's own and may repeat or be -1. */
-static unsigned count_groups(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_file *file,
-                             const char *mask_name)
-{
-    const unsigned span = fg_cpu_set_span(online);
-    struct fg_cpu_set counted = {0};
-    unsigned groups = 0;
+#define NODE_FOLDER "/sys/devices/system/node"
 
-    for (unsigned id = 0; id < span; id++) {
-        struct fg_cpu_set siblings;
-        if (!fg_cpu_set_has(online, id) || fg_cpu_set_has(&counted, id))
+enum { CACHE_INDEX_LIMIT = 8, FOLDER_SIZE = 128 };
+
+struct survey {
+    struct fg_topology *topology;
+    const struct fg_scope *scope;
+    const struct fg_cpu_set *online;
+    struct fg_file file;
+};
+
+/* From the first of the files that is there. Those whose names end in "list" are lists, and the others masks. */
+static bool read_set(struct survey *survey, const char *folder, const char *const *names, struct fg_cpu_set *set)
+{
+    for (; *names; names++) {
+        if (fg_file_read(&survey->file, survey->scope, "%s/%s", folder, *names))
             continue;
-        if (fg_file_read(file, scope, FG_CPU_FOLDER "/cpu%u/topology/%s", id, mask_name) ||
-            fg_cpu_set_parse_mask(&siblings, file->text) || !fg_cpu_set_has(&siblings, id))
-            return 0;
-        fg_cpu_set_unite(&counted, &siblings);
-        groups++;
+        if (!(strstr(*names, "list") ? fg_cpu_set_parse_list : fg_cpu_set_parse_mask)(set, survey->file.text))
+            return true;
     }
-    return groups;
+    return false;
 }
 
-static unsigned count_nodes(const struct fg_scope *scope)
+static bool read_siblings(struct survey *survey, unsigned id, const char *const *names, struct fg_cpu_set *set)
 {
-    unsigned nodes = 0;
-    DIR *folder = fg_open_folder(scope, "/sys/devices/system/node");
-    if (!folder)
-        return errno == ENOENT; /* a kernel without NUMA has one node */
-    while (fg_next_numbered(folder, "node") >= 0)
-        nodes++;
-    closedir(folder);
-    return nodes;
+    char folder[FOLDER_SIZE];
+
+    fg_format(folder, sizeof folder, FG_CPU_FOLDER "/cpu%u/topology", id);
+    return read_set(survey, folder, names, set);
 }
 
-/* Intel's hybrid CPUs have a PMU for each kind. */
-static unsigned kinds_by_pmu(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_file *file)
+static bool read_core(struct survey *survey, unsigned id, struct fg_cpu_set *set)
 {
-    unsigned kinds = 0;
-    DIR *folder = fg_open_folder(scope, "/sys/devices");
-    if (!folder)
-        return 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        struct fg_cpu_set cpus;
-        if (strncmp(entry->d_name, "cpu_", 4) != 0 ||
-            fg_file_read(file, scope, "/sys/devices/%s/cpus", entry->d_name) ||
-            fg_cpu_set_parse_list(&cpus, file->text))
+    static const char *const names[] = {"thread_siblings_list", "thread_siblings", "core_cpus_list", "core_cpus", NULL};
+    return read_siblings(survey, id, names, set);
+}
+
+static bool read_package(struct survey *survey, unsigned id, struct fg_cpu_set *set)
+{
+    static const char *const names[] = {"core_siblings_list", "core_siblings", "package_cpus_list", "package_cpus", NULL};
+    return read_siblings(survey, id, names, set);
+}
+
+static bool read_l3(struct survey *survey, unsigned id, struct fg_cpu_set *set)
+{
+    static const char *const names[] = {"shared_cpu_list", "shared_cpu_map", NULL};
+    char folder[FOLDER_SIZE];
+    int64_t level;
+
+    for (unsigned i = 0; i < CACHE_INDEX_LIMIT; i++) {
+        fg_format(folder, sizeof folder, FG_CPU_FOLDER "/cpu%u/cache/index%u", id, (i + 3) % CACHE_INDEX_LIMIT);
+        if (!fg_read_number(NULL, survey->scope, &level, "%s/level", folder) && level == 3)
+            return read_set(survey, folder, names, set);
+    }
+    return false;
+}
+
+static int16_t *field_of(struct survey *survey, unsigned id, size_t offset)
+{
+    return (int16_t *)((char *)&survey->topology->places[id] + offset);
+}
+
+/*
+ * Groups go by the sets of siblings, since core and package ids are the platform's own and may repeat or be -1.
+ * Returns their number, or 0 if sets overlap, or a CPU has none although each must.
+ */
+static unsigned find_groups(struct survey *survey, bool (*read)(struct survey *, unsigned, struct fg_cpu_set *),
+                            size_t offset, bool each_has_one)
+{
+    struct fg_cpu_set siblings;
+    unsigned count = 0;
+    bool sound = true;
+
+    FG_EACH_CPU (id, survey->online) {
+        if (!sound || *field_of(survey, id, offset) != FG_NOWHERE)
             continue;
-        fg_cpu_set_intersect(&cpus, online);
-        kinds += fg_cpu_set_span(&cpus) != 0;
+        if (!read(survey, id, &siblings) || !fg_cpu_set_has(&siblings, id)) {
+            sound = !each_has_one;
+            continue;
+        }
+        fg_cpu_set_intersect(&siblings, survey->online);
+        FG_EACH_CPU (sibling, &siblings) {
+            sound &= *field_of(survey, sibling, offset) == FG_NOWHERE;
+            *field_of(survey, sibling, offset) = (int16_t)count;
+        }
+        count++;
     }
-    closedir(folder);
-    return kinds;
+    for (unsigned id = 0; id < survey->topology->span && !sound; id++)
+        *field_of(survey, id, offset) = FG_NOWHERE;
+    return sound ? count : 0;
 }
 
-static int ascending(const void *left, const void *right)
+static void find_package_ids(struct survey *survey)
 {
-    const uint64_t *a = left;
-    const uint64_t *b = right;
-    return (*a > *b) - (*a < *b);
+    struct fg_topology *topology = survey->topology;
+    int16_t *ids = malloc(topology->packages * sizeof *ids);
+    int found = 0;
+
+    FG_EACH_CPU (id, survey->online) {
+        struct fg_place *place = &topology->places[id];
+        int64_t number;
+        if (ids && place->package == found) {
+            const int error =
+                fg_read_number(NULL, survey->scope, &number, FG_CPU_FOLDER "/cpu%u/topology/physical_package_id", id);
+            ids[found++] = (int16_t)(error || number < 0 || number > INT16_MAX ? FG_NOWHERE : number);
+        }
+        if (ids && place->package != FG_NOWHERE)
+            place->package_id = ids[place->package];
+    }
+    free(ids);
 }
 
-/* Counts the distinct values of a per-CPU file. Steps under 5 % do not count: firmware ranks equal cores apart. */
-static unsigned kinds_by_file(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_file *file,
-                              const char *name)
+static unsigned find_nodes(struct survey *survey)
 {
-    const unsigned span = fg_cpu_set_span(online);
-    uint64_t values[FG_CPU_LIMIT];
+    static const char *const names[] = {"cpulist", "cpumap", NULL};
+    DIR *nodes = fg_open_folder(survey->scope, NODE_FOLDER);
+    char folder[FOLDER_SIZE];
+    struct fg_cpu_set cpus;
     unsigned count = 0;
 
-    for (unsigned id = 0; id < span; id++) {
-        if (!fg_cpu_set_has(online, id))
+    if (!nodes)
+        return errno == ENOENT; /* a kernel without NUMA has one node */
+    for (int node; (node = fg_next_numbered(nodes, "node")) >= 0; count++) {
+        fg_format(folder, sizeof folder, NODE_FOLDER "/node%d", node);
+        if (node > INT16_MAX || !read_set(survey, folder, names, &cpus))
             continue;
-        if (fg_file_read(file, scope, FG_CPU_FOLDER "/cpu%u/%s", id, name))
-            return 0;
-        const char *text = file->text;
-        if (!fg_scan_u64(&text, &values[count++]))
-            return 0;
+        fg_cpu_set_intersect(&cpus, survey->online);
+        FG_EACH_CPU (id, &cpus)
+            survey->topology->places[id].node = (int16_t)node;
     }
-    qsort(values, count, sizeof *values, ascending);
-    unsigned kinds = count > 0;
-    for (unsigned i = 1; i < count; i++)
-        kinds += values[i] - values[i - 1] > values[i] / 20;
-    return kinds;
+    closedir(nodes);
+    return count;
 }
 
-static unsigned count_kinds(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_file *file)
+static int compare_groups(const struct fg_place *a, const struct fg_place *b)
 {
-    unsigned kinds = kinds_by_pmu(scope, online, file);
+    const int differences[] = {a->package - b->package, a->node - b->node, a->kind - b->kind, a->l3 - b->l3};
 
-    if (!kinds)
-        kinds = kinds_by_file(scope, online, file, "cpufreq/base_frequency");
-    if (!kinds)
-        kinds = kinds_by_file(scope, online, file, "cpu_capacity");
-    return kinds ? kinds : 1;
+    for (size_t i = 0; i < FG_COUNT(differences); i++)
+        if (differences[i])
+            return differences[i];
+    return 0;
 }
 
-struct fg_topology fg_topology_read(const struct fg_scope *scope, const struct fg_cpu_set *online)
+bool fg_places_are_alike(const struct fg_place *a, const struct fg_place *b)
 {
-    struct fg_file file = {0};
-    struct fg_topology topology = {
-        .cores = count_groups(scope, online, &file, "thread_siblings"),
-        .packages = count_groups(scope, online, &file, "core_siblings"),
-    };
+    return !compare_groups(a, b);
+}
 
-    if (topology.cores) { /* without these files, the absence of the others proves nothing */
-        topology.numa_nodes = count_nodes(scope);
-        topology.kinds = count_kinds(scope, online, &file);
+static int by_place(const void *left, const void *right, void *places)
+{
+    const uint16_t *a = left;
+    const uint16_t *b = right;
+    const struct fg_place *first = (const struct fg_place *)places + *a;
+    const struct fg_place *second = (const struct fg_place *)places + *b;
+
+    if (compare_groups(first, second))
+        return compare_groups(first, second);
+    return first->core != second->core ? first->core - second->core : *a - *b;
+}
+
+static void put_in_order(struct fg_topology *topology, const struct fg_cpu_set *online)
+{
+    uint16_t ids[FG_CPU_LIMIT];
+    size_t count = 0;
+
+    FG_EACH_CPU (id, online)
+        ids[count++] = (uint16_t)id;
+    qsort_r(ids, count, sizeof *ids, by_place, topology->places);
+    for (size_t i = 0; i < count; i++)
+        topology->places[i].cpu_at = ids[i];
+}
+
+void fg_topology_read(struct fg_topology *topology, const struct fg_scope *scope, const struct fg_cpu_set *online)
+{
+    struct survey survey = {topology, scope, online, {0}};
+
+    memset(topology, 0, offsetof(struct fg_topology, places));
+    topology->cpus = fg_cpu_set_count(online);
+    topology->span = fg_cpu_set_span(online);
+    for (unsigned id = 0; id < topology->span; id++)
+        topology->places[id] = (struct fg_place){FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, 0};
+    topology->cores = find_groups(&survey, read_core, offsetof(struct fg_place, core), true);
+    topology->packages = find_groups(&survey, read_package, offsetof(struct fg_place, package), true);
+    if (topology->packages)
+        find_package_ids(&survey);
+    if (topology->cores) { /* without these files, the absence of the others proves nothing */
+        topology->l3_groups = find_groups(&survey, read_l3, offsetof(struct fg_place, l3), false);
+        topology->numa_nodes = find_nodes(&survey);
+        fg_kinds_read(topology, scope, online);
     }
-    fg_file_finish(&file);
-    return topology;
+    put_in_order(topology, online);
+    fg_file_finish(&survey.file);
+}
+
+void fg_topology_copy(struct fg_topology *to, const struct fg_topology *from)
+{
+    memcpy(to, from, offsetof(struct fg_topology, places) + from->span * sizeof *from->places);
+}
+
+const char *fg_topology_kind_of(const struct fg_topology *topology, int cpu)
+{
+    const int kind = cpu >= 0 && (unsigned)cpu < topology->span ? topology->places[cpu].kind : FG_NOWHERE;
+    return kind == FG_NOWHERE ? "" : topology->kind_names[kind];
 }

@@ -4,9 +4,7 @@
 #include "collector/thread.h"
 
 #include <errno.h>
-#include <mntent.h>
 #include <sched.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,12 +25,24 @@ static int online_by_folder(const struct fg_scope *scope, struct fg_cpu_set *onl
     return fg_cpu_set_span(online) ? 0 : -ENOENT;
 }
 
-int fg_cpus_online(const struct fg_scope *scope, struct fg_file *held, struct fg_cpu_set *online)
+static int read_list(struct fg_file *file, const struct fg_scope *scope, const char *name, struct fg_cpu_set *set)
 {
-    int error = fg_file_reread(held, scope, FG_CPU_FOLDER "/online");
+    int error = fg_file_read(file, scope, FG_CPU_FOLDER "/%s", name);
+
+    if (!error)
+        error = fg_cpu_set_parse_list(set, file->text);
+    if (error)
+        *set = (struct fg_cpu_set){0};
+    return error;
+}
+
+static int read_online(struct fg_usable *usable, const struct fg_scope *scope)
+{
+    const int error = fg_file_reread(&usable->online_file, scope, FG_CPU_FOLDER "/online");
+
     if (error == -ENOENT)
-        return online_by_folder(scope, online);
-    return error ? error : fg_cpu_set_parse_list(online, held->text);
+        return online_by_folder(scope, &usable->online);
+    return error ? error : fg_cpu_set_parse_list(&usable->online, usable->online_file.text);
 }
 
 static int affinity(pid_t thread, struct fg_cpu_set *set)
@@ -40,90 +50,64 @@ static int affinity(pid_t thread, struct fg_cpu_set *set)
     return sched_getaffinity(thread, sizeof set->words, (cpu_set_t *)set->words) ? -errno : 0;
 }
 
-/* Tries the names that cgroup v2, v1 and v1 mounted with noprefix give to a group's CPUs. */
-static int group_cpus(const struct fg_scope *scope, const char *mount, const char *group, struct fg_cpu_set *set)
+int fg_affinity_read(const struct fg_scope *scope, struct fg_file *file, pid_t thread, struct fg_cpu_set *set)
 {
-    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.cpus", "cpus", "cpuset.effective_cpus",
-                                        "effective_cpus"};
-    struct fg_file file = {0};
+    char path[64];
+
+    /* Thread 0 would be our worker, so the main thread is named. */
+    if (!scope->root && !thread)
+        thread = scope->pid ? scope->pid : getpid();
+    if (!scope->root)
+        return affinity(thread, set);
+    fg_process_path(scope, "", path, sizeof path);
+    const int error = thread ? fg_file_read(file, scope, "%stask/%d/status", path, (int)thread)
+                             : fg_file_read(file, scope, "%sstatus", path);
+    const char *list = error ? NULL : fg_find_line(file->text, "Cpus_allowed_list:");
+    if (list)
+        return fg_cpu_set_parse_list(set, list);
+    return error ? error : -ENOENT;
+}
+
+/* One group's CPUs. -ENOENT if it has no say. `is_final` if they are what is left after its ancestors' limits. */
+static int group_cpus(struct fg_file *file, const struct fg_scope *scope, const char *folder, struct fg_cpu_set *set,
+                      bool *is_final)
+{
+    enum { EFFECTIVE_NAMES = 3 };
+    /* Of v2, of v1, and of v1 mounted with noprefix. */
+    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus", "cpuset.cpus",
+                                        "cpus"};
     int error = -ENOENT;
 
     for (size_t i = 0; i < FG_COUNT(names) && error == -ENOENT; i++) {
-        error = fg_file_read(&file, scope, "%s%s/%s", mount, group, names[i]);
-        if (!error && *file.text == '\n') /* the group inherits its CPUs */
+        error = fg_file_read(file, scope, "%s/%s", folder, names[i]);
+        if (!error && *file->text == '\n') /* the group inherits its CPUs */
             error = -ENOENT;
+        *is_final = !error && i < EFFECTIVE_NAMES;
     }
-    if (!error)
-        error = fg_cpu_set_parse_list(set, file.text);
-    fg_file_finish(&file);
-    return error;
+    return error ? error : fg_cpu_set_parse_list(set, file->text);
 }
 
-static int search_mounts(const struct fg_scope *scope, char *mounts, const char *group, struct fg_cpu_set *set)
+/* -ENOENT means that nothing restricts. */
+static int read_cpuset(struct fg_usable *usable, const struct fg_scope *scope, struct fg_cpu_set *cpuset)
 {
-    char strings[PATH_MAX];
-    struct mntent mount;
-    int error = -ENOENT;
+    struct fg_cgroup group;
+    struct fg_cpu_set limit;
+    bool is_final = false;
+    int result = -ENOENT;
 
-    FILE *stream = fmemopen(mounts, strlen(mounts), "r");
-    if (!stream)
-        return -errno;
-    while (error == -ENOENT && getmntent_r(stream, &mount, strings, sizeof strings))
-        if (!strcmp(mount.mnt_type, "cgroup2") || !strcmp(mount.mnt_type, "cpuset") || hasmntopt(&mount, "cpuset"))
-            error = group_cpus(scope, mount.mnt_dir, group, set);
-    fclose(stream);
-    return error;
-}
-
-/* /proc/PID/cpuset names the nearest group that has the controller. -ENOENT means that nothing restricts. */
-static int captured_cpuset(const struct fg_scope *scope, struct fg_cpu_set *set)
-{
-    struct fg_file group = {0};
-    struct fg_file mounts = {0};
-    char path[64];
-
-    fg_process_path(scope, "cpuset", path, sizeof path);
-    int error = fg_file_read(&group, scope, "%s", path);
-    if (!error)
-        error = fg_file_read(&mounts, scope, "/proc/mounts");
-    if (!error) {
-        *strchrnul(group.text, '\n') = 0;
-        error = search_mounts(scope, mounts.text, group.text, set);
-    }
-    fg_file_finish(&group);
-    fg_file_finish(&mounts);
-    return error;
-}
-
-static int captured_affinity(const struct fg_scope *scope, struct fg_cpu_set *set)
-{
-    struct fg_file status = {0};
-    char path[64];
-
-    fg_process_path(scope, "status", path, sizeof path);
-    int error = fg_file_read(&status, scope, "%s", path);
-    if (!error) {
-        const char *list = fg_find_line(status.text, "Cpus_allowed_list:");
-        error = list ? fg_cpu_set_parse_list(set, list) : -ENOENT;
-    }
-    fg_file_finish(&status);
-    return error;
-}
-
-static int captured_allowed(const struct fg_scope *scope, struct fg_cpu_set *allowed)
-{
-    static int (*const limits[])(const struct fg_scope *, struct fg_cpu_set *) = {captured_cpuset, captured_affinity};
-
-    memset(allowed, 0xff, sizeof *allowed);
-    for (size_t i = 0; i < FG_COUNT(limits); i++) {
-        struct fg_cpu_set limit;
-        int error = limits[i](scope, &limit);
-        if (!error)
-            fg_cpu_set_intersect(allowed, &limit);
-        else if (error != -ENOENT)
+    if (fg_cgroup_find(&usable->groups, scope, "cpuset", &group))
+        return -ENOENT;
+    memset(cpuset, 0xff, sizeof *cpuset);
+    do {
+        const int error = group_cpus(&usable->file, scope, group.folder, &limit, &is_final);
+        if (error && error != -ENOENT)
             return error;
-    }
-    return 0;
+        if (!error) {
+            fg_cpu_set_intersect(cpuset, &limit);
+            result = 0;
+        }
+    } while (!is_final && fg_cgroup_go_up(&group));
+    return result;
 }
 
 /* Adds what the other threads may use of `limit`. */
@@ -145,18 +129,63 @@ static void add_other_threads(const struct fg_scope *scope, const struct fg_cpu_
     closedir(tasks);
 }
 
-int fg_cpus_allowed(const struct fg_scope *scope, const struct fg_cpu_set *online, struct fg_cpu_set *allowed)
+static int read_affinity(struct fg_usable *usable, const struct fg_scope *scope, struct fg_cpu_set *set)
 {
-    struct fg_cpu_set limit = *online;
+    struct fg_cpu_set limit = usable->online;
+    const int error = fg_affinity_read(scope, &usable->file, 0, set);
 
-    if (scope->root)
-        return captured_allowed(scope, allowed);
-    /* The kernel keeps every mask inside its cpuset. Thread 0 would be our worker, so the main thread is named. */
-    int error = affinity(scope->pid ? scope->pid : getpid(), allowed);
     /* Drivers widen their helpers' masks to the whole machine, which says nothing of what the game may use. */
     if (scope->first_affinity)
         fg_cpu_set_intersect(&limit, scope->first_affinity);
-    if (!error && !fg_cpu_set_contains(allowed, &limit))
-        add_other_threads(scope, &limit, allowed);
+    if (!error && !scope->root && !fg_cpu_set_contains(set, &limit))
+        add_other_threads(scope, &limit, set);
     return error;
+}
+
+/* A set that could not be read is left empty. Returns the error, unless it means that there is no such limit. */
+static int narrow(struct fg_cpu_set *allowed, struct fg_cpu_set *limit, int error)
+{
+    if (error)
+        *limit = (struct fg_cpu_set){0};
+    else
+        fg_cpu_set_intersect(allowed, limit);
+    return error == -ENOENT ? 0 : error;
+}
+
+void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, const struct fg_cpu_set *listed)
+{
+    const struct fg_cpu_set old_online = usable->online;
+    const struct fg_cpu_set old_affinity = usable->sets.affinity;
+    struct fg_cpu_sets *sets = &usable->sets;
+
+    usable->online_error = read_online(usable, scope);
+    if (usable->online_error)
+        usable->online = listed ? *listed : (struct fg_cpu_set){0};
+    if (listed)
+        usable->online_error = 0;
+    usable->allowed = usable->online;
+    int error = narrow(&usable->allowed, &sets->affinity, read_affinity(usable, scope, &sets->affinity));
+
+    /* The kernel keeps every live mask inside its cpuset, so a change there that matters shows in the affinity. */
+    if (fg_survey_is_due(scope, &usable->survey_due_ns) || memcmp(&old_online, &usable->online, sizeof old_online) != 0 ||
+        memcmp(&old_affinity, &sets->affinity, sizeof old_affinity) != 0) {
+        struct fg_cpu_set unused;
+        read_list(&usable->file, scope, "possible", &sets->possible);
+        read_list(&usable->file, scope, "present", &sets->present);
+        unused = usable->online;
+        const int cpuset_error =
+            narrow(scope->root ? &usable->allowed : &unused, &sets->cpuset, read_cpuset(usable, scope, &sets->cpuset));
+        if (scope->root && !error)
+            error = cpuset_error;
+    }
+    usable->allowed_error = usable->online_error ? usable->online_error : error;
+    if (usable->allowed_error)
+        usable->allowed = (struct fg_cpu_set){0};
+}
+
+void fg_usable_finish(struct fg_usable *usable)
+{
+    fg_file_finish(&usable->online_file);
+    fg_file_finish(&usable->file);
+    fg_cgroups_finish(&usable->groups);
 }

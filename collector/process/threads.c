@@ -1,94 +1,170 @@
-#include "collector/process/threads.h"
-
+/* The threads source. A thread that has not run since the last sample costs one clock or one file, and is not looked at. */
 #include "collector/clock.h"
+#include "collector/cpu/usable.h"
+#include "collector/gauge.h"
+#include "collector/source.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A clock costs a tenth of what a file does, so files are read only for threads that run for more than this share. */
-#define WORTH_A_LOOK 0.05
+#include <unistd.h>
 
 #define RASTERISER_PREFIX "llvmpipe-"
 
-struct fg_watched_thread {
-    pid_t id;
-    bool rasteriser;
-    int64_t run_ns;
-    int64_t queued_ns; /* negative if it was not read */
+enum { IDLE_LOOK_EVERY = 16 }; /* samples: others can change its name and its affinity */
+
+struct watched {
+    struct fg_game_thread shown;
+    struct fg_gauge stat, schedstat;
+    int64_t run_ns, queued_ns; /* negative if not known */
+    bool is_new, is_gone;
+};
+
+struct state {
+    struct watched *threads; /* in the order of their ids */
+    size_t count, capacity;
+    struct fg_game_thread *listed; /* the busiest first */
+    size_t listed_count;
+    struct fg_thread_load load;
+    unsigned samples;
+    int64_t sampled_ns;
+    char folder[48];
+    struct fg_file file;
 };
 
 static int by_id(const void *left, const void *right)
 {
-    const struct fg_watched_thread *a = left;
-    const struct fg_watched_thread *b = right;
-    return (a->id > b->id) - (a->id < b->id);
+    const struct watched *a = left;
+    const struct watched *b = right;
+    return (a->shown.id > b->shown.id) - (a->shown.id < b->shown.id);
 }
 
-/* The ids and clocks, in the order of the ids. NULL if they cannot be listed. */
-static struct fg_watched_thread *list_threads(size_t *count)
+static bool add_thread(struct state *state, pid_t id)
 {
-    struct fg_watched_thread *threads = NULL;
-    DIR *tasks = fg_open_folder(&(struct fg_scope){0}, "/proc/self/task");
-    size_t capacity = 0;
+    if (state->count == state->capacity) {
+        const size_t capacity = 2 * state->capacity + 16;
+        struct watched *threads = reallocarray(state->threads, capacity, sizeof *threads);
+        if (!threads)
+            return false;
+        state->threads = threads;
+        state->capacity = capacity;
+    }
+    state->threads[state->count++] = (struct watched){{id, -1, -1, -1, -1, -1, "", ""}, {0}, {0}, -1, -1, true, false};
+    return true;
+}
 
-    *count = 0;
-    for (pid_t id; tasks && (id = fg_next_numbered(tasks, "")) >= 0;) {
-        const int64_t run_ns = fg_thread_is_ours(id) ? -1 : fg_thread_cpu_ns(id);
-        if (run_ns < 0)
-            continue;
-        if (*count == capacity) {
-            capacity = 2 * capacity + 16;
-            struct fg_watched_thread *more = reallocarray(threads, capacity, sizeof *threads);
-            if (!more)
-                free(threads);
-            threads = more;
-            if (!threads)
-                break;
+static void drop_gone(struct state *state)
+{
+    size_t kept = 0;
+
+    for (struct watched *thread = state->threads; thread < state->threads + state->count; thread++) {
+        if (thread->is_gone) {
+            fg_gauge_close(&thread->stat);
+            fg_gauge_close(&thread->schedstat);
+        } else {
+            state->threads[kept++] = *thread;
         }
-        threads[(*count)++] = (struct fg_watched_thread){id, false, run_ns, -1};
+    }
+    state->count = kept;
+}
+
+static int list_threads(struct state *state, const struct fg_scope *scope)
+{
+    const size_t known = state->count;
+    DIR *tasks = fg_open_folder(scope, state->folder);
+    int error = tasks ? 0 : -errno;
+
+    for (size_t i = 0; i < known; i++)
+        state->threads[i].is_gone = true;
+    for (pid_t id; !error && (id = fg_next_numbered(tasks, "")) >= 0;) {
+        const struct watched wanted = {.shown.id = id};
+        struct watched *found = known ? bsearch(&wanted, state->threads, known, sizeof wanted, by_id) : NULL;
+        if (scope->inside_game && fg_thread_is_ours(id))
+            continue;
+        if (found)
+            found->is_gone = false;
+        else if (!add_thread(state, id))
+            error = -ENOMEM;
     }
     if (tasks)
         closedir(tasks);
-    if (threads)
-        qsort(threads, *count, sizeof *threads, by_id);
-    return threads;
+    if (state->count > known)
+        qsort(state->threads, state->count, sizeof *state->threads, by_id);
+    if (state->count)
+        drop_gone(state);
+    return error;
 }
 
-static int64_t read_queued_ns(struct fg_file *file, pid_t id)
+/* It reads "0 0 0" where the kernel keeps no such account. */
+static void read_schedstat(const struct state *state, const struct fg_scope *scope, struct watched *thread, int64_t *run_ns)
 {
-    uint64_t run_ns;
-    uint64_t queued_ns;
+    char text[80];
+    const char *cursor = text;
+    uint64_t numbers[3];
 
-    if (fg_file_read(file, &(struct fg_scope){0}, "/proc/self/task/%d/schedstat", (int)id))
-        return -1;
-    const char *text = file->text;
-    return fg_scan_u64(&text, &run_ns) && fg_scan_u64(&text, &queued_ns) ? (int64_t)queued_ns : -1;
+    fg_read_bytes(&thread->schedstat, scope, text, sizeof text, "%s/%d/schedstat", state->folder, (int)thread->shown.id);
+    const bool sound = fg_scan_u64(&cursor, &numbers[0]) && fg_scan_u64(&cursor, &numbers[1]) &&
+                       fg_scan_u64(&cursor, &numbers[2]) && *cursor == '\n' && numbers[2] &&
+                       (numbers[0] | numbers[1]) <= INT64_MAX;
+    thread->queued_ns = sound ? (int64_t)numbers[1] : -1;
+    if (sound && *run_ns < 0)
+        *run_ns = (int64_t)numbers[0];
 }
 
-static bool is_rasteriser(struct fg_file *file, pid_t id)
+static void look_closely(struct state *state, const struct fg_scope *scope, struct watched *thread, int64_t *run_ns)
 {
-    return !fg_file_read(file, &(struct fg_scope){0}, "/proc/self/task/%d/comm", (int)id) &&
-           !strncmp(file->text, RASTERISER_PREFIX, strlen(RASTERISER_PREFIX));
+    struct fg_game_thread *shown = &thread->shown;
+    char text[FG_STAT_SIZE];
+    struct fg_cpu_set affinity;
+    struct fg_stat stat;
+
+    fg_read_bytes(&thread->stat, scope, text, sizeof text, "%s/%d/stat", state->folder, (int)shown->id);
+    const bool sound = fg_stat_parse(text, &stat);
+    fg_format(shown->name, sizeof shown->name, "%s", sound ? stat.name : "");
+    shown->last_cpu = sound && stat.last_cpu < FG_CPU_LIMIT ? (int32_t)stat.last_cpu : -1;
+    if (sound && *run_ns < 0 && stat.ticks < INT64_MAX / FG_SECOND)
+        *run_ns = (int64_t)stat.ticks * FG_SECOND / sysconf(_SC_CLK_TCK);
+    if (fg_affinity_read(scope, &state->file, shown->id, &affinity) ||
+        !fg_cpu_set_format(&affinity, shown->affinity, sizeof shown->affinity))
+        shown->affinity[0] = 0;
 }
 
-static void add_thread(struct fg_thread_watch *watch, struct fg_watched_thread *thread, double period_ns,
-                       struct fg_thread_load *load)
+/* Files move at scheduler ticks, which can put a full share just past 100. Much more is a jump. */
+static float pct_since(int64_t old_ns, int64_t new_ns, int64_t period_ns)
 {
-    const struct fg_watched_thread *old =
-        watch->threads ? bsearch(thread, watch->threads, watch->count, sizeof *thread, by_id) : NULL;
-    const bool is_new = !old || old->run_ns > thread->run_ns;
-    const double running = (double)(thread->run_ns - (is_new ? 0 : old->run_ns)) / period_ns;
-    double wanted = running;
+    const double pct = 100.0 * (double)(new_ns - old_ns) / (double)period_ns;
+    return old_ns < 0 || new_ns < old_ns || period_ns <= 0 || pct > 200 ? -1 : (float)FG_MIN(pct, 100);
+}
 
-    thread->rasteriser = is_new ? is_rasteriser(&watch->file, thread->id) : old->rasteriser;
-    if (is_new || running > WORTH_A_LOOK)
-        thread->queued_ns = read_queued_ns(&watch->file, thread->id);
-    if (!is_new && old->queued_ns >= 0 && thread->queued_ns >= old->queued_ns)
-        wanted += (double)(thread->queued_ns - old->queued_ns) / period_ns;
+/* Only a thread of our own process has a clock that we can read, and only that is exact while it runs. */
+static void read_thread(struct state *state, const struct fg_scope *scope, struct watched *thread, int64_t period_ns)
+{
+    struct fg_game_thread *shown = &thread->shown;
+    const int64_t old_run_ns = thread->is_new ? 0 : thread->run_ns;
+    const int64_t old_queued_ns = thread->is_new ? 0 : thread->queued_ns;
+    int64_t run_ns = scope->inside_game ? fg_thread_cpu_ns(shown->id) : -1;
 
-    if (thread->rasteriser) {
+    if (run_ns < 0 || run_ns != thread->run_ns)
+        read_schedstat(state, scope, thread, &run_ns);
+    if (run_ns < 0 || run_ns != thread->run_ns || (state->samples + (unsigned)shown->id) % IDLE_LOOK_EVERY == 0)
+        look_closely(state, scope, thread, &run_ns);
+    thread->run_ns = run_ns;
+    thread->is_new = false;
+    shown->cpu_s = run_ns < 0 ? -1 : (double)run_ns / FG_SECOND;
+    shown->wait_s = thread->queued_ns < 0 ? -1 : (double)thread->queued_ns / FG_SECOND;
+    shown->cpu_pct = pct_since(old_run_ns, run_ns, period_ns);
+    shown->wait_pct = pct_since(old_queued_ns, thread->queued_ns, period_ns);
+}
+
+static void add_to_load(struct fg_thread_load *load, const struct fg_game_thread *thread)
+{
+    const double running = FG_MAX(thread->cpu_pct, 0) / 100;
+    const double wanted = running + FG_MAX(thread->wait_pct, 0) / 100;
+
+    load->known |= thread->cpu_pct >= 0;
+    if (fg_starts_with(thread->name, RASTERISER_PREFIX)) {
         load->has_rasteriser = true;
         load->rasteriser = FG_MAX(load->rasteriser, wanted);
     } else {
@@ -97,25 +173,99 @@ static void add_thread(struct fg_thread_watch *watch, struct fg_watched_thread *
     }
 }
 
-struct fg_thread_load fg_thread_watch_sample(struct fg_thread_watch *watch)
+static int busiest_first(const void *left, const void *right)
 {
+    const struct fg_game_thread *a = left;
+    const struct fg_game_thread *b = right;
+
+    if (a->cpu_pct < b->cpu_pct || a->cpu_pct > b->cpu_pct)
+        return a->cpu_pct < b->cpu_pct ? 1 : -1;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+/* Most threads of a large game sleep, and need no sorting. */
+static int rank_threads(struct state *state)
+{
+    struct fg_game_thread *listed = reallocarray(state->listed, state->count, sizeof *listed);
+    size_t busy = 0;
+
+    if (!listed)
+        return -ENOMEM;
+    state->listed = listed;
+    for (size_t i = 0; i < state->count; i++)
+        if (state->threads[i].shown.cpu_pct > 0)
+            listed[busy++] = state->threads[i].shown;
+    qsort(listed, busy, sizeof *listed, busiest_first);
+    state->listed_count = FG_MIN(busy, FG_THREAD_LIMIT);
+    for (size_t i = 0; i < state->count && state->listed_count < FG_THREAD_LIMIT; i++)
+        if (state->threads[i].shown.cpu_pct <= 0)
+            listed[state->listed_count++] = state->threads[i].shown;
+    return 0;
+}
+
+static void set_share(struct fg_value *value, float pct, bool is_first)
+{
+    if (pct >= 0)
+        fg_value_set(value, pct);
+    else if (is_first)
+        fg_value_miss(value, FG_STALE, FG_REASON_FIRST_SAMPLE);
+    else
+        fg_value_miss(value, FG_UNSUPPORTED, "the thread's schedstat does not tell");
+}
+
+static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_value *values)
+{
+    struct state *state = opaque;
     const int64_t now = fg_now();
-    size_t count;
-    struct fg_watched_thread *threads = list_threads(&count);
-    struct fg_thread_load load = {.known = threads && watch->threads};
+    const int64_t period_ns = state->sampled_ns ? now - state->sampled_ns : 0;
 
-    for (size_t i = 0; threads && i < count; i++)
-        add_thread(watch, &threads[i], (double)(now - watch->sampled_ns), &load);
-    free(watch->threads);
-    watch->threads = threads;
-    watch->count = count;
-    watch->sampled_ns = now;
-    return load;
+    fg_process_path(scope, "task", state->folder, sizeof state->folder);
+    int error = list_threads(state, scope);
+    if (!error && !state->count)
+        error = -ESRCH;
+    state->sampled_ns = error ? 0 : now;
+    state->samples++;
+    state->load = (struct fg_thread_load){0};
+    state->listed_count = 0;
+    for (size_t i = 0; i < state->count && !error; i++) {
+        read_thread(state, scope, &state->threads[i], period_ns);
+        add_to_load(&state->load, &state->threads[i].shown);
+    }
+    const bool stands_still = scope->root && state->load.all + state->load.rasteriser <= 0; /* a captured tree does */
+    for (size_t i = 0; i < state->count && stands_still; i++)
+        state->threads[i].shown.cpu_pct = state->threads[i].shown.wait_pct = -1;
+    error = error ? error : rank_threads(state);
+    if (error) {
+        fg_value_fail(&values[FG_GAME_THREAD_COUNT], state->folder, error);
+        fg_source_set_all(values, FG_SOURCE_THREADS, values[FG_GAME_THREAD_COUNT]);
+        return;
+    }
+    fg_value_set(&values[FG_GAME_THREAD_COUNT], (double)state->count);
+    set_share(&values[FG_BUSIEST_THREAD_PCT], state->listed->cpu_pct, !period_ns || stands_still);
+    set_share(&values[FG_BUSIEST_THREAD_WAIT_PCT], state->listed->wait_pct, !period_ns || stands_still);
 }
 
-void fg_thread_watch_finish(struct fg_thread_watch *watch)
+static void report_threads(void *opaque, struct fg_snapshot *snapshot)
 {
-    free(watch->threads);
-    fg_file_finish(&watch->file);
-    *watch = (struct fg_thread_watch){0};
+    const struct state *state = opaque;
+
+    snapshot->thread_load = state->load;
+    snapshot->thread_count = (unsigned)state->listed_count;
+    if (state->listed_count)
+        memcpy(snapshot->threads, state->listed, state->listed_count * sizeof *state->listed);
 }
+
+static void finish_threads(void *opaque)
+{
+    struct state *state = opaque;
+
+    for (size_t i = 0; i < state->count; i++)
+        state->threads[i].is_gone = true;
+    if (state->count)
+        drop_gone(state);
+    free(state->threads);
+    free(state->listed);
+    fg_file_finish(&state->file);
+}
+
+const struct fg_source fg_threads_source = {sizeof(struct state), 100 * FG_MS, NULL, read_threads, report_threads, finish_threads};

@@ -1,9 +1,19 @@
-/* How busy the threads of our own process are, ours aside. Reads /proc/self/task. One thread at a time. */
+/* What the threads source finds, Frameglass's own threads aside. Plain data; a thread is part of the feed's format. */
 #pragma once
 
-#include "collector/root.h"
+#include "collector/process/stat.h"
 
-#include <stdint.h>
+enum { FG_THREAD_LIMIT = 512 }; /* that are listed; all count towards the figures */
+
+/* Numbers are negative, and strings empty, if not known. */
+struct fg_game_thread {
+    int32_t id; /* in the game's own pid namespace */
+    int32_t last_cpu;
+    float cpu_pct, wait_pct; /* running, and ready with no CPU, since the previous sample; of one CPU */
+    double cpu_s, wait_s;    /* the same since it started */
+    char name[FG_THREAD_NAME_SIZE];
+    char affinity[48]; /* a list of CPUs; empty too if it is longer */
+};
 
 /* Shares of the time between two samples; 1 is one CPU. */
 struct fg_thread_load {
@@ -13,16 +23,3 @@ struct fg_thread_load {
     double all;          /* running */
     double rasteriser;   /* its busiest thread, running or waiting for a CPU */
 };
-
-struct fg_watched_thread;
-
-/* Zeroed storage has taken no sample. */
-struct fg_thread_watch {
-    struct fg_watched_thread *threads;
-    size_t count;
-    int64_t sampled_ns;
-    struct fg_file file;
-};
-
-struct fg_thread_load fg_thread_watch_sample(struct fg_thread_watch *watch);
-void fg_thread_watch_finish(struct fg_thread_watch *watch);

@@ -15,7 +15,6 @@ struct reading {
 struct state {
     struct fg_file statm;
     char statm_path[64];
-    int statm_error;
     uint64_t resident_pages;
     bool captured;
     struct reading old, new;
@@ -34,7 +33,8 @@ static int read_resident(struct state *state, const struct fg_scope *scope)
     if (error)
         return error;
     const char *cursor = state->statm.text;
-    if (!fg_scan_u64(&cursor, &virtual_pages) || !fg_scan_u64(&cursor, &state->resident_pages))
+    if (!fg_scan_u64(&cursor, &virtual_pages) || !fg_scan_u64(&cursor, &state->resident_pages) ||
+        state->resident_pages > virtual_pages)
         return -EBADMSG;
     return virtual_pages ? 0 : -ENODATA;
 }
@@ -53,19 +53,6 @@ static struct reading read_cpu_time(const struct fg_scope *scope)
     return (struct reading){.error = cpu_ns < 0 ? -ESRCH : 0, .at_ns = fg_now(), .cpu_ns = cpu_ns - ours_ns};
 }
 
-static void read_process(void *opaque, const struct fg_scope *scope)
-{
-    struct state *state = opaque;
-
-    state->captured = scope->root != NULL;
-    state->statm_error = read_resident(state, scope);
-    state->old = state->new;
-    if (state->statm_error == -ESRCH) /* the open file tells that the process is gone even if its pid is in use again */
-        state->new = (struct reading){.error = -ESRCH};
-    else if (!state->captured)
-        state->new = read_cpu_time(scope);
-}
-
 static void report_cpu_time(const struct state *state, struct fg_value *value)
 {
     const struct reading *old = &state->old;
@@ -81,28 +68,26 @@ static void report_cpu_time(const struct state *state, struct fg_value *value)
         fg_value_set(value, 100.0 * (double)FG_MAX(new->cpu_ns - old->cpu_ns, 0) / (double)(new->at_ns - old->at_ns));
 }
 
-static void report_process(void *opaque, struct fg_snapshot *snapshot)
+/* fg_derive adds the shares of the machine. */
+static void read_process(void *opaque, const struct fg_scope *scope, struct fg_value *values)
 {
-    const struct state *state = opaque;
-    struct fg_value *values = snapshot->values;
+    struct state *state = opaque;
+    const int error = read_resident(state, scope);
 
-    if (state->statm_error == -ESRCH) {
-        fg_snapshot_miss(snapshot, FG_SOURCE_PROCESS, FG_STALE, "the process has ended");
+    if (error == -ESRCH) { /* the open file tells that the process is gone even if its pid is in use again */
+        fg_source_set_all(values, FG_SOURCE_PROCESS, (struct fg_value){0, FG_STALE, "the process has ended"});
         return;
     }
-    if (state->statm_error)
-        fg_value_fail(&values[FG_GAME_RAM_MIB], state->statm_path, state->statm_error);
+    if (error)
+        fg_value_fail(&values[FG_GAME_RAM_MIB], state->statm_path, error);
     else
         fg_value_set(&values[FG_GAME_RAM_MIB], (double)state->resident_pages * getpagesize() / (1 << 20));
 
+    state->captured = scope->root != NULL;
+    state->old = state->new;
+    if (!state->captured)
+        state->new = read_cpu_time(scope);
     report_cpu_time(state, &values[FG_GAME_CPU_PCT]);
-    if (!fg_value_ok(&values[FG_GAME_CPU_PCT]))
-        values[FG_GAME_LOAD_PCT] = values[FG_GAME_CPU_PCT];
-    else if (!fg_value_ok(&values[FG_CPU_ONLINE_COUNT]))
-        values[FG_GAME_LOAD_PCT] = values[FG_CPU_ONLINE_COUNT];
-    else /* a running thread's time moves at scheduler ticks, which can put a full machine just past 100 */
-        fg_value_set(&values[FG_GAME_LOAD_PCT],
-                     FG_MIN(values[FG_GAME_CPU_PCT].number / values[FG_CPU_ONLINE_COUNT].number, 100));
 }
 
 static void finish_process(void *opaque)
@@ -111,5 +96,5 @@ static void finish_process(void *opaque)
     fg_file_finish(&state->statm);
 }
 
-const struct fg_source fg_process_source = {sizeof(struct state), 100 * FG_MS, read_process, report_process,
+const struct fg_source fg_process_source = {sizeof(struct state), 100 * FG_MS, NULL, read_process, NULL,
                                             finish_process};

@@ -1,0 +1,111 @@
+/* Tells kinds of core apart. Each clue gives every CPU a speed, and the one that shows the most kinds is taken. */
+#include "collector/cpu/topology.h"
+#include "collector/gauge.h"
+#include "collector/text.h"
+
+#include <stdlib.h>
+
+struct speed {
+    int64_t value;
+    unsigned cpu;
+};
+
+struct clue {
+    const char *file; /* under each CPU's folder; NULL for Intel's PMUs */
+    int least_step_pct; /* between kinds: firmware ranks equal cores apart, and boosts some further than others */
+    bool is_last_resort;
+};
+
+static const struct clue clues[] = {
+    {NULL, 1, false},
+    {"cpufreq/base_frequency", 5, false},
+    {"cpu_capacity", 5, true},
+    {"cpufreq/cpuinfo_max_freq", 20, true}, /* AMD's compact cores */
+};
+
+/* Intel's hybrid CPUs have a PMU for each kind. */
+static bool read_pmus(const struct fg_scope *scope, struct speed *speeds, unsigned count)
+{
+    static const char *const slowest_first[] = {"cpu_lowpower", "cpu_atom", "cpu_core"};
+    struct fg_file file = {0};
+    struct fg_cpu_set cpus;
+    unsigned told = 0;
+
+    for (size_t rank = 0; rank < FG_COUNT(slowest_first); rank++) {
+        if (fg_file_read(&file, scope, "/sys/devices/%s/cpus", slowest_first[rank]) ||
+            fg_cpu_set_parse_list(&cpus, file.text))
+            continue;
+        for (unsigned i = 0; i < count; i++) {
+            told += fg_cpu_set_has(&cpus, speeds[i].cpu);
+            speeds[i].value = fg_cpu_set_has(&cpus, speeds[i].cpu) ? (int64_t)rank + 1 : speeds[i].value;
+        }
+    }
+    fg_file_finish(&file);
+    return told == count;
+}
+
+static bool read_speeds(const struct fg_scope *scope, const struct clue *clue, struct speed *speeds, unsigned count)
+{
+    if (!clue->file)
+        return read_pmus(scope, speeds, count);
+    for (unsigned i = 0; i < count; i++)
+        if (fg_read_number(NULL, scope, &speeds[i].value, FG_CPU_FOLDER "/cpu%u/%s", speeds[i].cpu, clue->file) ||
+            speeds[i].value <= 0 || speeds[i].value > INT32_MAX)
+            return false;
+    return true;
+}
+
+static int fastest_first(const void *left, const void *right)
+{
+    const struct speed *a = left;
+    const struct speed *b = right;
+    return (a->value < b->value) - (a->value > b->value);
+}
+
+static bool is_step(const struct clue *clue, const struct speed *slower)
+{
+    return (slower[-1].value - slower->value) * 100 > slower[-1].value * clue->least_step_pct;
+}
+
+static void try_clue(struct fg_topology *topology, const struct clue *clue, struct speed *speeds)
+{
+    unsigned kinds = 1;
+
+    qsort(speeds, topology->cpus, sizeof *speeds, fastest_first);
+    for (unsigned i = 1; i < topology->cpus; i++)
+        kinds += is_step(clue, &speeds[i]);
+    if (kinds <= topology->kinds || kinds > FG_KIND_LIMIT)
+        return;
+    topology->kinds = 0;
+    for (unsigned i = 0; i < topology->cpus; i++) {
+        topology->kinds += !i || is_step(clue, &speeds[i]);
+        topology->places[speeds[i].cpu].kind = (int16_t)(topology->kinds - 1);
+    }
+    for (unsigned kind = 0; kind < kinds; kind++) {
+        static const char *const names[][3] = {{"P", "E", "LP-E"}, {"big", "mid", "little"}};
+        const bool slowest = kind == kinds - 1 && (clue->is_last_resort || kinds > 2);
+        const char *name = names[clue->is_last_resort][slowest ? 2 : FG_MIN(kind, 1)];
+        if (kinds > 3 && kind && !slowest)
+            fg_format(topology->kind_names[kind], FG_KIND_NAME_SIZE, "%s%u", name, kind);
+        else
+            fg_format(topology->kind_names[kind], FG_KIND_NAME_SIZE, "%s", name);
+    }
+}
+
+void fg_kinds_read(struct fg_topology *topology, const struct fg_scope *scope, const struct fg_cpu_set *online)
+{
+    struct speed *speeds = calloc(topology->cpus, sizeof *speeds);
+    unsigned count = 0;
+
+    if (!speeds)
+        return;
+    topology->kinds = 1;
+    FG_EACH_CPU (id, online) {
+        topology->places[id].kind = 0;
+        speeds[count++].cpu = id;
+    }
+    for (const struct clue *clue = clues; clue < clues + FG_COUNT(clues); clue++)
+        if (!(clue->is_last_resort && topology->kinds > 1) && read_speeds(scope, clue, speeds, count))
+            try_clue(topology, clue, speeds);
+    free(speeds);
+}

@@ -1,0 +1,116 @@
+#include "collector/gpu/fdinfo.h"
+
+#include "collector/text.h"
+
+#include <string.h>
+
+/* The best first: what is resident, the same under amdgpu's older name, and all that is allocated. */
+static const char *const memory_keys[] = {"drm-resident-", "drm-memory-", "drm-total-"};
+
+enum { OWN, SHARED, PLACES };
+
+struct memory {
+    bool seen[FG_COUNT(memory_keys)][PLACES];
+    uint64_t bytes[FG_COUNT(memory_keys)][PLACES];
+};
+
+static struct fg_engine *engine_named(struct fg_client *client, const char *name)
+{
+    for (unsigned i = 0; i < client->engine_count; i++)
+        if (!strcmp(client->engines[i].name, name))
+            return &client->engines[i];
+    if (client->engine_count == FG_ENGINE_LIMIT || strlen(name) >= sizeof client->engines->name)
+        return NULL;
+    struct fg_engine *engine = &client->engines[client->engine_count++];
+    *engine = (struct fg_engine){.capacity = 1};
+    fg_format(engine->name, sizeof engine->name, "%s", name);
+    return engine;
+}
+
+/* Longer keys come before those that they start with. Returns whether the key is an engine's. */
+static bool take_engine(struct fg_client *client, const char *key, uint64_t number, const char *unit)
+{
+    enum { CAPACITY, NS, TOTAL_CYCLES, CYCLES, KEYS };
+    static const char *const starts[KEYS] = {"drm-engine-capacity-", "drm-engine-", "drm-total-cycles-", "drm-cycles-"};
+    int kind = 0;
+
+    while (kind < KEYS && !fg_starts_with(key, starts[kind]))
+        kind++;
+    struct fg_engine *engine = kind < KEYS && !strcmp(unit, kind == NS ? "ns" : "") ? engine_named(client, key + strlen(starts[kind])) : NULL;
+    if (engine) {
+        uint64_t *const fields[KEYS] = {&engine->capacity, &engine->busy_ns, &engine->total_cycles, &engine->cycles};
+        *fields[kind] = kind == CAPACITY ? FG_MAX(number, 1) : number;
+        engine->has_ns |= kind == NS;
+        engine->has_cycles |= kind == CYCLES;
+    }
+    return kind < KEYS;
+}
+
+static void take_memory(struct memory *memory, const char *key, uint64_t number, const char *unit)
+{
+    const unsigned shift = !strcmp(unit, "KiB") ? 10 : 20;
+
+    if (*unit && (!fg_has_word("KiB MiB", ' ', unit) || number >> 40))
+        return;
+    for (size_t i = 0; i < FG_COUNT(memory_keys); i++) {
+        const char *region = fg_find_line(key, memory_keys[i]);
+        if (!region || fg_starts_with(region, "stolen"))
+            continue;
+        const int place = fg_starts_with(region, "vram") || fg_starts_with(region, "local") ? OWN : SHARED;
+        memory->seen[i][place] = true;
+        memory->bytes[i][place] += *unit ? number << shift : FG_MIN(number, UINT64_C(1) << 60);
+    }
+}
+
+static void choose_memory(struct fg_client *client, const struct memory *memory)
+{
+    for (size_t place = 0; place < PLACES; place++) {
+        for (size_t i = 0; i < FG_COUNT(memory_keys) && !client->has_memory; i++) {
+            client->has_memory = memory->seen[i][place];
+            client->memory_bytes = memory->bytes[i][place];
+        }
+    }
+}
+
+bool fg_fdinfo_parse(const char *text, struct fg_client *client)
+{
+    struct memory memory = {0};
+
+    client->has_memory = false;
+    client->engine_count = 0;
+    if (!fg_find_line(text, "drm-driver:") || !fg_find_number(text, "drm-client-id:", &client->id))
+        return false;
+    for (const char *line = text; *line; line = fg_next_line(line)) {
+        const size_t length = strcspn(line, ":\n");
+        const char *cursor = line + length + 1;
+        char key[64];
+        char unit[8];
+        uint64_t number;
+
+        if (line[length] != ':' || length >= sizeof key || !fg_starts_with(line, "drm-") || !fg_scan_u64(&cursor, &number))
+            continue;
+        *(char *)mempcpy(key, line, length) = 0;
+        fg_find_text(cursor, "", unit, sizeof unit);
+        if (!take_engine(client, key, number, unit))
+            take_memory(&memory, key, number, unit);
+    }
+    choose_memory(client, &memory);
+    return true;
+}
+
+/* Drivers add a job's time when it ends, so one period can get more than its length. Much more is a jump. */
+double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64_t period_ns)
+{
+    double share = -1;
+
+    if (old) {
+        new->busy_ns = FG_MAX(new->busy_ns, old->busy_ns);
+        new->cycles = FG_MAX(new->cycles, old->cycles);
+    }
+    if (new->has_ns && period_ns > 0 && (!old || old->has_ns))
+        share = (double)(new->busy_ns - (old ? old->busy_ns : 0)) / (double)period_ns;
+    else if (new->has_cycles && old && old->has_cycles && old->total_cycles && new->total_cycles > old->total_cycles)
+        share = (double)(new->cycles - old->cycles) / (double)(new->total_cycles - old->total_cycles);
+    share /= (double)new->capacity;
+    return share > 8 ? -1 : FG_MIN(share, 1);
+}

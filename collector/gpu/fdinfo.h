@@ -1,0 +1,32 @@
+/* The text of a DRM descriptor's fdinfo. Plain data; any thread. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { FG_ENGINE_LIMIT = 16, FG_FDINFO_SIZE = 8192 };
+
+struct fg_engine {
+    char name[24];
+    bool has_ns, has_cycles;
+    uint64_t capacity; /* like engines that the figures add up */
+    uint64_t busy_ns;
+    uint64_t cycles, total_cycles; /* the total is a clock, and 0 if there is none */
+};
+
+struct fg_client {
+    uint64_t id;
+    bool has_memory;
+    uint64_t memory_bytes; /* of the GPU's own, or on a GPU that has none of RAM */
+    unsigned engine_count;
+    struct fg_engine engines[FG_ENGINE_LIMIT];
+};
+
+/* False if it is not a DRM client's, or has no id. Lines that cannot be understood are passed over. */
+bool fg_fdinfo_parse(const char *text, struct fg_client *client);
+
+/*
+ * The share of an engine that a client used between two readings, from 0 to 1, or a negative number if they do not tell.
+ * `old` is NULL if the engine had no line. A counter that has stepped back is raised to its old value, as the kernel asks.
+ */
+double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64_t period_ns);

@@ -1,0 +1,52 @@
+/* One GPU. Plain data, used by one thread at a time. */
+#pragma once
+
+#include "collector/metrics.h"
+
+enum { FG_GPU_LIMIT = 32 };
+
+/* What it is. Strings are empty, and numbers negative or 0, if it has none or they are not known. */
+struct fg_gpu_identity {
+    char driver[32];
+    char address[16]; /* PCI's: "0000:03:00.0" */
+    char name[128];
+    uint32_t vendor_id, device_id;
+    int32_t card, render_node; /* the N of cardN and of renderDN */
+};
+
+/* What its clients' fdinfo tells. */
+struct fg_gpu_use {
+    struct fg_value seen_load, whole_load, game_load, game_vram;
+    double game_weight; /* how much the game has used it: 0 if it has not opened it, and else at least 1 */
+};
+
+struct fg_gpu {
+    struct fg_gpu_identity identity;
+    char told_name[128]; /* by its driver, which knows better than the list of PCI ids */
+    bool is_resting;     /* it is idle or asleep, and is not to be kept awake */
+    struct fg_gpu_use use;
+    struct fg_value values[FG_GPU_METRIC_COUNT];
+};
+
+static inline struct fg_value *fg_gpu_value(struct fg_gpu *gpu, enum fg_metric_id id)
+{
+    return &gpu->values[(int)id - FG_FIRST_GPU_METRIC];
+}
+
+static inline const struct fg_value *fg_gpu_reading(const struct fg_gpu *gpu, enum fg_metric_id id)
+{
+    return &gpu->values[(int)id - FG_FIRST_GPU_METRIC];
+}
+
+static inline const char *fg_gpu_name(const struct fg_gpu *gpu)
+{
+    return *gpu->told_name ? gpu->told_name : gpu->identity.name;
+}
+
+/* Whether its driver has a figure for the load of the whole GPU. */
+bool fg_gpu_counts_load(const struct fg_gpu_identity *identity);
+
+bool fg_gpu_is_same(const struct fg_gpu_identity *a, const struct fg_gpu_identity *b);
+
+void fg_gpu_miss(struct fg_gpu *gpu, enum fg_status status, const char *reason);
+void fg_gpu_use_miss(struct fg_gpu_use *use, const struct fg_value *missing);

@@ -1,0 +1,153 @@
+/* The source of the list of GPUs: DRM's cards, then NVIDIA's that DRM does not have. It reads no file that wakes one. */
+#include "collector/clock.h"
+#include "collector/gauge.h"
+#include "collector/gpu/names.h"
+#include "collector/gpu/nvml.h"
+#include "collector/source.h"
+#include "collector/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DRM "/sys/class/drm"
+
+struct state {
+    bool may_ask_nvml, has_asked_nvml;
+    unsigned count, nvml_count;
+    struct fg_gpu_identity gpus[FG_GPU_LIMIT], from_nvml[FG_GPU_LIMIT];
+};
+
+/* False if it has no driver. */
+static bool identify(const struct fg_scope *scope, const char *device, struct fg_gpu_identity *gpu)
+{
+    char uevent[2048];
+    char ids[16];
+    char *end;
+
+    *gpu = (struct fg_gpu_identity){.card = -1, .render_node = -1};
+    fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/uevent", device);
+    fg_find_text(uevent, "DRIVER=", gpu->driver, sizeof gpu->driver);
+    fg_find_text(uevent, "PCI_SLOT_NAME=", gpu->address, sizeof gpu->address);
+    fg_find_text(uevent, "PCI_ID=", ids, sizeof ids);
+    const unsigned long vendor = strtoul(ids, &end, 16);
+    const unsigned long product = end == ids + 4 && *end == ':' ? strtoul(end + 1, &end, 16) : 0;
+    if (end == ids + 9 && !*end && (vendor | product) <= UINT16_MAX) {
+        gpu->vendor_id = (uint32_t)vendor;
+        gpu->device_id = (uint32_t)product;
+    }
+    return *gpu->driver;
+}
+
+/* A card with no render node is a display's controller, or the firmware's screen. */
+static bool can_render(const struct fg_scope *scope, const char *device, struct fg_gpu_identity *gpu)
+{
+    struct fg_names nodes = {0};
+    char numbers[16];
+    uint64_t node;
+
+    fg_names_read(&nodes, scope, "renderD*", "%s/drm", device);
+    if (nodes.count && fg_find_number(nodes.names[0], "renderD", &node) && node <= INT32_MAX) {
+        gpu->render_node = (int32_t)node;
+        if (scope->witness) /* so that it hears of the folder */
+            fg_read_line(NULL, scope, numbers, sizeof numbers, "%s/drm/%s/dev", device, nodes.names[0]);
+    }
+    fg_names_finish(&nodes);
+    return gpu->render_node >= 0 ||
+           fg_has_word("amdgpu radeon i915 xe nvidia nouveau panfrost panthor lima msm v3d etnaviv", ' ', gpu->driver);
+}
+
+static void add_cards(const struct fg_scope *scope, struct fg_gpu_identity *gpus, unsigned *count)
+{
+    struct fg_names cards = {0};
+    char device[96];
+    uint64_t card;
+
+    fg_names_read(&cards, scope, "card*", DRM);
+    for (size_t i = 0; i < cards.count && *count < FG_GPU_LIMIT; i++) {
+        fg_format(device, sizeof device, DRM "/%s/device", cards.names[i]);
+        if (fg_find_number(cards.names[i], "card", &card) && card <= INT32_MAX && identify(scope, device, &gpus[*count]) &&
+            can_render(scope, device, &gpus[*count]))
+            gpus[(*count)++].card = (int32_t)card;
+    }
+    fg_names_finish(&cards);
+}
+
+static bool has_nvidia(const struct fg_gpu_identity *gpus, unsigned count, const char *address)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (!strcmp(gpus[i].driver, "nvidia") && (!address || !strcmp(gpus[i].address, address)))
+            return true;
+    return false;
+}
+
+/* NVIDIA's driver works without its DRM module. */
+static void add_nvidia_devices(const struct fg_scope *scope, struct fg_gpu_identity *gpus, unsigned *count)
+{
+    struct fg_names addresses = {0};
+    char device[128];
+
+    fg_names_read(&addresses, scope, "*:*", "/sys/bus/pci/drivers/nvidia");
+    for (size_t i = 0; i < addresses.count && *count < FG_GPU_LIMIT; i++) {
+        fg_format(device, sizeof device, "/sys/bus/pci/drivers/nvidia/%s", addresses.names[i]);
+        *count += !has_nvidia(gpus, *count, addresses.names[i]) && identify(scope, device, &gpus[*count]);
+    }
+    fg_names_finish(&addresses);
+}
+
+static void ask_nvml(void *opaque)
+{
+    struct state *state = opaque;
+    state->nvml_count = fg_nvml_list(state->from_nvml, FG_GPU_LIMIT);
+}
+
+static bool prepare_list(void *opaque, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
+{
+    struct state *state = opaque;
+
+    (void)job, (void)snapshot;
+    state->may_ask_nvml = !wish->graphics || wish->graphics->vendor_id == FG_VENDOR_NVIDIA;
+    return true;
+}
+
+static void read_list(void *opaque, const struct fg_scope *scope, struct fg_value *values)
+{
+    struct state *state = opaque;
+    struct fg_gpu_identity found[FG_GPU_LIMIT];
+    unsigned count = 0;
+
+    (void)values;
+    add_cards(scope, found, &count);
+    add_nvidia_devices(scope, found, &count);
+    /* Some virtual machines and sandboxes show nothing of a GPU in /sys. */
+    if (!scope->root && state->may_ask_nvml && !has_nvidia(found, count, NULL)) {
+        if (!state->has_asked_nvml)
+            fg_nvml_run(scope, ask_nvml, state);
+        state->has_asked_nvml = true;
+        for (unsigned i = 0; i < state->nvml_count && count < FG_GPU_LIMIT; i++)
+            found[count++] = state->from_nvml[i];
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (i < state->count && fg_gpu_is_same(&state->gpus[i], &found[i]))
+            continue;
+        state->gpus[i] = found[i];
+        fg_gpu_find_name(&state->gpus[i], !scope->inside_game); /* a game's API has the name */
+    }
+    state->count = count;
+}
+
+static void report_list(void *opaque, struct fg_snapshot *snapshot)
+{
+    const struct state *state = opaque;
+
+    for (unsigned i = 0; i < state->count; i++) {
+        struct fg_gpu *gpu = &snapshot->gpus[i];
+        if (i < snapshot->gpu_count && fg_gpu_is_same(&gpu->identity, &state->gpus[i]))
+            continue;
+        *gpu = (struct fg_gpu){.identity = state->gpus[i]};
+        fg_gpu_miss(gpu, FG_STALE, "it has not been read yet");
+        fg_gpu_use_miss(&gpu->use, gpu->values);
+    }
+    snapshot->gpu_count = state->count;
+}
+
+const struct fg_source fg_gpu_list_source = {sizeof(struct state), 10 * FG_SECOND, prepare_list, read_list, report_list, NULL};

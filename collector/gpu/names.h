@@ -1,0 +1,7 @@
+/* A GPU's name from the system's list of PCI ids, which takes milliseconds to search. May block. */
+#pragma once
+
+#include "collector/gpu/gpu.h"
+
+/* Without `search`, or where the list does not have it, the name is made of its vendor and ids, or its driver. */
+void fg_gpu_find_name(struct fg_gpu_identity *identity, bool search);

@@ -1,0 +1,90 @@
+#include "collector/gpu/nvml.h"
+
+#include "collector/text.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+static void *library;
+
+static void load(void)
+{
+    library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+}
+
+bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argument)
+{
+    if (scope->errand)
+        return scope->errand(run, argument);
+    run(argument);
+    return true;
+}
+
+void *fg_nvml_function(const char *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, load);
+    return library ? dlsym(library, name) : NULL;
+}
+
+int fg_nvml_open(void)
+{
+    int (*init)(void) = fg_nvml_function("nvmlInit_v2");
+    return init ? init() : FG_NVML_NO_LIBRARY;
+}
+
+void fg_nvml_close(void)
+{
+    int (*shut_down)(void) = fg_nvml_function("nvmlShutdown");
+
+    if (shut_down)
+        shut_down();
+}
+
+void fg_nvml_fail(struct fg_value *value, int result)
+{
+    static const struct fg_value meanings[] = {
+        [FG_NVML_UNSUPPORTED] = {0, FG_UNSUPPORTED, "NVML does not have it for this GPU"},
+        [FG_NVML_DENIED] = {0, FG_DENIED, "NVML denies it to this user"},
+        [FG_NVML_NOT_FOUND] = {0, FG_UNSUPPORTED, "NVML does not have this GPU"},
+        [FG_NVML_NO_DRIVER] = {0, FG_UNSUPPORTED, "NVIDIA's kernel driver is not loaded"},
+        [FG_NVML_NO_LIBRARY] = {0, FG_UNSUPPORTED, "libnvidia-ml.so.1 cannot be loaded"},
+        [FG_NVML_NO_FUNCTION] = {0, FG_UNSUPPORTED, "this NVML is too old to have it"},
+        [FG_NVML_GPU_LOST] = {0, FG_STALE, "NVML has lost the GPU"},
+        [FG_NVML_MISMATCH] = {0, FG_UNSUPPORTED, "NVML and NVIDIA's kernel driver are of different versions"},
+    };
+
+    if (result > 0 && (size_t)result < FG_COUNT(meanings) && *meanings[result].reason)
+        *value = meanings[result];
+    else
+        fg_value_miss(value, FG_STALE, "NVML gives error %d", result);
+}
+
+unsigned fg_nvml_list(struct fg_gpu_identity *gpus, unsigned limit)
+{
+    int (*get_count)(unsigned *) = fg_nvml_function("nvmlDeviceGetCount_v2");
+    int (*get_handle)(unsigned, void **) = fg_nvml_function("nvmlDeviceGetHandleByIndex_v2");
+    int (*get_pci)(void *, void *) = fg_nvml_function("nvmlDeviceGetPciInfo_v3");
+    unsigned count = 0;
+    unsigned found = 0;
+
+    if (!get_count || !get_handle || !get_pci || fg_nvml_open())
+        return 0;
+    if (get_count(&count))
+        count = 0;
+    for (unsigned i = 0; i < count && found < limit; i++) {
+        struct {
+            char old_bus_id[16];
+            unsigned domain, bus, device, ids, subsystem_ids;
+            char bus_id[32];
+        } pci;
+        void *handle;
+        if (get_handle(i, &handle) || get_pci(handle, &pci))
+            continue;
+        gpus[found] = (struct fg_gpu_identity){"nvidia", "", "", pci.ids & UINT16_MAX, pci.ids >> 16, -1, -1};
+        fg_format(gpus[found++].address, sizeof gpus->address, "%04x:%02x:%02x.0", pci.domain, pci.bus, pci.device);
+    }
+    fg_nvml_close();
+    return found;
+}

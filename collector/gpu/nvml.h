@@ -1,0 +1,38 @@
+/* NVIDIA's management library, loaded when it is first needed and never unloaded. Every call may block. */
+#pragma once
+
+#include "collector/gpu/gpu.h"
+#include "collector/root.h"
+
+/* Its results. */
+enum {
+    FG_NVML_UNSUPPORTED = 3,
+    FG_NVML_DENIED = 4,
+    FG_NVML_NOT_FOUND = 6,
+    FG_NVML_TOO_SMALL = 7,
+    FG_NVML_NO_DRIVER = 9,
+    FG_NVML_NO_LIBRARY = 12,
+    FG_NVML_NO_FUNCTION = 13,
+    FG_NVML_GPU_LOST = 15,
+    FG_NVML_MISMATCH = 18,
+    FG_NVML_WRONG_VERSION = 25,
+};
+
+/*
+ * Runs what calls NVML. Its descriptors belong to the whole process, and a game may use NVML too, so inside a game that
+ * happens on a thread that shares the game's. False if there can be no such thread.
+ */
+bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argument);
+
+/* These return NVML's result, and count as its own calls do: each open that succeeds needs a close. */
+int fg_nvml_open(void);
+void fg_nvml_close(void);
+
+/* By its whole name, with any version. NULL if there is none. */
+void *fg_nvml_function(const char *name);
+
+/* Says what a result other than 0 means. */
+void fg_nvml_fail(struct fg_value *value, int result);
+
+/* Every GPU that NVML has, which wakes them. Returns their number. */
+unsigned fg_nvml_list(struct fg_gpu_identity *gpus, unsigned limit);

@@ -1,0 +1,161 @@
+#include "collector/process/cgroup.h"
+
+#include "collector/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct mount {
+    const char *type, *options, *root, *folder;
+};
+
+/* The kernel writes spaces, tabs, newlines and backslashes as three octal digits. */
+static void put_unescaped(FILE *out, const char *field)
+{
+    for (; *field; field++) {
+        const bool escaped = *field == '\\' && strspn(field + 1, "01234567") >= 3;
+        const int byte = escaped ? (field[1] & 3) << 6 | (field[2] & 7) << 3 | (field[3] & 7) : *field;
+        fputc(byte ? byte : '?', out);
+        field += escaped ? 3 : 0;
+    }
+    fputc(0, out);
+}
+
+/* mountinfo: "id parent device ROOT FOLDER flags [tags] - TYPE source OPTIONS". mounts: "source FOLDER TYPE OPTIONS". */
+static bool split_line(char *line, bool is_info, struct mount *mount)
+{
+    char *after = is_info ? strstr(line, " - ") : NULL;
+    const char *fields[5] = {0};
+
+    if (after)
+        *after = 0;
+    for (size_t i = 0; i < FG_COUNT(fields); i++)
+        fields[i] = strsep(&line, " ");
+    *mount = (struct mount){fields[2], fields[3], "/", fields[1]};
+    if (is_info) {
+        after = after ? after + strlen(" - ") : NULL;
+        *mount = (struct mount){strsep(&after, " "), NULL, fields[3], fields[4]};
+        strsep(&after, " ");
+        mount->options = strsep(&after, " ");
+    }
+    return mount->options && mount->folder && fg_has_word("cgroup cgroup2 cpuset", ' ', mount->type);
+}
+
+static void read_mounts(struct fg_cgroups *groups, const struct fg_scope *scope)
+{
+    struct fg_file table = {0};
+    const bool is_info = !fg_file_read(&table, scope, "/proc/self/mountinfo") && *table.text;
+    char *rest = is_info || !fg_file_read(&table, scope, "/proc/mounts") ? table.text : NULL;
+    struct mount mount;
+
+    free(groups->mounts);
+    groups->mounts = NULL;
+    FILE *out = open_memstream(&groups->mounts, &groups->mounts_size);
+    for (char *line; out && (line = strsep(&rest, "\n"));) {
+        if (!split_line(line, is_info, &mount))
+            continue;
+        const char *const fields[] = {mount.type, mount.options, mount.root, mount.folder};
+        for (size_t i = 0; i < FG_COUNT(fields); i++)
+            put_unescaped(out, fields[i]);
+    }
+    if (!out || fclose(out))
+        groups->mounts_size = 0;
+    fg_file_finish(&table);
+}
+
+static bool next_mount(const struct fg_cgroups *groups, size_t *at, struct mount *mount)
+{
+    const char **const fields[] = {&mount->type, &mount->options, &mount->root, &mount->folder};
+
+    for (size_t i = 0; i < FG_COUNT(fields); i++) {
+        if (*at >= groups->mounts_size)
+            return false;
+        *fields[i] = groups->mounts + *at;
+        *at += strlen(*fields[i]) + 1;
+    }
+    return true;
+}
+
+static bool has_in_v1(const struct mount *mount, const char *controller)
+{
+    return !strcmp(mount->type, controller) || (!strcmp(mount->type, "cgroup") && fg_has_word(mount->options, ',', controller));
+}
+
+/* The lines are "number:controllers:path", with no controllers for v2. The file's text is cut up. */
+static const char *path_in(char *text, const char *controller, bool is_v2)
+{
+    for (char *line; (line = strsep(&text, "\n"));) {
+        strsep(&line, ":");
+        const char *controllers = strsep(&line, ":");
+        if (line && (is_v2 ? !*controllers : fg_has_word(controllers, ',', controller)))
+            return line;
+    }
+    return NULL;
+}
+
+static int read_path(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, bool is_v2,
+                     const char **path)
+{
+    char name[64];
+
+    /* It names the nearest group that has the controller, and old kernels have only this. */
+    fg_process_path(scope, "cpuset", name, sizeof name);
+    if (!strcmp(controller, "cpuset") && !fg_file_read(&groups->file, scope, "%s", name) && *groups->file.text == '/') {
+        *strchrnul(groups->file.text, '\n') = 0;
+        *path = groups->file.text;
+        return 0;
+    }
+    fg_process_path(scope, "cgroup", name, sizeof name);
+    const int error = fg_file_read(&groups->file, scope, "%s", name);
+    if (error)
+        return error;
+    *path = path_in(groups->file.text, controller, is_v2);
+    return *path && **path == '/' ? 0 : -ENOENT;
+}
+
+/* A container's mount shows only a part of the tree, and a group outside its cgroup namespace starts with "/..". */
+static bool place_under(const struct mount *mount, const char *path, struct fg_cgroup *group)
+{
+    const size_t skipped = strcmp(mount->root, "/") ? strlen(mount->root) : 0;
+
+    if (strncmp(path, mount->root, skipped) != 0 || (path[skipped] && path[skipped] != '/') ||
+        fg_has_word(path + skipped, '/', ".."))
+        return false;
+    group->mount_length = strlen(mount->folder);
+    return fg_format(group->folder, sizeof group->folder, "%s%s", mount->folder, strcmp(path, "/") ? path + skipped : "");
+}
+
+int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, struct fg_cgroup *group)
+{
+    const char *path = NULL;
+    struct mount mount;
+
+    if (fg_survey_is_due(scope, &groups->survey_due_ns))
+        read_mounts(groups, scope);
+    group->is_v2 = true;
+    for (size_t at = 0; next_mount(groups, &at, &mount);)
+        group->is_v2 &= !has_in_v1(&mount, controller);
+    const int error = groups->mounts_size ? read_path(groups, scope, controller, group->is_v2, &path) : -ENOENT;
+    for (size_t at = 0; !error && next_mount(groups, &at, &mount);)
+        if ((group->is_v2 ? !strcmp(mount.type, "cgroup2") : has_in_v1(&mount, controller)) && place_under(&mount, path, group))
+            return 0;
+    return error ? error : -ENOENT;
+}
+
+bool fg_cgroup_go_up(struct fg_cgroup *group)
+{
+    char *slash = strrchr(group->folder + group->mount_length, '/');
+
+    if (slash)
+        *slash = 0;
+    return slash;
+}
+
+void fg_cgroups_finish(struct fg_cgroups *groups)
+{
+    free(groups->mounts);
+    fg_file_finish(&groups->file);
+    *groups = (struct fg_cgroups){0};
+}

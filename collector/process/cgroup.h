@@ -1,0 +1,28 @@
+/* Finds a process's cgroup for one controller, in v1 or v2, wherever that is mounted. Reads files; one thread at a time. */
+#pragma once
+
+#include "collector/root.h"
+
+#include <limits.h>
+
+/* The cgroup mounts, which are read again only now and then. Zeroed storage is valid. */
+struct fg_cgroups {
+    char *mounts; /* for each: type, options, root and folder, each terminated */
+    size_t mounts_size;
+    int64_t survey_due_ns;
+    struct fg_file file;
+};
+
+struct fg_cgroup {
+    bool is_v2;
+    size_t mount_length;   /* the part of `folder` that is the mount's */
+    char folder[PATH_MAX]; /* under the root */
+};
+
+/* Returns 0 or a negative errno: -ENOENT if the controller is not mounted, or the group lies outside what is. */
+int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, struct fg_cgroup *group);
+
+/* To the parent. False at the top of the mount. */
+bool fg_cgroup_go_up(struct fg_cgroup *group);
+
+void fg_cgroups_finish(struct fg_cgroups *groups);
