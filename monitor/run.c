@@ -68,6 +68,22 @@ static bool pass_settings(const struct fg_settings *settings)
     return !setenv(FG_SET_VARIABLE, lines, 1) || !fg_fail("cannot pass the settings on: %s", strerror(errno));
 }
 
+static bool has_no_library(const char *file)
+{
+    (void)file;
+    return false;
+}
+
+static void tell_if_blocked(const struct fg_settings *settings, const char *command)
+{
+    const char *name = basename(command);
+    char library[FG_BLOCKLIST_ENTRY_SIZE];
+
+    if (fg_blocklist_blocks(settings->blocklist, &(struct fg_suspect){name, has_no_library}, library))
+        fg_fail("%s is on the blocklist, so only what it starts gets the overlay; --set blocklist=-%s lets it in", name,
+                name);
+}
+
 int fg_run_command(int argc, char **argv)
 {
     static const struct option options[] = {{"log", required_argument, NULL, 'l'},
@@ -96,6 +112,7 @@ int fg_run_command(int argc, char **argv)
     if ((log && !pass_log(log)) || (any_setting && !pass_settings(&settings)) || !fg_preload_overlay())
         return FG_EXIT_FAILURE;
 
+    tell_if_blocked(&settings, argv[optind]);
     execvp(argv[optind], argv + optind);
     const int cause = errno;
     fg_fail("cannot run %s: %s", argv[optind], strerror(cause));

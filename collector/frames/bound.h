@@ -1,6 +1,8 @@
 /* What holds a game's frame rate. docs/gpu-time.md gives the rules. No state; any thread. */
 #pragma once
 
+#include "collector/frames/graphics.h"
+
 #include <stdbool.h>
 
 /* The numbers are part of the feed's format. */
@@ -19,7 +21,8 @@ struct fg_evidence {
     double thread;              /* the busiest thread ran, or waited for a CPU */
     double threads;             /* all threads ran, added up */
     double display;             /* inside the present, or waiting for an image to draw on */
-    bool vsync;                 /* it may be on, and the frame rate is one that displays have */
+    bool thread_presents;       /* the busiest thread is the one that presents */
+    enum fg_vsync vsync;        /* off too at a frame rate that no display has */
     bool steady;                /* most frames are about equally long */
     bool locked;                /* the frame rate has been the same for several periods */
 };

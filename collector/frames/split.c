@@ -90,7 +90,8 @@ static enum fg_bound judge(struct fg_split *split, const struct fg_split_context
         .thread = threads->busiest,
         .threads = threads->all,
         .display = (split->present_ms + split->acquire_ms) / frame_ms,
-        .vsync = context->graphics->vsync != FG_VSYNC_OFF && frame_ms > SHORTEST_REFRESH_MS,
+        .thread_presents = threads->busiest_id == context->presenter,
+        .vsync = frame_ms > SHORTEST_REFRESH_MS ? context->graphics->vsync : FG_VSYNC_OFF,
         .steady = fg_frame_stats_are_steady(context->stats, frames),
         .locked = is_locked(split, frame_ms),
     };
@@ -102,6 +103,9 @@ static enum fg_bound judge(struct fg_split *split, const struct fg_split_context
     /* A software renderer's threads are the GPU, and show its idle gaps, which a span does not. */
     if (threads->has_rasteriser && !vulkan && has_gpu_time)
         evidence.gpu_least = evidence.gpu_most = FG_MAX(least, FG_MIN(threads->rasteriser, 1 - threads->busiest));
+    /* lavapipe also works on a thread that has no name of its own. */
+    if (threads->has_rasteriser && vulkan && !evidence.thread_presents)
+        evidence.thread = FG_MAX(evidence.thread - least, 0);
     return fg_bound_judge(&evidence, &split->bound_reason);
 }
 

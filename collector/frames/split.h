@@ -29,6 +29,7 @@ struct fg_split_context {
     const struct fg_frame_stats *stats;
     const struct fg_graphics *graphics;
     const struct fg_thread_load *threads;
+    pid_t presenter;     /* the thread that presented last */
     const char *untimed; /* why the GPU cannot be timed, or NULL */
 };
 

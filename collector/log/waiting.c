@@ -8,11 +8,18 @@ enum { FIRST_CAPACITY = 64, CAPACITY_LIMIT = 8192 };
 struct fg_waiting_row {
     struct fg_frame frame;
     int64_t due_ns;
+    bool awaits;
 };
 
 static void release_first(struct fg_waiting *waiting, struct fg_log *log)
 {
     fg_log_add(log, &waiting->rows[waiting->first++].frame);
+}
+
+static void release_ready(struct fg_waiting *waiting, struct fg_log *log)
+{
+    while (waiting->first < waiting->end && !waiting->rows[waiting->first].awaits)
+        release_first(waiting, log);
 }
 
 /* With no more room to be had, the oldest rows go without their GPU times. */
@@ -37,16 +44,17 @@ static void make_room(struct fg_waiting *waiting, struct fg_log *log)
     waiting->first = 0;
 }
 
-void fg_waiting_add(struct fg_waiting *waiting, struct fg_log *log, const struct fg_frame *frame, int64_t due_ns)
+void fg_waiting_add(struct fg_waiting *waiting, struct fg_log *log, const struct fg_frame *frame, int64_t due_ns,
+                    bool awaits)
 {
-    const bool must_wait = due_ns || waiting->first < waiting->end;
+    const bool must_wait = awaits || waiting->first < waiting->end;
 
     if (!log)
         return;
     if (must_wait && waiting->end == waiting->capacity)
         make_room(waiting, log);
     if (must_wait && waiting->rows)
-        waiting->rows[waiting->end++] = (struct fg_waiting_row){*frame, due_ns};
+        waiting->rows[waiting->end++] = (struct fg_waiting_row){*frame, due_ns, awaits};
     else
         fg_log_add(log, frame);
 }
@@ -61,19 +69,24 @@ void fg_waiting_fill(struct fg_waiting *waiting, struct fg_log *log, uint32_t st
             continue;
         if (ahead > 0)
             break;
-        row->due_ns = 0;
+        row->awaits = false;
         if (!ahead) {
             row->frame.gpu_ns = gpu_ns;
             row->frame.gpu_span_ns = gpu_span_ns;
         }
     }
-    fg_waiting_release(waiting, log, 0);
+    release_ready(waiting, log);
 }
 
 void fg_waiting_release(struct fg_waiting *waiting, struct fg_log *log, int64_t now_ns)
 {
-    while (waiting->first < waiting->end && waiting->rows[waiting->first].due_ns <= now_ns)
+    size_t end = waiting->end;
+
+    while (end > waiting->first && waiting->rows[end - 1].due_ns > now_ns)
+        end--;
+    while (waiting->first < end)
         release_first(waiting, log);
+    release_ready(waiting, log);
 }
 
 void fg_waiting_finish(struct fg_waiting *waiting)

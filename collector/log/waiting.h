@@ -13,8 +13,9 @@ struct fg_waiting {
     size_t first, end, capacity;
 };
 
-/* The row waits until `due_ns` at most; 0 if it has nothing to wait for. */
-void fg_waiting_add(struct fg_waiting *waiting, struct fg_log *log, const struct fg_frame *frame, int64_t due_ns);
+/* By `due_ns` the row goes on, and so do all before it. Unless it `awaits` a GPU time, it waits only for those. */
+void fg_waiting_add(struct fg_waiting *waiting, struct fg_log *log, const struct fg_frame *frame, int64_t due_ns,
+                    bool awaits);
 
 /* Fills in a row, if it is still there. The stream's earlier rows stop waiting, since times come in order. */
 void fg_waiting_fill(struct fg_waiting *waiting, struct fg_log *log, uint32_t stream, uint32_t frame, int64_t gpu_ns,

@@ -91,9 +91,10 @@ static void add_thread(struct fg_thread_watch *watch, struct fg_watched_thread *
     if (thread->rasteriser) {
         load->has_rasteriser = true;
         load->rasteriser = FG_MAX(load->rasteriser, wanted);
-    } else {
-        load->busiest = FG_MAX(load->busiest, wanted);
-        load->all += running;
+        load->all -= running;
+    } else if (wanted > load->busiest) {
+        load->busiest = wanted;
+        load->busiest_id = thread->id;
     }
 }
 
@@ -102,7 +103,10 @@ struct fg_thread_load fg_thread_watch_sample(struct fg_thread_watch *watch)
     const int64_t now = fg_now();
     size_t count;
     struct fg_watched_thread *threads = list_threads(&count);
-    struct fg_thread_load load = {.known = threads && watch->threads};
+    const int64_t ours_ns = fg_threads_cpu_ns();
+    const int64_t cpu_ns = fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - ours_ns;
+    struct fg_thread_load load = {.known = threads && watch->threads,
+                                  .all = (double)(cpu_ns - watch->process_cpu_ns) / (double)(now - watch->sampled_ns)};
 
     for (size_t i = 0; threads && i < count; i++)
         add_thread(watch, &threads[i], (double)(now - watch->sampled_ns), &load);
@@ -110,6 +114,7 @@ struct fg_thread_load fg_thread_watch_sample(struct fg_thread_watch *watch)
     watch->threads = threads;
     watch->count = count;
     watch->sampled_ns = now;
+    watch->process_cpu_ns = cpu_ns;
     return load;
 }
 

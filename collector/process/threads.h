@@ -9,9 +9,10 @@
 struct fg_thread_load {
     bool known;
     bool has_rasteriser; /* a software renderer has threads here, which the first two figures leave out */
-    double busiest;      /* running, or waiting for a CPU */
-    double all;          /* running */
-    double rasteriser;   /* its busiest thread, running or waiting for a CPU */
+    pid_t busiest_id;
+    double busiest;    /* running, or waiting for a CPU */
+    double all;        /* running, those that have ended since included */
+    double rasteriser; /* its busiest thread, running or waiting for a CPU */
 };
 
 struct fg_watched_thread;
@@ -20,7 +21,7 @@ struct fg_watched_thread;
 struct fg_thread_watch {
     struct fg_watched_thread *threads;
     size_t count;
-    int64_t sampled_ns;
+    int64_t sampled_ns, process_cpu_ns;
     struct fg_file file;
 };
 

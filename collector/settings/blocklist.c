@@ -15,15 +15,15 @@ static const char default_list[] =
     "iscriptevaluator.exe,xalia.exe,gamescope,gamescope-wl,mangoapp,Xwayland,"
     /* Wine's services and tools */
     "wineserver,wineboot.exe,winedevice.exe,winemenubuilder.exe,winecfg.exe,winedbg.exe,explorer.exe,services.exe,"
-    "plugplay.exe,rpcss.exe,svchost.exe,conhost.exe,start.exe,rundll32.exe,msiexec.exe,tabtip.exe,"
+    "plugplay.exe,rpcss.exe,svchost.exe,conhost.exe,rundll32.exe,msiexec.exe,tabtip.exe,"
     /* Stores and launchers */
-    "lutris,heroic,bottles,itch,zenity,kdialog,EpicGamesLauncher.exe,EpicWebHelper.exe,EOSOverlayRenderer*.exe,"
+    "heroic,itch,zenity,kdialog,EpicGamesLauncher.exe,EpicWebHelper.exe,EOSOverlayRenderer*.exe,"
     "Battle.net.exe,EADesktop.exe,EALauncher.exe,EACefSubProcess.exe,Origin.exe,upc.exe,UbisoftConnect.exe,"
     "UbisoftGameLauncher.exe,UplayWebCore.exe,GalaxyClient*.exe,SocialClubHelper.exe,REDlauncher.exe,"
     "REDprelauncher.exe,LariLauncher.exe,Paradox Launcher*,Amazon Games UI.exe,QtWebEngineProcess*,"
     "CefSharp.BrowserSubprocess.exe,msedgewebview2.exe,UnityCrashHandler*.exe,CrashReportClient*,"
-    /* Desktop toolkits that draw their widgets with the GPU */
-    "libgtk-4.so.1,libQt5Quick.so.5,libQt6Quick.so.6";
+    /* Desktop toolkits that draw their widgets with the GPU. KDE loads libQt5Quick itself into every Qt program. */
+    "libgtk-4.so.1,libqtquick2plugin.so,libqtquickcontrols2plugin.so";
 
 static bool is_plain(const char *entry, size_t length)
 {

@@ -27,6 +27,22 @@ static void format_switch(const void *field, char *out, size_t size)
     fg_format(out, size, "%s", *(const bool *)field ? "yes" : "no");
 }
 
+/* For a switch that is on by default, and so is kept as its opposite. */
+static bool parse_off_switch(const char *text, void *field)
+{
+    bool on;
+
+    if (!parse_switch(text, &on))
+        return false;
+    *(bool *)field = !on;
+    return true;
+}
+
+static void format_off_switch(const void *field, char *out, size_t size)
+{
+    format_switch(&(bool){!*(const bool *)field}, out, size);
+}
+
 static bool parse_scale(const char *text, void *field)
 {
     char *end;
@@ -104,6 +120,8 @@ const struct fg_setting fg_setting_table[] = {
      offsetof(struct fg_settings, font_file), parse_file, format_file},
     {"hdr_white_nits", "a number from 40 to 1000", "How bright the HUD's white is in an HDR game.",
      offsetof(struct fg_settings, hdr_white_nits), parse_nits, format_nits},
+    {"gpu_timing", "yes or no", "Time each frame on the GPU, with timestamps around the game's work.",
+     offsetof(struct fg_settings, no_gpu_timing), parse_off_switch, format_off_switch},
     {"blocklist", "names without folders, between commas, of 127 bytes each and 2047 in all at most",
      "Programs that get no overlay. default,NAME adds to the built-in list, and -NAME takes from it.",
      offsetof(struct fg_settings, blocklist), parse_blocklist, format_blocklist},

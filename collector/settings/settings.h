@@ -17,7 +17,7 @@ enum { FG_SET_SIZE = 2 * PATH_MAX, FG_SETTING_ERROR_SIZE = 256 };
 
 /* Zeroed storage holds the defaults. */
 struct fg_settings {
-    bool hidden;
+    bool hidden, no_gpu_timing;
     double scale;                      /* 0 follows the window */
     char font_file[PATH_MAX];          /* absolute; empty for the built-in font */
     double hdr_white_nits;             /* 0 for the default */

@@ -5,6 +5,7 @@
 #include "overlay/core/notices.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <pthread.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static void take_windows_name(void)
 static int is_library(struct dl_phdr_info *library, size_t size, void *file)
 {
     (void)size;
-    return !strcmp(file_name_of(library->dlpi_name), file);
+    return !fnmatch(file, file_name_of(library->dlpi_name), 0);
 }
 
 static bool has_library(const char *file)
@@ -46,6 +47,7 @@ static void decide(void)
     const char *list = fg_find_line(fg_link.settings, "blocklist=");
     char library[FG_BLOCKLIST_ENTRY_SIZE];
 
+    fg_link.times_gpu = !fg_find_line(fg_link.settings, "gpu_timing=no");
     take_windows_name();
     if (!fg_blocklist_blocks(list ? list : "", &(struct fg_suspect){fg_link.program, has_library}, library))
         return;

@@ -1,6 +1,7 @@
 #include "overlay/core/frame.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* At very high frame rates the collector is woken early, which keeps the ring and the log's batches small. */
 enum { FRAMES_PER_WAKE = 8192 };
@@ -44,6 +45,10 @@ FG_HOT bool fg_frame_count(struct fg_link *link, uint64_t surface, struct fg_sta
     if (!stream) {
         give_up(link);
         return false;
+    }
+    if (!stream->frames || !pthread_equal(stream->presenter_handle, pthread_self())) { /* spares a system call */
+        stream->presenter_handle = pthread_self();
+        stream->presenter = gettid();
     }
     stamp_gpu_times(stream, gpu_times);
     *counted = (struct fg_counted){stream, (size_t)(stream - link->streams.places),

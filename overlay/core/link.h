@@ -32,6 +32,8 @@ struct fg_gpu_times {
     struct fg_stamp stamps[FG_GPU_TIME_LIMIT];
 };
 
+#define FG_REASON_TIMING_OFF "the setting gpu_timing is off"
+
 /* A GL swap. The hook sets the first three; the rest need not be zeroed. */
 struct fg_present {
     enum fg_window_system system;
@@ -107,6 +109,7 @@ struct fg_link {
     /* Copied when the process started; constant. */
     struct fg_cpu_set first_affinity;
     char program[64];        /* until `admit`, which knows Wine's name for it */
+    bool times_gpu;          /* from `admit` on */
     char log_path[PATH_MAX]; /* empty for no log */
     char settings[FG_SET_SIZE];
 

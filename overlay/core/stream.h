@@ -9,6 +9,8 @@
 #include "collector/frames/ring.h"
 #include "overlay/hud/mailbox.h"
 
+#include <pthread.h>
+#include <sys/types.h>
 #include <time.h>
 
 /* With more surfaces than this, the one that presented longest ago gives up its place and later starts a new stream. */
@@ -32,10 +34,12 @@ struct fg_stream {
     _Atomic uint32_t size;                      /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
     struct fg_description *_Atomic description; /* from malloc; the collector takes it */
     const char *_Atomic untimed;                /* the renderer's: why the GPU cannot be timed, or NULL */
+    _Atomic pid_t presenter;                    /* the thread that presented last */
     struct fg_ring ring;
     struct fg_mailbox mailbox;
 
     /* Under `busy`. */
+    pthread_t presenter_handle;
     bool has_id;
     uint32_t id, frames;
     uint32_t described; /* the edition of the last description; 0 for none */

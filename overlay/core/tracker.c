@@ -60,7 +60,7 @@ static void take_present(struct fg_tracker *tracker, struct fg_track *track, con
     }
     if (log && lost)
         fg_log_lose(log, lost);
-    fg_waiting_add(&tracker->waiting, log, &frame, stamp->kind == FG_STAMP_TIMED_PRESENT ? due_ns : 0);
+    fg_waiting_add(&tracker->waiting, log, &frame, due_ns, stamp->kind == FG_STAMP_TIMED_PRESENT);
 }
 
 static void take_gpu_time(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
@@ -178,7 +178,9 @@ void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *stre
         if (!untimed && graphics->family == FG_API_GL)
             untimed = tracker->gl_untimed;
         fg_frame_stats_report(&track->stats, now_ns, track->values);
-        fg_split_report(&track->split, &(struct fg_split_context){now_ns, &track->stats, graphics, threads, untimed},
+        fg_split_report(&track->split,
+                        &(struct fg_split_context){now_ns, &track->stats, graphics, threads,
+                                                   streams->places[place].presenter, untimed},
                         track->values);
     }
     fg_tracker_choose(tracker, streams, now_ns);

@@ -96,7 +96,9 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
 
     fg_gl_changes_init(&changes, context->features.bits);
     fg_gl_prepare(&changes, FG_GL_FOR_ANY);
-    if (fg_gl_timer_end_frame(&context->timer, context->features, turn, present))
+    if (!shared->times_gpu)
+        turn->stream->untimed = FG_REASON_TIMING_OFF;
+    else if (fg_gl_timer_end_frame(&context->timer, context->features, turn, present))
         present->timed_context = handle;
     const bool late = present->ns - shared->streams.first_ns > SPREAD_SETUP_NS;
     const bool shown = shared->shows_hud;

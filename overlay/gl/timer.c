@@ -159,6 +159,8 @@ FG_HOT bool fg_gl_timer_end_frame(struct fg_gl_timer *timer, struct fg_gl_featur
     /* The frame may have been begun for another surface, or presented by another context since. */
     struct fg_gl_timed_frame *frame = &timer->frames[timer->count];
     present->timed = timer->begun && frame->id.frame == turn->frame && frame->begun_ns >= turn->opened_ns;
+    if (timer->begun && !present->timed)
+        turn->stream->untimed = "several contexts take turns on the window";
     timer->begun = false;
     if (present->timed) {
         glQueryCounter(timer->names[frame->slot][1], GL_TIMESTAMP);

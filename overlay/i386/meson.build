@@ -4,16 +4,17 @@ i386_dir = meson.project_build_root() / 'i386'
 has_i386 = false
 
 if not get_option('i386').disabled()
-  cross_file = get_option('i386_cross_file') == '' ? meson.current_source_dir() / 'debian.ini' : get_option('i386_cross_file')
+  given = get_option('i386_cross_file')
+  cross_file = meson.project_source_root() / (given == '' ? 'overlay/i386/debian.ini' : given)
   command = [meson_program, 'setup', i386_dir, meson.project_source_root(), '--cross-file', cross_file]
   command += fs.exists(i386_dir / 'build.ninja') ? ['--reconfigure'] : []
   command += ['-Doverlay_only=true', '-Dfont=' + font_file]
-  foreach name : ['prefix', 'libdir', 'datadir', 'buildtype', 'werror', 'portable', 'tests']
+  foreach name : ['prefix', 'libdir', 'datadir', 'buildtype', 'strip', 'werror', 'portable', 'tests']
     command += '-D@0@=@1@'.format(name, get_option(name))
   endforeach
   setup = run_command(command, check: false)
   has_i386 = setup.returncode() == 0
-  if not has_i386 and get_option('i386').enabled()
+  if not has_i386 and (get_option('i386').enabled() or given != '')
     error('The 32-bit overlay cannot be built:\n' + setup.stdout())
   endif
 endif

@@ -66,7 +66,7 @@ static void describe(struct fg_vk_device *device)
     if (instance->GetPhysicalDeviceProperties2 && properties.apiVersion >= VK_API_VERSION_1_2)
         instance->GetPhysicalDeviceProperties2(
             device->physical, FG_VK(VkPhysicalDeviceProperties2, PHYSICAL_DEVICE_PROPERTIES_2, .pNext = driver));
-    device->timestamp_period_ns = properties.limits.timestampPeriod;
+    fg_vk_timer_init(&device->timer, &properties);
 
     const uint32_t version = FG_MIN(instance->api_version, properties.apiVersion);
     graphics->family = FG_API_VULKAN;
@@ -96,7 +96,6 @@ static void watch(struct fg_vk_device *device, const VkDeviceCreateInfo *info)
     device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
     device->grouped = group && group->physicalDeviceCount > 1;
     pthread_mutex_init(&device->lock, NULL);
-    fg_vk_timer_init(&device->timer);
     describe(device);
 }
 

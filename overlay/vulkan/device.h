@@ -29,7 +29,6 @@ struct fg_vk_device {
     PFN_vkSetDeviceLoaderData set_loader_data;
     VkPhysicalDeviceMemoryProperties memory;
     VkQueueFamilyProperties families[FG_VK_FAMILY_LIMIT];
-    float timestamp_period_ns;
     struct fg_graphics graphics; /* but for the present mode */
 
     struct fg_vk_registry queues, swapchains;

@@ -78,7 +78,7 @@ PFN_vkVoidFunction fg_vkGetDeviceProcAddr(VkDevice handle, const char *name)
     return next;
 }
 
-static PFN_vkVoidFunction get_physical_device_proc_addr(VkInstance handle, const char *name)
+PFN_vkVoidFunction fg_vkGetPhysicalDeviceProcAddr(VkInstance handle, const char *name)
 {
     const struct fg_vk_instance *instance = fg_vk_instance_of(handle);
     return instance && instance->GetPhysicalDeviceProcAddr ? instance->GetPhysicalDeviceProcAddr(handle, name) : NULL;
@@ -91,7 +91,7 @@ static VkResult negotiate(VkNegotiateLayerInterface *interface)
     interface->loaderLayerInterfaceVersion = INTERFACE_VERSION;
     interface->pfnGetInstanceProcAddr = fg_vkGetInstanceProcAddr;
     interface->pfnGetDeviceProcAddr = fg_vkGetDeviceProcAddr;
-    interface->pfnGetPhysicalDeviceProcAddr = get_physical_device_proc_addr;
+    interface->pfnGetPhysicalDeviceProcAddr = fg_vkGetPhysicalDeviceProcAddr;
     return VK_SUCCESS;
 }
 

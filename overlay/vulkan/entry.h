@@ -5,3 +5,4 @@
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL fg_vkGetInstanceProcAddr(VkInstance handle, const char *name);
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL fg_vkGetDeviceProcAddr(VkDevice handle, const char *name);
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL fg_vkGetPhysicalDeviceProcAddr(VkInstance handle, const char *name);

@@ -36,6 +36,11 @@ static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
         else
             link = &(*link)->pNext;
     }
+    /* This one passes over layers that have no such function, so it too can lead back to us. */
+    for (VkLayerInstanceLink *link = loader->u.pLayerInfo; link; link = link->pNext)
+        for (const VkLayerInstanceLink *later = link->pNext;
+             later && link->pfnNextGetPhysicalDeviceProcAddr == fg_vkGetPhysicalDeviceProcAddr; later = later->pNext)
+            link->pfnNextGetPhysicalDeviceProcAddr = later->pfnNextGetPhysicalDeviceProcAddr;
     const VkLayerInstanceLink *own = loader->u.pLayerInfo;
     if (own)
         loader->u.pLayerInfo = own->pNext;

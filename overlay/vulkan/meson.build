@@ -19,6 +19,7 @@ registry_sources = files('registry.c')
 vulkan_sources = registry_sources + files(
   'buffer.c',
   'colour.c',
+  'damage.c',
   'device.c',
   'entry.c',
   'instance.c',

@@ -95,9 +95,12 @@ void fg_vk_painter_destroy(struct fg_vk_painter *painter)
 FG_COLD static bool prepare_image(const struct fg_vk_painter *painter, struct image *image)
 {
     const struct fg_vk_device *device = painter->device;
+    const VkImageViewUsageCreateInfo *usage =
+        FG_VK(VkImageViewUsageCreateInfo, IMAGE_VIEW_USAGE_CREATE_INFO, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     const VkImageViewCreateInfo *view_info =
-        FG_VK(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = image->handle, .viewType = VK_IMAGE_VIEW_TYPE_2D,
-              .format = painter->target.format.format, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
+        FG_VK(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .pNext = painter->target.is_mutable ? usage : NULL,
+              .image = image->handle, .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = painter->target.format.format,
+              .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
     const VkFramebufferCreateInfo *framebuffer_info =
         FG_VK(VkFramebufferCreateInfo, FRAMEBUFFER_CREATE_INFO, .renderPass = painter->pipeline->render_pass,
               .attachmentCount = 1, .pAttachments = &image->view, .width = painter->target.extent.width,
@@ -139,7 +142,7 @@ FG_COLD static bool turn_sheet(struct fg_vk_painter *painter, const struct fg_pi
     return true;
 }
 
-VkRect2D fg_vk_painted_area(const struct fg_vk_painter *painter)
+static VkRect2D painted_area(const struct fg_vk_painter *painter)
 {
     const struct fg_rect panel = painter->shown->panel;
     const VkExtent2D extent = painter->target.extent;
@@ -152,7 +155,7 @@ VkRect2D fg_vk_painted_area(const struct fg_vk_painter *painter)
 FG_COLD static bool record(const struct fg_vk_painter *painter, struct pass *pass, uint32_t image)
 {
     const struct fg_vk_device *device = painter->device;
-    const VkRect2D area = fg_vk_painted_area(painter);
+    const VkRect2D area = painted_area(painter);
     const VkViewport viewport = {
         (float)area.offset.x, (float)area.offset.y, (float)area.extent.width, (float)area.extent.height, 0, 1};
     VkCommandBuffer commands = pass->commands;
@@ -261,7 +264,7 @@ FG_HOT VkResult fg_vk_paint(struct fg_vk_painter *painter, const struct fg_vk_jo
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     if ((!painter->shown || painter->shown->serial != job->picture->serial) && !turn_sheet(painter, job->picture))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    if (!painter->shown || !fg_vk_painted_area(painter).extent.width || !fg_vk_painted_area(painter).extent.height)
+    if (!painter->shown || !painted_area(painter).extent.width || !painted_area(painter).extent.height)
         return VK_NOT_READY;
 
     const VkResult result = find_pass(painter, job, &pass);

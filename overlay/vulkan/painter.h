@@ -11,6 +11,7 @@ struct fg_vk_target {
     VkSwapchainKHR swapchain;
     VkSurfaceFormatKHR format;
     VkExtent2D extent;
+    bool is_mutable; /* its images may have usages that their own format does not allow */
 };
 
 struct fg_vk_painter;
@@ -35,6 +36,3 @@ struct fg_vk_job {
  * that this frame goes without, and an error that the painter is of no more use.
  */
 VkResult fg_vk_paint(struct fg_vk_painter *painter, const struct fg_vk_job *job, VkSemaphore *drawn);
-
-/* The part of the image that the latest draw covered. */
-VkRect2D fg_vk_painted_area(const struct fg_vk_painter *painter);

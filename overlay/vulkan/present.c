@@ -2,6 +2,7 @@
 
 #include "collector/clock.h"
 #include "overlay/core/frame.h"
+#include "overlay/vulkan/damage.h"
 #include "overlay/vulkan/swapchain.h"
 
 #include <errno.h>
@@ -89,12 +90,24 @@ static void count(const struct present *present, struct fg_vk_swapchain *swapcha
     }
 }
 
+/* A present that fails so must leave the game's semaphores as they were, and our draw may have used them up. */
+FG_COLD static void signal_again(const struct present *present, VkQueue queue)
+{
+    if (present->drawn_count && !present->in_order)
+        present->device->QueueSubmit(queue, 1,
+                                     FG_VK(VkSubmitInfo, SUBMIT_INFO,
+                                           .signalSemaphoreCount = present->game->waitSemaphoreCount,
+                                           .pSignalSemaphores = present->game->pWaitSemaphores),
+                                     VK_NULL_HANDLE);
+}
+
 static VkResult present_and_count(struct present *present, VkQueue queue, VkResult *results)
 {
     struct fg_vk_device *device = present->device;
     const VkSwapchainPresentModeInfoEXT *modes =
         fg_vk_find(present->game, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
     VkPresentInfoKHR info = *present->game;
+    struct fg_vk_chain chain;
 
     if (present->drawn_count) {
         /* Ours come first: a driver that blocks on each in turn then blocks once. */
@@ -103,6 +116,7 @@ static VkResult present_and_count(struct present *present, VkQueue queue, VkResu
             memcpy(present->drawn + present->drawn_count, info.pWaitSemaphores, kept * sizeof(VkSemaphore));
         info.waitSemaphoreCount = present->drawn_count + kept;
         info.pWaitSemaphores = present->drawn;
+        info.pNext = fg_vk_without_damage(info.pNext, &chain);
     }
     /* With several swapchains, one can fail while the others are shown. */
     if (info.swapchainCount > 1 && !info.pResults)
@@ -114,6 +128,8 @@ static VkResult present_and_count(struct present *present, VkQueue queue, VkResu
     const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
                          result == VK_ERROR_DEVICE_LOST;
 
+    if (refused && result != VK_ERROR_DEVICE_LOST)
+        signal_again(present, queue);
     for (uint32_t i = 0; i < info.swapchainCount; i++) {
         struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(device, info.pSwapchains[i]);
         if (swapchain && modes)

@@ -30,7 +30,7 @@ static inline void fg_vk_note_signal(struct fg_vk_signals *signals, VkSemaphore 
                           memory_order_relaxed);
 }
 
-/* Something waits for it, which uses its signal up. */
+/* Something waits for it, which uses its signal up, or it is to be signalled by no queue. */
 static inline void fg_vk_note_wait(struct fg_vk_signals *signals, VkSemaphore semaphore)
 {
     atomic_store_explicit(fg_vk_signal_place(signals, semaphore), 0, memory_order_relaxed);

@@ -38,8 +38,10 @@ VkResult fg_vkCreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR
         ours.imageUsage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     const VkResult result = device->CreateSwapchainKHR(handle, &ours, allocator, created);
     if (result == VK_SUCCESS) {
-        swapchain->target =
-            (struct fg_vk_target){*created, {info->imageFormat, info->imageColorSpace}, info->imageExtent};
+        swapchain->target = (struct fg_vk_target){*created,
+                                                  {info->imageFormat, info->imageColorSpace},
+                                                  info->imageExtent,
+                                                  info->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR};
         swapchain->stream_key = fg_vk_stream_key(info->surface);
         swapchain->usage_added = ours.imageUsage != info->imageUsage;
         fg_vk_swapchain_set_mode(swapchain, info->presentMode);
@@ -97,18 +99,20 @@ static VkResult note_acquire(const struct fg_vk_device *device, VkSwapchainKHR h
 FG_HOT VkResult fg_vkAcquireNextImageKHR(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout,
                                          VkSemaphore semaphore, VkFence fence, uint32_t *image)
 {
-    const struct fg_vk_device *device = fg_vk_device_of(handle);
+    struct fg_vk_device *device = fg_vk_device_of(handle);
     const int64_t since_ns = fg_now();
 
+    fg_vk_note_wait(&device->signals, semaphore);
     return note_acquire(device, swapchain, since_ns,
                         device->AcquireNextImageKHR(handle, swapchain, timeout, semaphore, fence, image));
 }
 
 VkResult fg_vkAcquireNextImage2KHR(VkDevice handle, const VkAcquireNextImageInfoKHR *info, uint32_t *image)
 {
-    const struct fg_vk_device *device = fg_vk_device_of(handle);
+    struct fg_vk_device *device = fg_vk_device_of(handle);
     const int64_t since_ns = fg_now();
 
+    fg_vk_note_wait(&device->signals, info->semaphore);
     return note_acquire(device, info->swapchain, since_ns, device->AcquireNextImage2KHR(handle, info, image));
 }
 

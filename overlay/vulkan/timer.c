@@ -7,7 +7,11 @@
 #define NOT_YET UINT64_MAX
 #define LONGEST_BATCH_NS (600 * FG_SECOND) /* past that, the clock has jumped */
 
-enum { SLOT_LIMIT = 1024 }; /* batches that one queue can have running */
+enum {
+    SLOT_LIMIT = 1024, /* batches that one queue can have running */
+    REST_EPOCHS = 6,   /* by then the game has seen a later fence, and so has a validation layer */
+    RESTING_LIMIT = 256,
+};
 
 struct fg_vk_queue_timer {
     VkCommandPool pool;
@@ -20,6 +24,7 @@ struct fg_vk_queue_timer {
 
     uint32_t recorded; /* slots that have their brackets */
     uint32_t first, running, free_count;
+    uint32_t resting;           /* finished slots, which lie before `first` in the ring */
     uint16_t order[SLOT_LIMIT]; /* a ring of the running slots */
     uint16_t free[SLOT_LIMIT];  /* a stack, so that few are ever recorded */
     struct {
@@ -28,8 +33,12 @@ struct fg_vk_queue_timer {
     } slots[SLOT_LIMIT];
 };
 
-void fg_vk_timer_init(struct fg_vk_timer *timer)
+void fg_vk_timer_init(struct fg_vk_timer *timer, const VkPhysicalDeviceProperties *gpu)
 {
+    timer->period_ns = gpu->limits.timestampPeriod;
+    timer->is_software = gpu->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    timer->rests = gpu->vendorID == 0x8086; /* Intel's driver gives such a command buffer a system call of its own */
+    timer->untimed = fg_vk_link->times_gpu ? NULL : FG_REASON_TIMING_OFF;
     pthread_mutex_init(&timer->lock, NULL);
     timer->epochs[0].own.faults = 1; /* what comes before the first present is not timed */
 }
@@ -48,7 +57,7 @@ void fg_vk_queue_timer_destroy(const struct fg_vk_device *device, struct fg_vk_q
 FG_COLD static struct fg_vk_queue_timer *create(const struct fg_vk_device *device, const struct fg_vk_queue *queue)
 {
     const VkQueryPoolCreateInfo *info = FG_VK(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO,
-                                              .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2 * SLOT_LIMIT);
+                                              .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 3 * SLOT_LIMIT);
     struct fg_vk_queue_timer *timer = calloc(1, sizeof *timer);
     VkQueryPool queries;
 
@@ -68,8 +77,9 @@ FG_COLD static struct fg_vk_queue_timer *create(const struct fg_vk_device *devic
  */
 FG_COLD static bool record_slot(const struct fg_vk_device *device, struct fg_vk_queue_timer *timer)
 {
-    const VkCommandBufferBeginInfo *begin = FG_VK(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO,
-                                                  .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+    const VkCommandBufferBeginInfo *begin =
+        FG_VK(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO,
+              .flags = device->timer.rests ? 0 : VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
     const uint32_t slot = timer->recorded;
     const VkBufferMemoryBarrier *written =
         FG_VK(VkBufferMemoryBarrier, BUFFER_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
@@ -85,6 +95,10 @@ FG_COLD static bool record_slot(const struct fg_vk_device *device, struct fg_vk_
         return false;
     device->CmdResetQueryPool(before, timer->queries, 2 * slot, 2);
     device->CmdWriteTimestamp(before, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->queries, 2 * slot);
+    if (device->timer.is_software) { /* Mesa 22 takes a timestamp only at its next flush, which a second one brings */
+        device->CmdResetQueryPool(before, timer->queries, 2 * SLOT_LIMIT + slot, 1);
+        device->CmdWriteTimestamp(before, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->queries, 2 * SLOT_LIMIT + slot);
+    }
     if (device->EndCommandBuffer(before) || device->BeginCommandBuffer(after, begin))
         return false;
     device->CmdWriteTimestamp(after, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->queries, 2 * slot + 1);
@@ -119,7 +133,7 @@ static void fault(struct fg_vk_timer *timer, uint64_t epoch, const char *why)
 static void add_batch(struct fg_vk_device *device, struct fg_vk_queue_timer *queue, uint64_t number, uint64_t ticks)
 {
     struct fg_vk_epoch *epoch = epoch_at(&device->timer, number);
-    const double ns = (double)ticks * device->timestamp_period_ns;
+    const double ns = (double)ticks * device->timer.period_ns;
 
     if (number < device->timer.complete)
         return; /* it was given up on */
@@ -141,8 +155,16 @@ static void poll_queue(struct fg_vk_device *device, struct fg_vk_queue_timer *ti
         const uint64_t end = results_of(timer, slot)[1];
         const uint64_t begin = results_of(timer, slot)[0];
         if (begin == NOT_YET || end == NOT_YET)
-            return;
+            break;
         add_batch(device, timer, timer->slots[slot].epoch, (end - begin) & timer->tick_mask);
+        timer->resting++;
+    }
+    /* A bracket has surely finished once a later one has written its timestamps. */
+    for (; timer->resting > device->timer.rests; timer->resting--) {
+        const uint16_t slot = timer->order[(timer->first - timer->resting) % SLOT_LIMIT];
+        if (device->timer.rests && device->timer.open - timer->slots[slot].epoch < REST_EPOCHS &&
+            timer->resting < RESTING_LIMIT)
+            break;
         timer->free[timer->free_count++] = slot;
     }
 }
@@ -157,6 +179,8 @@ static void complete_epoch(struct fg_vk_timer *timer)
     epoch->totals =
         (struct fg_vk_totals){earlier.all_ns + epoch->own.all_ns, earlier.busiest_ns + epoch->own.busiest_ns,
                               earlier.faults + epoch->own.faults};
+    if (!epoch->own.faults)
+        timer->untimed = NULL;
     timer->complete++;
 }
 
@@ -244,9 +268,9 @@ FG_HOT uint64_t fg_vk_timer_end_epoch(struct fg_vk_device *device)
 
     pthread_mutex_lock(&timer->lock);
     const uint64_t ended = timer->open++;
-    *epoch_at(timer, timer->open) = (struct fg_vk_epoch){0};
+    *epoch_at(timer, timer->open) = (struct fg_vk_epoch){.own.faults = !fg_vk_link->times_gpu};
     poll_device(device);
-    atomic_store_explicit(&timer->on, true, memory_order_relaxed);
+    atomic_store_explicit(&timer->on, fg_vk_link->times_gpu, memory_order_relaxed);
     pthread_mutex_unlock(&timer->lock);
     return ended;
 }

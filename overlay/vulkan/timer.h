@@ -24,8 +24,12 @@ struct fg_vk_totals {
 };
 
 struct fg_vk_timer {
+    float period_ns; /* of a tick */
+    bool is_software;
+    bool rests; /* brackets are not recorded for simultaneous use, and so rest before they are used again */
+
     atomic_bool on;              /* from the first present that is ours */
-    const char *_Atomic untimed; /* why the latest fault was one */
+    const char *_Atomic untimed; /* why the latest epochs were not timed, or NULL */
 
     pthread_mutex_t lock;
     uint64_t open;     /* the epoch that submits now belong to */
@@ -41,7 +45,7 @@ struct fg_vk_bracket {
     VkCommandBuffer before, after;
 };
 
-void fg_vk_timer_init(struct fg_vk_timer *timer);
+void fg_vk_timer_init(struct fg_vk_timer *timer, const VkPhysicalDeviceProperties *gpu);
 
 /* Once the device is idle. Accepts NULL. */
 void fg_vk_queue_timer_destroy(const struct fg_vk_device *device, struct fg_vk_queue_timer *timer);

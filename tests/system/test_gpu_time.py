@@ -77,6 +77,12 @@ def test_the_games_queries_and_ours_leave_each_other_alone(scenario, env, driver
     assert all(row["gpu_span_ms"] for row in read_log(LOG)[-20:-2])
 
 
+@pytest.mark.parametrize("host", [["game", 150, 4], ["vulkan/scenes", "brief"]])
+def test_gpu_timing_can_be_turned_off(host, display):
+    assert play(*host, options=["--set", "gpu_timing=off"]).stdout.split()[-1] == "204"
+    assert {row["gpu_ms"] + row["gpu_span_ms"] for row in read_log(LOG)} == {""}
+
+
 def test_a_context_without_timestamps_has_no_gpu_time():
     play("game", 100, 2, env={"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_EXTENSION_OVERRIDE": "-GL_ARB_timer_query"})
     assert {row["gpu_span_ms"] for row in read_log(LOG)} == {""}

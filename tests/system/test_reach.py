@@ -196,3 +196,11 @@ def test_a_desktop_program_is_told_how_to_get_the_hud(api, display):
     assert not frames_and_width(done)[1] and not LOG.exists()
     advice = done.stderr.split("; ")[1].split()[:2]
     assert frames_and_width(play(*GAMES[api], env=toolkit, options=advice))[1]
+
+
+def test_run_says_if_its_own_command_is_blocked():
+    assert "true is on the blocklist" in run(FRAMEGLASS, "run", "--set", "blocklist=t*", "/bin/true").stderr
+
+
+def test_a_librarys_name_may_hold_wildcards():
+    assert not frames_and_width(play(*GAMES["gl"], options=["--set", "blocklist=libEGL.so*"], notices=1))[1]

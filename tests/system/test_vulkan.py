@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import statistics
 from collections import Counter
 from pathlib import Path
 
@@ -70,6 +71,25 @@ def test_a_present_from_a_queue_without_graphics_is_logged_and_not_drawn_on():
 
 def test_a_gpu_that_is_far_behind_still_gets_a_hud_on_every_frame():
     assert_streams(numbers("plain", VALIDATION, MOCK, env={"MOCK_SLOW_FENCES": 1}))
+
+
+@pytest.mark.parametrize("scenario", ["plain", "three-queues"])
+def test_on_intel_the_timestamps_commands_rest_before_they_are_used_again(scenario):
+    assert_streams(numbers(scenario, VALIDATION, MOCK, env={"MOCK_VENDOR": "8086"}))
+    assert all(row["gpu_ms"] for row in read_log(LOG)[2:-3])
+
+
+def test_a_present_that_ran_out_of_memory_can_be_tried_again():
+    assert_streams(numbers("present-again", MOCK, notices=1))
+
+
+def test_damage_regions_give_way_to_the_hud():
+    assert play("vulkan/scenes", "damage", env=below(MOCK)).stdout == "unknown structures: 1\n"
+
+
+def test_transfers_count_as_gpu_time():
+    numbers("transfers")
+    assert statistics.median(float(row["gpu_ms"]) / float(row["frame_ms"]) for row in read_log(LOG)[-30:-5]) > 0.3
 
 
 def test_unknown_structures_reach_the_driver():
@@ -160,12 +180,15 @@ def test_the_variable_alone_turns_an_installed_layer_on(prefix):
 
 @pytest.mark.parametrize("same_name", [True, False])
 @pytest.mark.parametrize("same_library", [True, False])
-def test_two_manifests_give_one_hud_and_one_row_a_frame(same_name, same_library):
+@pytest.mark.parametrize("order", ["{own}:/usr/share", "/usr/share:{own}"], ids=["side by side", "apart"])
+def test_two_manifests_give_one_hud_and_one_row_a_frame(same_name, same_library, order):
     manifest = json.loads((BUILD / "libs/vulkan/implicit_layer.d/frameglass.x86_64.json").read_text())
     library = BUILD / "overlay/libframeglass-vulkan.so"
     manifest["layer"]["library_path"] = str(library if same_library else Path(shutil.copy(library, ".")).absolute())
     manifest["layer"]["name"] += "" if same_name else "_again"
-    folder = Path(".local/share/vulkan/implicit_layer.d")
+    folder = Path("vulkan/implicit_layer.d")
     folder.mkdir(parents=True)
     (folder / "again.json").write_text(json.dumps(manifest))
-    assert_streams(numbers("plain", VALIDATION))
+    frames, width = numbers("brief", VALIDATION, env={"XDG_DATA_DIRS": order.format(own=Path.cwd())})
+    assert width == 204
+    assert_logged(frames)

@@ -41,6 +41,14 @@ static const struct game games[] = {
     {"a limiter on a software renderer", GL, OFF, 25, 0, 0.2, 0, 25, 1, 1, 1, 1, FG_BOUND_LIMIT},
     {"no timestamps, and a busy thread", GL, OFF, 25, 1, 0.2, 0, -1, -1, 25, 25, 0, FG_BOUND_CPU},
     {"no timestamps, and waiting", GL, ON, 16.67, 0, 12, 0, -1, -1, 4, 4, 0, FG_BOUND_UNKNOWN},
+    {"steady threads that take turns", GL, OFF, 20, 1, 0.1, 0, 1, 1, 10.2, 20, 0, FG_BOUND_CPU},
+    {"the same, as even as a limiter", GL, OFF, 20, 0, 0.1, 0, 1, 1, 10, 19.5, 0, FG_BOUND_UNKNOWN},
+    {"a limiter and many threads", VK, OFF, 10, 0, 0.1, 0, 5, 5, 5, 25, 0, FG_BOUND_LIMIT},
+    {"a limiter and a busy side thread", GL, OFF, 16.67, 0, 0.1, 0, 1, 1, 16.6, 18, 0, FG_BOUND_UNKNOWN},
+    {"a side thread that the frame waits for", VK, OFF, 20, 1, 0.1, 0, 4, 4, 20.4, 25, 0, FG_BOUND_CPU},
+    {"a driver that renders inside the present", GL, FG_VSYNC_UNKNOWN, 30, 0, 10, 0, 20, 0, 29.9, 30, 0, FG_BOUND_CPU},
+    {"a sleep that is longer than the present", VK, OFF, 10, 0, 2, 0, 0.2, 0.2, 0.5, 1, 0, FG_BOUND_LIMIT},
+    {"a side thread of lavapipe's", VK, OFF, 15, 1, 1, 0, 13, 13, 15, 15, 1, FG_BOUND_GPU},
     {"waits for a disk", VK, OFF, 10, 60, 0.1, 0, 2, 2, 3, 3, 0, FG_BOUND_UNKNOWN},
 };
 
@@ -60,10 +68,14 @@ static void report(struct play *play, const struct game *game)
 {
     const double frame = game->frame + game->jitter / 2;
     const struct fg_graphics graphics = {.family = game->api, .vsync = game->vsync};
-    const struct fg_thread_load load = {true, game->rasteriser > 0, game->thread / frame, game->threads / frame,
+    const struct fg_thread_load load = {true,
+                                        game->rasteriser > 0,
+                                        strstr(game->what, "side thread") ? 2 : 1,
+                                        game->thread / frame,
+                                        game->threads / frame,
                                         game->rasteriser / frame};
-    const struct fg_split_context context = {play->now_ns, &play->stats, &graphics, &load,
-                                             game->gpu < 0 ? "no timestamps" : NULL};
+    const struct fg_split_context context = {
+        play->now_ns, &play->stats, &graphics, &load, 1, game->gpu < 0 ? "no timestamps" : NULL};
 
     fg_frame_stats_report(&play->stats, play->now_ns, play->values);
     fg_split_report(&play->split, &context, play->values);

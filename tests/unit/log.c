@@ -132,7 +132,7 @@ static void add_waiting(struct fg_waiting *waiting, struct fg_log *log, uint64_t
                         int64_t due_ns)
 {
     const struct fg_frame frame = frame_at(number, stream, 0, -1);
-    fg_waiting_add(waiting, log, &frame, due_ns);
+    fg_waiting_add(waiting, log, &frame, due_ns ? due_ns : 1000, due_ns);
 }
 
 static int rows_written(struct fg_log *log)
@@ -161,6 +161,20 @@ static void rows_wait_in_order_for_their_gpu_times_but_not_past_their_due(void *
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "1,0.000000,,0,,,,,"));
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "2,0.000000,,0,,,5.000000,,"));
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "2,0.000000,,1,,,,,"));
+    fg_waiting_finish(&waiting);
+    fg_log_destroy(log);
+}
+
+static void a_slow_streams_row_holds_up_no_other_past_its_due(void **state)
+{
+    struct fg_waiting waiting = {0};
+    struct fg_log *log = start();
+
+    add_waiting(&waiting, log, 5, 1, 2000);
+    add_waiting(&waiting, log, 90, 0, 100);
+    add_waiting(&waiting, log, 91, 0, 120);
+    fg_waiting_release(&waiting, log, 100);
+    assert_int_equal(rows_written(log), 2);
     fg_waiting_finish(&waiting);
     fg_log_destroy(log);
 }
@@ -222,6 +236,7 @@ int main(void)
         scratch_test(every_row_reaches_the_file),
         scratch_test(a_full_disk_leaves_whole_rows_is_told_once_and_may_pass),
         scratch_test(rows_wait_in_order_for_their_gpu_times_but_not_past_their_due),
+        scratch_test(a_slow_streams_row_holds_up_no_other_past_its_due),
         scratch_test(no_waiting_row_is_lost_or_misplaced),
         scratch_test(the_file_beside_it_names_the_latest_output_once),
         scratch_test(a_taken_name_is_left_alone),

@@ -21,6 +21,7 @@ struct swapchain {
 static PFN_vkGetInstanceProcAddr next_instance_function;
 static PFN_vkGetDeviceProcAddr next_device_function;
 static PFN_vkGetPhysicalDeviceSurfaceSupportKHR next_get_support;
+static PFN_vkGetPhysicalDeviceProperties next_get_properties;
 static VkInstance instance;
 static VkDevice device;
 
@@ -34,8 +35,10 @@ static _Atomic long unknown_structures;
 
 static void count_unknown(const VkBaseInStructure *chain)
 {
-    for (; chain; chain = chain->pNext)
+    for (; chain; chain = chain->pNext) {
         unknown_structures += (int)chain->sType == MOCK_UNKNOWN_STRUCTURE;
+        CHECK(chain->sType != VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR); /* the HUD would go stale */
+    }
 }
 
 static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
@@ -49,6 +52,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     const VkResult result = NEXT_OF_INSTANCE(vkCreateInstance)(info, allocator, created);
     instance = *created;
+    next_get_properties = NEXT_OF_INSTANCE(vkGetPhysicalDeviceProperties);
     next_get_support = NEXT_OF_INSTANCE(vkGetPhysicalDeviceSurfaceSupportKHR); /* later it would be the first layer's */
     return result;
 }
@@ -92,6 +96,17 @@ static void get_families(VkPhysicalDevice gpu, uint32_t *count, VkQueueFamilyPro
     *count = families && *count < FAMILIES ? *count : FAMILIES;
     if (families)
         memcpy(families, all, *count * sizeof *all);
+}
+
+static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *properties)
+{
+    const char *vendor = getenv(MOCK_VENDOR);
+
+    next_get_properties(gpu, properties);
+    if (vendor) {
+        properties->vendorID = (uint32_t)strtoul(vendor, NULL, 16);
+        properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    }
 }
 
 static VkResult get_support(VkPhysicalDevice gpu, uint32_t family, VkSurfaceKHR surface, VkBool32 *supported)
@@ -207,6 +222,8 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     VkPipelineStageFlags stages[WAIT_LIMIT];
 
     CHECK(!waits || strtoul(waits, NULL, 10) == info->waitSemaphoreCount);
+    if (first && !strcmp(first, "no memory"))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     presented = true;
     count_unknown(info->pNext);
     for (size_t i = 0; i < WAIT_LIMIT; i++)
@@ -254,6 +271,7 @@ static PFN_vkVoidFunction own_function(const char *name)
         {"vkGetDeviceQueue", get_queue},
         {"vkGetFenceStatus", get_fence_status},
         {"vkGetInstanceProcAddr", get_instance_function},
+        {"vkGetPhysicalDeviceProperties", get_properties},
         {"vkGetPhysicalDeviceQueueFamilyProperties", get_families},
         {"vkGetPhysicalDeviceSurfaceSupportKHR", get_support},
         {"vkGetQueryPoolResults", abort}, /* it may wait */

@@ -234,6 +234,60 @@ static void unknown_structures(void)
     leave(&window);
 }
 
+/* With the mock, which takes no damage regions. What comes before and after them must reach it. */
+static void damage(void)
+{
+    const VkBaseInStructure unknown = {(VkStructureType)MOCK_UNKNOWN_STRUCTURE, NULL};
+    const VkPresentRegionKHR region = {1, &(VkRectLayerKHR){{300, 200}, {10, 10}, 0}};
+    struct window window = ready_window(&theatre);
+
+    window_await_hud(&window);
+    window_draw(&window, false);
+    window.extension = INFO(VkPresentIdKHR, PRESENT_ID_KHR, .swapchainCount = 1,
+                            .pNext = INFO(VkPresentRegionsKHR, PRESENT_REGIONS_KHR, .pNext = &unknown,
+                                          .swapchainCount = 1, .pRegions = &region));
+    VK(window_present(&window, theatre.queues[0]));
+    window_close(&window);
+}
+
+/* With the mock. The game's semaphore comes from another queue, and must still be there for the second try. */
+static void present_again(void)
+{
+    struct window window = ready_window(&theatre);
+    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+
+    window_await_hud(&window);
+    window_draw(&window, false);
+    const VkSemaphore *drawn = &window.drawn[window.image];
+    VK(vkQueueSubmit(theatre.queues[MOCK_COMPUTE_FAMILY], 1,
+                     INFO(VkSubmitInfo, SUBMIT_INFO, .waitSemaphoreCount = 1, .pWaitSemaphores = drawn,
+                          .pWaitDstStageMask = &stage, .signalSemaphoreCount = 1, .pSignalSemaphores = drawn),
+                     VK_NULL_HANDLE));
+    setenv(MOCK_FIRST_RESULT, "no memory", 1);
+    CHECK(window_present(&window, theatre.queues[0]) == VK_ERROR_OUT_OF_HOST_MEMORY);
+    unsetenv(MOCK_FIRST_RESULT);
+    VK(window_present(&window, theatre.queues[0]));
+    leave(&window);
+}
+
+static void fill(struct window *window, VkCommandBuffer commands)
+{
+    for (uint32_t i = 0; i < 10; i++)
+        vkCmdFillBuffer(commands, window->copy, 0, VK_WHOLE_SIZE, i);
+}
+
+/* Work that is neither drawn nor cleared. */
+static void transfers(void)
+{
+    struct window window = ready_window(&theatre);
+
+    window_await_hud(&window);
+    window.add_commands = fill;
+    for (int i = 0; i < 40; i++)
+        window_frame(&window);
+    leave(&window);
+}
+
 static VkCommandBuffer empty_commands(uint32_t family)
 {
     VkCommandBuffer commands = theatre_commands(&theatre, family);
@@ -465,6 +519,9 @@ int main(int argc, char **argv)
         {"unknown-structures", unknown_structures},
         {"present-from-compute", present_from_compute},
         {"finished-on-compute", finished_on_compute},
+        {"damage", damage},
+        {"present-again", present_again},
+        {"transfers", transfers},
         {"three-queues", three_queues},
         {"submits", submits},
         {"instances-and-devices", instances_and_devices},
@@ -475,6 +532,7 @@ int main(int argc, char **argv)
     };
 
     theatre = theatre_open(getenv("ENGINE"));
+    CHECK(!vkGetInstanceProcAddr(theatre.instance, "vkGetPhysicalDeviceNothingAtAll"));
     const int status = play_named(scenarios, COUNT(scenarios), argc, argv);
     theatre_close(&theatre);
     return status;
