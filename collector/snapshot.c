@@ -1,6 +1,5 @@
 #include "collector/snapshot.h"
 
-#include <math.h>
 #include <string.h>
 
 /* The lists that say what exists, such as the GPUs and the topology, stay. */

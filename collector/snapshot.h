@@ -6,6 +6,8 @@
 #include "collector/metrics.h"
 #include "collector/process/threads.h"
 
+#include <math.h>
+
 enum { FG_PACKAGE_LIMIT = 256, FG_SENSOR_LIMIT = 1024 };
 
 struct fg_cpu {
@@ -75,3 +77,8 @@ static inline bool fg_snapshot_cpu_barred(const struct fg_snapshot *snapshot, un
 
 /* Makes room for the id, which is below FG_PACKAGE_LIMIT, and returns its value. */
 float *fg_by_package_at(struct fg_by_package *packages, unsigned id);
+
+static inline float fg_by_package_get(const struct fg_by_package *packages, unsigned id)
+{
+    return id < packages->span ? packages->values[id] : NAN;
+}

@@ -40,7 +40,7 @@ const char *fg_find_line(const char *text, const char *key)
 bool fg_find_number(const char *text, const char *key, uint64_t *value)
 {
     const char *cursor = fg_find_line(text, key);
-    return cursor && fg_scan_u64(&cursor, value) && (*cursor == ' ' || *cursor == '\n' || !*cursor);
+    return cursor && fg_scan_u64(&cursor, value) && strchr(" \t\n", *cursor);
 }
 
 void fg_find_text(const char *text, const char *key, char *out, size_t size)

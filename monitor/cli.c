@@ -83,3 +83,12 @@ bool fg_parse_duration(const char *text, int64_t *ns)
     }
     return false;
 }
+
+bool fg_take_scope_option(int option, struct fg_scope *scope)
+{
+    if (option == 'p' && !fg_parse_pid(optarg, &scope->pid))
+        return !fg_misuse("--pid takes a process id, not '%s'", optarg);
+    if (option == 'r' && !*(scope->root = optarg))
+        return !fg_misuse("--root needs a folder");
+    return option != '?';
+}

@@ -1,7 +1,7 @@
 /* The subcommands, and what they share. Main thread only. */
 #pragma once
 
-#include "collector/util.h"
+#include "collector/root.h"
 
 #include <getopt.h>
 #include <stdbool.h>
@@ -15,6 +15,7 @@ int fg_monitor_command(int argc, char **argv);
 int fg_run_command(int argc, char **argv);
 int fg_snapshot_command(int argc, char **argv);
 int fg_metrics_command(int argc, char **argv);
+int fg_doctor_command(int argc, char **argv);
 
 /* Prints one sample as text; for the monitor when it has no terminal. */
 int fg_print_snapshot(pid_t pid);
@@ -28,6 +29,9 @@ int fg_next_option(int argc, char **argv, const struct option *options);
 
 /* Reports an operand that is left over, and returns whether there was one. */
 bool fg_refuse_operands(int argc, char **argv);
+
+/* Takes --pid as 'p' and --root as 'r'. False for '?', and for a wrong value, which it reports. */
+bool fg_take_scope_option(int option, struct fg_scope *scope);
 
 bool fg_parse_pid(const char *text, pid_t *pid);
 

@@ -13,6 +13,7 @@ static const struct {
     {"run", fg_run_command, "start a game with the HUD, and log its frames if asked"},
     {"snapshot", fg_snapshot_command, "print one sample, as text or JSON"},
     {"metrics", fg_metrics_command, "list every metric and what it means"},
+    {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},
 };
 
 static int print_help(void)

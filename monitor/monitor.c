@@ -8,6 +8,9 @@
 
 #define SHORTEST_INTERVAL_NS (100 * FG_MS)
 #define SECOND_SAMPLE_NS (250 * FG_MS) /* rates need two samples, and should show soon */
+#define PATIENCE_NS (100 * FG_MS)
+
+static const struct fg_wish shown = {.sources = FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CLOCKS) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CPU_POWER) | FG_SOURCE_BIT(MEMORY) | FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU)};
 
 static const char help[] = "usage: frameglass [monitor] [--pid PID] [--interval TIME]\n\n"
                            "Shows the system and every running game until q is pressed.\n"
@@ -20,11 +23,11 @@ static void watch(struct fg_view *view, int64_t interval_ns)
 {
     int64_t update_at = fg_now() + FG_MIN(interval_ns, SECOND_SAMPLE_NS);
 
-    fg_view_update(view);
+    fg_view_update(view, &shown, PATIENCE_NS);
     do {
         if (fg_now() >= update_at) {
             update_at = fg_now() + interval_ns;
-            fg_view_update(view);
+            fg_view_update(view, &shown, PATIENCE_NS);
         }
         fg_screen_draw(view);
     } while (fg_terminal_wait(update_at));
@@ -42,10 +45,8 @@ int fg_monitor_command(int argc, char **argv)
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')
             return puts(help) < 0;
-        if (option == '?')
+        if (!fg_take_scope_option(option, &scope))
             return FG_EXIT_USAGE;
-        if (option == 'p' && !fg_parse_pid(optarg, &scope.pid))
-            return fg_misuse("--pid takes a process id, not '%s'", optarg);
         if (option == 'i' && (!fg_parse_duration(optarg, &interval_ns) || interval_ns < SHORTEST_INTERVAL_NS))
             return fg_misuse("--interval takes a time of 100ms or more, such as 500ms or 2s, not '%s'", optarg);
     }

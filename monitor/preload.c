@@ -22,8 +22,7 @@
 #define SHIM_IN_FOLDER "/" FG_PLATFORM "/" FG_SHIM_FILE
 #endif
 
-/* Relative to this program, so that a prefix can be moved. */
-static bool find_overlay(char folder[PATH_MAX])
+bool fg_find_overlay(char folder[PATH_MAX])
 {
     static const char *const folders[] = {"libs" /* in a build folder */, FG_OVERLAY_FROM_BINDIR};
     char own[PATH_MAX];
@@ -133,7 +132,7 @@ bool fg_preload_overlay(void)
 {
     char folder[PATH_MAX];
 
-    if (!find_overlay(folder) || (strpbrk(folder, SEPARATORS "$") && !link_plainly(folder)))
+    if (!fg_find_overlay(folder) || (strpbrk(folder, SEPARATORS "$") && !link_plainly(folder)))
         return false;
     return (preload(folder) && enable_layer(folder)) || !fg_fail("cannot set the environment: %s", strerror(errno));
 }

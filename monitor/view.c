@@ -1,6 +1,5 @@
 #include "monitor/view.h"
 
-#include "collector/clock.h"
 #include "collector/feed/reader.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
@@ -9,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define SAMPLE_PATIENCE_NS (500 * FG_MS)
 
 bool fg_scope_confirm(const struct fg_scope *scope)
 {
@@ -38,10 +35,7 @@ bool fg_scope_confirm(const struct fg_scope *scope)
 static bool read_status(pid_t pid, const char *key, uint64_t *number)
 {
     struct fg_file status = {0};
-    const char *text = fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid)
-                           ? NULL
-                           : fg_find_line(status.text, key);
-    const bool found = text && fg_scan_u64(&text, number);
+    const bool found = !fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid) && fg_find_number(status.text, key, number);
 
     fg_file_finish(&status);
     return found;
@@ -72,15 +66,12 @@ static void explain_no_frames(const struct fg_scope *scope, struct fg_snapshot *
 
 struct fg_view *fg_view_create(const struct fg_scope *scope)
 {
-    const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT];
-
     struct fg_view *view = calloc(1, sizeof *view);
     if (!view)
         return NULL;
     view->scope = *scope;
     explain_no_frames(scope, &view->own);
-    fg_sampler_choose(scope, sources);
-    view->sampler = fg_sampler_create(scope, sources);
+    view->sampler = fg_sampler_create(scope, fg_sources);
     if (view->sampler)
         return view;
     free(view);
@@ -116,6 +107,15 @@ void fg_view_destroy(struct fg_view *view)
     free(view);
 }
 
+static void fill_in(struct fg_snapshot *game, const struct fg_snapshot *own)
+{
+    for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
+        if (!(game->sources >> fg_metrics[id].source & 1) && !fg_metric_is_of_game(id))
+            game->values[id] = own->values[id];
+    game->sets.possible = own->sets.possible;
+    game->sets.present = own->sets.present;
+}
+
 static void read_game(const struct fg_feed *feed, void *context)
 {
     struct fg_view *view = context;
@@ -136,8 +136,10 @@ static void read_game(const struct fg_feed *feed, void *context)
 
     const int error = fg_feed_read(feed->fd, &seen->game, &seen->snapshot);
     seen->answering = !error;
-    if (!error)
+    if (!error) {
+        fill_in(&seen->snapshot, &view->own);
         return;
+    }
     seen->game.bar_count = 0;
     seen->game.bound = FG_BOUND_UNKNOWN;
     if (error == -ETIMEDOUT)
@@ -151,9 +153,9 @@ static void read_game(const struct fg_feed *feed, void *context)
     memcpy(seen->game.bound_reason, seen->snapshot.values[FG_FPS].reason, sizeof seen->game.bound_reason);
 }
 
-void fg_view_update(struct fg_view *view)
+void fg_view_update(struct fg_view *view, const struct fg_wish *wish, int64_t patience_ns)
 {
-    fg_sampler_sample(view->sampler, &view->own, SAMPLE_PATIENCE_NS);
+    fg_sampler_sample(view->sampler, &view->own, wish, patience_ns);
     presume_games_dead(view);
     if (!view->scope.root)
         fg_feeds_visit(read_game, view);

@@ -30,7 +30,8 @@ struct fg_view {
 struct fg_view *fg_view_create(const struct fg_scope *scope);
 void fg_view_destroy(struct fg_view *view);
 
-void fg_view_update(struct fg_view *view);
+/* What a game does not read of the system is filled in from our own sample. */
+void fg_view_update(struct fg_view *view, const struct fg_wish *wish, int64_t patience_ns);
 
 /* The system's figures: the game's if there is just one, so that they equal its HUD's, or else our own. */
 const struct fg_snapshot *fg_view_system(const struct fg_view *view);

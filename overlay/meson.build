@@ -6,6 +6,7 @@ guest_link_args = ['-Wl,-z,nodelete', '-Wl,-z,now', '-Wl,--exclude-libs,ALL', '-
 hud = declare_dependency(
   link_with: static_library(
     'hud',
+    'hud/bars.c',
     'hud/canvas.c',
     'hud/graph.c',
     'hud/layout.c',
@@ -59,6 +60,7 @@ core = shared_library(
   'frameglass-core',
   'core/core.c',
   'core/display.c',
+  'core/errands.c',
   'core/loader.c',
   'core/trim.c',
   tracker_sources,

@@ -11,6 +11,8 @@
 
 enum { CACHE_INDEX_LIMIT = 8, FOLDER_SIZE = 128 };
 
+static const struct fg_place nowhere = {FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, 0};
+
 struct survey {
     struct fg_topology *topology;
     const struct fg_scope *scope;
@@ -99,26 +101,6 @@ static unsigned find_groups(struct survey *survey, bool (*read)(struct survey *,
     return sound ? count : 0;
 }
 
-static void find_package_ids(struct survey *survey)
-{
-    struct fg_topology *topology = survey->topology;
-    int16_t *ids = malloc(topology->packages * sizeof *ids);
-    int found = 0;
-
-    FG_EACH_CPU (id, survey->online) {
-        struct fg_place *place = &topology->places[id];
-        int64_t number;
-        if (ids && place->package == found) {
-            const int error =
-                fg_read_number(NULL, survey->scope, &number, FG_CPU_FOLDER "/cpu%u/topology/physical_package_id", id);
-            ids[found++] = (int16_t)(error || number < 0 || number > INT16_MAX ? FG_NOWHERE : number);
-        }
-        if (ids && place->package != FG_NOWHERE)
-            place->package_id = ids[place->package];
-    }
-    free(ids);
-}
-
 static unsigned find_nodes(struct survey *survey)
 {
     static const char *const names[] = {"cpulist", "cpumap", NULL};
@@ -188,11 +170,9 @@ void fg_topology_read(struct fg_topology *topology, const struct fg_scope *scope
     topology->cpus = fg_cpu_set_count(online);
     topology->span = fg_cpu_set_span(online);
     for (unsigned id = 0; id < topology->span; id++)
-        topology->places[id] = (struct fg_place){FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, FG_NOWHERE, 0};
+        topology->places[id] = nowhere;
     topology->cores = find_groups(&survey, read_core, offsetof(struct fg_place, core), true);
     topology->packages = find_groups(&survey, read_package, offsetof(struct fg_place, package), true);
-    if (topology->packages)
-        find_package_ids(&survey);
     if (topology->cores) { /* without these files, the absence of the others proves nothing */
         topology->l3_groups = find_groups(&survey, read_l3, offsetof(struct fg_place, l3), false);
         topology->numa_nodes = find_nodes(&survey);
@@ -207,8 +187,13 @@ void fg_topology_copy(struct fg_topology *to, const struct fg_topology *from)
     memcpy(to, from, offsetof(struct fg_topology, places) + from->span * sizeof *from->places);
 }
 
+struct fg_place fg_topology_place_of(const struct fg_topology *topology, unsigned cpu)
+{
+    return cpu < topology->span ? topology->places[cpu] : nowhere;
+}
+
 const char *fg_topology_kind_of(const struct fg_topology *topology, int cpu)
 {
-    const int kind = cpu >= 0 && (unsigned)cpu < topology->span ? topology->places[cpu].kind : FG_NOWHERE;
+    const int kind = fg_topology_place_of(topology, (unsigned)cpu).kind;
     return kind == FG_NOWHERE ? "" : topology->kind_names[kind];
 }

@@ -11,7 +11,6 @@ enum { FG_KIND_LIMIT = 8, FG_KIND_NAME_SIZE = 8, FG_NOWHERE = -1 };
 /* What a CPU shares with others; FG_NOWHERE where that is not known. */
 struct fg_place {
     int16_t package, l3, core; /* numbered from 0 in the order of their lowest CPUs */
-    int16_t package_id;        /* the kernel's, which sensors go by */
     int16_t node;              /* the kernel's */
     int16_t kind;              /* 0 is the fastest */
     uint16_t cpu_at;           /* not of this CPU: the id that comes at this position when neighbours are kept together */
@@ -31,6 +30,9 @@ void fg_topology_read(struct fg_topology *topology, const struct fg_scope *scope
 
 /* Touches only what is in use. */
 void fg_topology_copy(struct fg_topology *to, const struct fg_topology *from);
+
+/* Nowhere at all for an id past those that were online. */
+struct fg_place fg_topology_place_of(const struct fg_topology *topology, unsigned cpu);
 
 /* The name of a CPU's kind. Empty if there is only one kind, or the id is of no online CPU. */
 const char *fg_topology_kind_of(const struct fg_topology *topology, int cpu);

@@ -11,6 +11,7 @@
 #include "collector/frames/bound.h"
 #include "collector/frames/graphics.h"
 #include "collector/metrics.h"
+#include "collector/process/threads.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -20,10 +21,11 @@
 #define FG_FEED_MAGIC UINT64_C(0x3144454546474c46) /* "FLGFEED1" */
 
 enum {
-    FG_FEED_VERSION = 2,
+    FG_FEED_VERSION = 3,
     FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
     FG_FEED_METRIC_LIMIT = 256,
     FG_FEED_BAR_LIMIT = 512,
+    FG_FEED_UNREAD = 255, /* as a status: the game does not read the metric's source */
 };
 
 enum fg_log_state { FG_LOG_NONE, FG_LOG_WHOLE, FG_LOG_DAMAGED };
@@ -45,7 +47,8 @@ struct fg_feed_head {
     uint32_t version;
     _Atomic uint32_t sequence; /* odd during an update; 0 before the first */
     int64_t updated_ns;
-    uint32_t metric_count, cpu_span;
+    uint32_t metric_count, cpu_span, thread_count, unused;
+    uint8_t cpuset[FG_CPU_LIMIT / 8], affinity[FG_CPU_LIMIT / 8];
     struct fg_game game;
 };
 
@@ -57,15 +60,16 @@ struct fg_feed_metric {
 };
 
 struct fg_feed_cpu {
-    float load_pct;
-    uint8_t has_load, online, allowed, unused;
+    float load_pct, steal_pct;
+    uint8_t has_load, online, allowed, has_steal;
 };
 
 struct fg_feed_file {
     struct fg_feed_head head;
     struct fg_feed_metric metrics[FG_FEED_METRIC_LIMIT];
     struct fg_feed_cpu cpus[FG_CPU_LIMIT];
+    struct fg_game_thread threads[FG_THREAD_LIMIT];
 };
 
-_Static_assert(sizeof(struct fg_feed_file) == 100912, "a new layout needs a new FG_FEED_VERSION");
+_Static_assert(sizeof(struct fg_feed_file) == 184920, "a new layout needs a new FG_FEED_VERSION");
 _Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

@@ -70,7 +70,8 @@ static int copy_update(int fd, struct fg_feed_file *file)
     if (head->version != FG_FEED_VERSION)
         return -EPROTONOSUPPORT;
     if (!read_part(fd, file, head, sizeof *head) || head->metric_count > FG_FEED_METRIC_LIMIT ||
-        head->cpu_span > FG_CPU_LIMIT || head->game.bar_count > FG_FEED_BAR_LIMIT ||
+        head->cpu_span > FG_CPU_LIMIT || head->game.bar_count > FG_FEED_BAR_LIMIT || head->thread_count > FG_THREAD_LIMIT ||
+        !read_part(fd, file, file->threads, head->thread_count * sizeof *file->threads) ||
         !read_part(fd, file, file->metrics, head->metric_count * sizeof *file->metrics) ||
         !read_part(fd, file, file->cpus, head->cpu_span * sizeof *file->cpus) ||
         !read_part(fd, file, (void *)&head->sequence, sizeof head->sequence))
@@ -87,19 +88,41 @@ static void clean_string(char *text, size_t size)
 static void decode_metrics(struct fg_feed_file *file, struct fg_snapshot *snapshot)
 {
     fg_snapshot_miss_all(snapshot, FG_UNSUPPORTED, "the game's overlay does not measure it");
+    snapshot->sources = 0;
     for (uint32_t i = 0; i < file->head.metric_count; i++) {
         struct fg_feed_metric *metric = &file->metrics[i];
         clean_string(metric->name, sizeof metric->name);
         clean_string(metric->reason, sizeof metric->reason);
         int id = fg_metric_find(metric->name);
-        if (id < 0)
+        if (id < 0 || metric->status == FG_FEED_UNREAD)
             continue;
+        snapshot->sources |= UINT32_C(1) << fg_metrics[id].source;
         if (metric->status == FG_OK && fabs(metric->number) < LARGEST_NUMBER)
             fg_value_set(&snapshot->values[id], metric->number);
         else if (metric->status != FG_OK && metric->status < FG_STATUS_COUNT)
             fg_value_miss(&snapshot->values[id], (enum fg_status)metric->status, "%s", metric->reason);
         else
             fg_value_fail(&snapshot->values[id], "the game's feed", -EBADMSG);
+    }
+}
+
+static double known_or_negative(double number)
+{
+    return number >= 0 && number < LARGEST_NUMBER ? number : -1;
+}
+
+static void decode_threads(const struct fg_feed_file *file, struct fg_snapshot *snapshot)
+{
+    snapshot->thread_count = file->head.thread_count;
+    for (unsigned i = 0; i < snapshot->thread_count; i++) {
+        struct fg_game_thread *thread = &snapshot->threads[i];
+        *thread = file->threads[i];
+        thread->cpu_pct = (float)known_or_negative(thread->cpu_pct);
+        thread->wait_pct = (float)known_or_negative(thread->wait_pct);
+        thread->cpu_s = known_or_negative(thread->cpu_s);
+        thread->wait_s = known_or_negative(thread->wait_s);
+        clean_string(thread->name, sizeof thread->name);
+        clean_string(thread->affinity, sizeof thread->affinity);
     }
 }
 
@@ -122,11 +145,15 @@ static int decode(struct fg_feed_file *file, struct fg_game *game, struct fg_sna
             return -EBADMSG;
 
     decode_metrics(file, snapshot);
+    decode_threads(file, snapshot);
+    memcpy(&snapshot->sets.cpuset, file->head.cpuset, sizeof file->head.cpuset);
+    memcpy(&snapshot->sets.affinity, file->head.affinity, sizeof file->head.affinity);
     snapshot->cpu_span = file->head.cpu_span;
     for (unsigned id = 0; id < snapshot->cpu_span; id++) {
         const struct fg_feed_cpu *cpu = &file->cpus[id];
         bool has_load = cpu->has_load && cpu->load_pct >= 0 && cpu->load_pct <= 100;
-        snapshot->cpus[id] = (struct fg_cpu){has_load ? cpu->load_pct : 0, has_load, cpu->online, cpu->allowed};
+        bool has_steal = cpu->has_steal && cpu->steal_pct >= 0 && cpu->steal_pct <= 100;
+        snapshot->cpus[id] = (struct fg_cpu){has_load ? cpu->load_pct : 0, has_load, cpu->online, cpu->allowed, has_steal, has_steal ? cpu->steal_pct : 0, 0};
     }
     return file->head.updated_ns < fg_now() - STALE_AFTER_NS ? -ETIMEDOUT : 0;
 }

@@ -101,15 +101,19 @@ void fg_feed_publish(struct fg_feed_writer *writer, const struct fg_game *game, 
     file->head.updated_ns = fg_now();
     file->head.cpu_span = snapshot->cpu_span;
     file->head.game = *game;
+    file->head.thread_count = snapshot->thread_count;
+    memcpy(file->head.cpuset, &snapshot->sets.cpuset, sizeof file->head.cpuset);
+    memcpy(file->head.affinity, &snapshot->sets.affinity, sizeof file->head.affinity);
+    memcpy(file->threads, snapshot->threads, snapshot->thread_count * sizeof *file->threads);
     for (int id = 0; id < FG_METRIC_COUNT; id++) {
         const struct fg_value *value = &snapshot->values[id];
-        file->metrics[id].status = value->status;
+        file->metrics[id].status = snapshot->sources >> fg_metrics[id].source & 1 ? value->status : FG_FEED_UNREAD;
         file->metrics[id].number = value->number;
         memcpy(file->metrics[id].reason, value->reason, sizeof value->reason);
     }
     for (unsigned id = 0; id < snapshot->cpu_span; id++) {
         const struct fg_cpu *cpu = &snapshot->cpus[id];
-        file->cpus[id] = (struct fg_feed_cpu){cpu->load_pct, cpu->has_load, cpu->online, cpu->allowed, 0};
+        file->cpus[id] = (struct fg_feed_cpu){cpu->load_pct, cpu->steal_pct, cpu->has_load, cpu->online, cpu->allowed, cpu->has_steal};
     }
     atomic_fetch_add(&file->head.sequence, 1);
 }

@@ -15,6 +15,21 @@ bool fg_gpu_is_same(const struct fg_gpu_identity *a, const struct fg_gpu_identit
            !strcmp(a->driver, b->driver);
 }
 
+const char *fg_gpu_throttling(const struct fg_value *values)
+{
+    static const struct {
+        int metric;
+        const char *words;
+    } causes[] = {{FG_GPU_THERMAL_THROTTLED, "heat limit"}, {FG_GPU_POWER_THROTTLED, "power limit"}, {FG_GPU_OTHER_THROTTLED, "throttled"}};
+
+    for (size_t i = 0; i < FG_COUNT(causes); i++) {
+        const struct fg_value *value = &values[causes[i].metric - FG_FIRST_GPU_METRIC];
+        if (fg_value_ok(value) && value->number > 0)
+            return causes[i].words;
+    }
+    return NULL;
+}
+
 void fg_gpu_miss(struct fg_gpu *gpu, enum fg_status status, const char *reason)
 {
     fg_value_miss(gpu->values, status, "%s", reason);

@@ -23,6 +23,7 @@ struct fg_gpu_use {
 struct fg_gpu {
     struct fg_gpu_identity identity;
     char told_name[128]; /* by its driver, which knows better than the list of PCI ids */
+    bool has_been_read;
     bool is_resting;     /* it is idle or asleep, and is not to be kept awake */
     struct fg_gpu_use use;
     struct fg_value values[FG_GPU_METRIC_COUNT];
@@ -47,6 +48,9 @@ static inline const char *fg_gpu_name(const struct fg_gpu *gpu)
 bool fg_gpu_counts_load(const struct fg_gpu_identity *identity);
 
 bool fg_gpu_is_same(const struct fg_gpu_identity *a, const struct fg_gpu_identity *b);
+
+/* What holds a GPU's clock down, in a few words, by its FG_GPU_METRIC_COUNT values. NULL if nothing is known to. */
+const char *fg_gpu_throttling(const struct fg_value *values);
 
 void fg_gpu_miss(struct fg_gpu *gpu, enum fg_status status, const char *reason);
 void fg_gpu_use_miss(struct fg_gpu_use *use, const struct fg_value *missing);

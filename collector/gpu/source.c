@@ -153,6 +153,7 @@ static void report_gpu(void *opaque, struct fg_snapshot *snapshot)
 
     if (!fg_gpu_is_same(&gpu->identity, &read->identity))
         return;
+    gpu->has_been_read = true;
     gpu->is_resting = read->is_resting;
     memcpy(gpu->told_name, read->told_name, sizeof gpu->told_name);
     memcpy(gpu->values, read->values, sizeof gpu->values);

@@ -4,7 +4,8 @@
 
 static bool is_column(int id)
 {
-    return fg_metrics[id].source != FG_SOURCE_FRAMES; /* those follow from each frame's own times */
+    /* The former follow from each frame's own times. */
+    return fg_metrics[id].source != FG_SOURCE_FRAMES && (fg_metrics[id].source != FG_SOURCE_OWN || id == FG_OWN_CPU_PCT);
 }
 
 static char *put_text(char *out, const char *text)

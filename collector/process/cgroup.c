@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct mount {
-    const char *type, *options, *root, *folder;
-};
-
 /* The kernel writes spaces, tabs, newlines and backslashes as three octal digits. */
 static void put_unescaped(FILE *out, const char *field)
 {
@@ -24,7 +20,7 @@ static void put_unescaped(FILE *out, const char *field)
 }
 
 /* mountinfo: "id parent device ROOT FOLDER flags [tags] - TYPE source OPTIONS". mounts: "source FOLDER TYPE OPTIONS". */
-static bool split_line(char *line, bool is_info, struct mount *mount)
+static bool split_line(char *line, bool is_info, struct fg_mount *mount)
 {
     char *after = is_info ? strstr(line, " - ") : NULL;
     const char *fields[5] = {0};
@@ -33,10 +29,10 @@ static bool split_line(char *line, bool is_info, struct mount *mount)
         *after = 0;
     for (size_t i = 0; i < FG_COUNT(fields); i++)
         fields[i] = strsep(&line, " ");
-    *mount = (struct mount){fields[2], fields[3], "/", fields[1]};
+    *mount = (struct fg_mount){fields[2], fields[3], "/", fields[1]};
     if (is_info) {
         after = after ? after + strlen(" - ") : NULL;
-        *mount = (struct mount){strsep(&after, " "), NULL, fields[3], fields[4]};
+        *mount = (struct fg_mount){strsep(&after, " "), NULL, fields[3], fields[4]};
         strsep(&after, " ");
         mount->options = strsep(&after, " ");
     }
@@ -48,7 +44,7 @@ static void read_mounts(struct fg_cgroups *groups, const struct fg_scope *scope)
     struct fg_file table = {0};
     const bool is_info = !fg_file_read(&table, scope, "/proc/self/mountinfo") && *table.text;
     char *rest = is_info || !fg_file_read(&table, scope, "/proc/mounts") ? table.text : NULL;
-    struct mount mount;
+    struct fg_mount mount;
 
     free(groups->mounts);
     groups->mounts = NULL;
@@ -65,7 +61,7 @@ static void read_mounts(struct fg_cgroups *groups, const struct fg_scope *scope)
     fg_file_finish(&table);
 }
 
-static bool next_mount(const struct fg_cgroups *groups, size_t *at, struct mount *mount)
+bool fg_cgroups_next_mount(const struct fg_cgroups *groups, size_t *at, struct fg_mount *mount)
 {
     const char **const fields[] = {&mount->type, &mount->options, &mount->root, &mount->folder};
 
@@ -78,7 +74,7 @@ static bool next_mount(const struct fg_cgroups *groups, size_t *at, struct mount
     return true;
 }
 
-static bool has_in_v1(const struct mount *mount, const char *controller)
+static bool has_in_v1(const struct fg_mount *mount, const char *controller)
 {
     return !strcmp(mount->type, controller) || (!strcmp(mount->type, "cgroup") && fg_has_word(mount->options, ',', controller));
 }
@@ -116,7 +112,7 @@ static int read_path(struct fg_cgroups *groups, const struct fg_scope *scope, co
 }
 
 /* A container's mount shows only a part of the tree, and a group outside its cgroup namespace starts with "/..". */
-static bool place_under(const struct mount *mount, const char *path, struct fg_cgroup *group)
+static bool place_under(const struct fg_mount *mount, const char *path, struct fg_cgroup *group)
 {
     const size_t skipped = strcmp(mount->root, "/") ? strlen(mount->root) : 0;
 
@@ -130,15 +126,15 @@ static bool place_under(const struct mount *mount, const char *path, struct fg_c
 int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, struct fg_cgroup *group)
 {
     const char *path = NULL;
-    struct mount mount;
+    struct fg_mount mount;
 
     if (fg_survey_is_due(scope, &groups->survey_due_ns))
         read_mounts(groups, scope);
     group->is_v2 = true;
-    for (size_t at = 0; next_mount(groups, &at, &mount);)
+    for (size_t at = 0; fg_cgroups_next_mount(groups, &at, &mount);)
         group->is_v2 &= !has_in_v1(&mount, controller);
     const int error = groups->mounts_size ? read_path(groups, scope, controller, group->is_v2, &path) : -ENOENT;
-    for (size_t at = 0; !error && next_mount(groups, &at, &mount);)
+    for (size_t at = 0; !error && fg_cgroups_next_mount(groups, &at, &mount);)
         if ((group->is_v2 ? !strcmp(mount.type, "cgroup2") : has_in_v1(&mount, controller)) && place_under(&mount, path, group))
             return 0;
     return error ? error : -ENOENT;

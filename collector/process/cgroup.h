@@ -13,6 +13,12 @@ struct fg_cgroups {
     struct fg_file file;
 };
 
+struct fg_mount {
+    const char *type, *options;
+    const char *root; /* the group that is mounted */
+    const char *folder;
+};
+
 struct fg_cgroup {
     bool is_v2;
     size_t mount_length;   /* the part of `folder` that is the mount's */
@@ -21,6 +27,9 @@ struct fg_cgroup {
 
 /* Returns 0 or a negative errno: -ENOENT if the controller is not mounted, or the group lies outside what is. */
 int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, struct fg_cgroup *group);
+
+/* Steps through the mounts that the latest fg_cgroup_find went by. `at` starts at 0. */
+bool fg_cgroups_next_mount(const struct fg_cgroups *groups, size_t *at, struct fg_mount *mount);
 
 /* To the parent. False at the top of the mount. */
 bool fg_cgroup_go_up(struct fg_cgroup *group);

@@ -29,7 +29,7 @@ struct state {
     size_t listed_count;
     struct fg_thread_load load;
     unsigned samples;
-    int64_t sampled_ns;
+    int64_t sampled_ns, process_cpu_ns;
     char folder[48];
     struct fg_file file;
 };
@@ -167,9 +167,10 @@ static void add_to_load(struct fg_thread_load *load, const struct fg_game_thread
     if (fg_starts_with(thread->name, RASTERISER_PREFIX)) {
         load->has_rasteriser = true;
         load->rasteriser = FG_MAX(load->rasteriser, wanted);
-    } else {
-        load->busiest = FG_MAX(load->busiest, wanted);
-        load->all += running;
+        load->all -= running;
+    } else if (wanted > load->busiest) {
+        load->busiest = wanted;
+        load->busiest_id = thread->id;
     }
 }
 
@@ -213,6 +214,18 @@ static void set_share(struct fg_value *value, float pct, bool is_first)
         fg_value_miss(value, FG_UNSUPPORTED, "the thread's schedstat does not tell");
 }
 
+/* The process's clock keeps the time of threads that come and go between two samples. */
+static double process_share(struct state *state, const struct fg_scope *scope, int64_t period_ns)
+{
+    const int64_t old_ns = state->process_cpu_ns;
+
+    if (!scope->inside_game)
+        return 0;
+    state->process_cpu_ns = -fg_threads_cpu_ns();
+    state->process_cpu_ns += fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    return period_ns ? (double)(state->process_cpu_ns - old_ns) / (double)period_ns : 0;
+}
+
 static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_value *values)
 {
     struct state *state = opaque;
@@ -225,13 +238,13 @@ static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_v
         error = -ESRCH;
     state->sampled_ns = error ? 0 : now;
     state->samples++;
-    state->load = (struct fg_thread_load){0};
+    state->load = (struct fg_thread_load){.all = process_share(state, scope, period_ns)};
     state->listed_count = 0;
     for (size_t i = 0; i < state->count && !error; i++) {
         read_thread(state, scope, &state->threads[i], period_ns);
         add_to_load(&state->load, &state->threads[i].shown);
     }
-    const bool stands_still = scope->root && state->load.all + state->load.rasteriser <= 0; /* a captured tree does */
+    const bool stands_still = scope->root && state->load.busiest + state->load.rasteriser <= 0; /* a captured tree does */
     for (size_t i = 0; i < state->count && stands_still; i++)
         state->threads[i].shown.cpu_pct = state->threads[i].shown.wait_pct = -1;
     error = error ? error : rank_threads(state);

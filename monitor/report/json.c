@@ -30,6 +30,11 @@ static json_t *count_or_null(unsigned count)
     return count ? json_integer(count) : json_null();
 }
 
+static json_t *index_or_null(int index)
+{
+    return index < 0 ? json_null() : json_integer(index);
+}
+
 /* Rounded as every other view shows it. */
 static json_t *number_of(const struct fg_value *value, enum fg_metric_id id)
 {
@@ -41,14 +46,28 @@ static json_t *number_of(const struct fg_value *value, enum fg_metric_id id)
     return fg_metrics[id].decimals ? json_real(strtod(text, NULL)) : json_integer(strtoll(text, NULL, 10));
 }
 
-/* Adds "metrics" and "missing". */
-static json_t *with_metrics(json_t *object, const struct fg_snapshot *snapshot)
+/* Rounded like a metric. */
+static json_t *number_like(enum fg_metric_id id, bool known, double number)
+{
+    return number_of(&(struct fg_value){.number = number, .status = known ? FG_OK : FG_STALE}, id);
+}
+
+static json_t *list_of(const struct fg_cpu_set *set)
+{
+    static char list[FG_CPU_LIST_SIZE];
+
+    fg_cpu_set_format(set, list, sizeof list);
+    return text_or_null(list);
+}
+
+/* Adds "metrics" and "missing". `values` are those of `count` metrics from `first` on. */
+static json_t *with_metrics(json_t *object, const struct fg_value *values, int first, int count)
 {
     json_t *metrics = json_object();
     json_t *missing = json_object();
 
-    for (int id = 0; id < FG_METRIC_COUNT; id++) {
-        const struct fg_value *value = &snapshot->values[id];
+    for (int id = first; id < first + count; id++) {
+        const struct fg_value *value = &values[id - first];
         json_object_set_new(metrics, fg_metrics[id].name, number_of(value, (enum fg_metric_id)id));
         if (!fg_value_ok(value))
             json_object_set_new(missing, fg_metrics[id].name, text_of(value->reason));
@@ -58,33 +77,101 @@ static json_t *with_metrics(json_t *object, const struct fg_snapshot *snapshot)
     return object;
 }
 
-static json_t *describe_cpus(const struct fg_sample *sample)
+static json_t *describe_cpu(const struct fg_sample *sample, unsigned id)
 {
-    const struct fg_snapshot *snapshot = sample->snapshot;
-    const struct fg_topology *topology = &sample->topology;
-    json_t *loads = json_object();
+    const struct fg_topology *topology = &sample->machine->topology;
+    const struct fg_cpu *cpu = &sample->snapshot->cpus[id];
+    const struct fg_place place = fg_topology_place_of(topology, id);
+    const float clock_mhz = sample->machine->cpus[id].clock_mhz;
 
-    for (unsigned id = 0; id < snapshot->cpu_span; id++) {
-        const struct fg_cpu *cpu = &snapshot->cpus[id];
-        const struct fg_value load = {.number = cpu->load_pct, .status = cpu->has_load ? FG_OK : FG_STALE};
-        char key[16];
-        if (cpu->online && fg_format(key, sizeof key, "%u", id))
-            json_object_set_new(loads, key, number_of(&load, FG_CPU_LOAD_PCT));
-    }
-    return json_pack("{s:s?, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}", "online", sample->online, "allowed", sample->allowed,
-                     "threads", number_of(&snapshot->values[FG_CPU_ONLINE_COUNT], FG_CPU_ONLINE_COUNT), "cores",
-                     count_or_null(topology->cores), "packages", count_or_null(topology->packages), "numa_nodes",
-                     count_or_null(topology->numa_nodes), "kinds", count_or_null(topology->kinds), "load_pct", loads);
+    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)id, "package", index_or_null(place.package),
+                     "node", index_or_null(place.node), "l3", index_or_null(place.l3), "core", index_or_null(place.core),
+                     "kind", text_or_null(fg_topology_kind_of(topology, (int)id)), "load_pct",
+                     number_like(FG_CPU_LOAD_PCT, cpu->has_load, cpu->load_pct), "steal_pct",
+                     number_like(FG_CPU_STEAL_PCT, cpu->has_steal, cpu->steal_pct), "clock_mhz",
+                     number_like(FG_CPU_CLOCK_MHZ, clock_mhz > 0, clock_mhz));
 }
 
-static json_t *describe_gpus(const struct fg_sample *sample)
+static json_t *describe_packages(const struct fg_snapshot *machine)
+{
+    json_t *packages = json_array();
+
+    for (unsigned id = 0; id < FG_PACKAGE_LIMIT; id++) {
+        const float temp_c = fg_by_package_get(&machine->temps_c, id);
+        const float power_w = fg_by_package_get(&machine->powers_w, id);
+        if (!isnan(temp_c) || !isnan(power_w))
+            json_array_append_new(packages, json_pack("{s:i, s:o, s:o}", "physical_id", (int)id, "temp_c",
+                                                      number_like(FG_CPU_TEMP_C, !isnan(temp_c), temp_c), "power_w",
+                                                      number_like(FG_CPU_POWER_W, !isnan(power_w), power_w)));
+    }
+    return packages;
+}
+
+static json_t *describe_cpus(const struct fg_sample *sample)
+{
+    const struct fg_topology *topology = &sample->machine->topology;
+    const struct fg_cpu_sets *sets = &sample->snapshot->sets;
+    json_t *each = json_array();
+
+    FG_EACH_CPU (id, &sample->online)
+        json_array_append_new(each, describe_cpu(sample, id));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "possible",
+                     list_of(&sets->possible), "present", list_of(&sets->present), "online", list_of(&sample->online),
+                     "cpuset", list_of(&sets->cpuset), "affinity", list_of(&sets->affinity), "allowed",
+                     list_of(&sample->allowed), "threads", count_or_null(fg_cpu_set_count(&sample->online)), "cores",
+                     count_or_null(topology->cores), "packages", count_or_null(topology->packages), "numa_nodes",
+                     count_or_null(topology->numa_nodes), "l3_groups", count_or_null(topology->l3_groups), "kinds",
+                     count_or_null(topology->kinds), "each", each, "each_package", describe_packages(sample->machine));
+}
+
+static json_t *describe_gpus(const struct fg_snapshot *machine)
 {
     json_t *gpus = json_array();
 
-    for (const struct fg_gpu *gpu = sample->gpus; gpu < sample->gpus + sample->gpu_count; gpu++)
-        json_array_append_new(gpus, json_pack("{s:o, s:o, s:{}}", "driver", text_of(gpu->driver), "pci_id",
-                                              text_or_null(gpu->pci_id), "metrics"));
+    for (const struct fg_gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
+        const struct fg_gpu_identity *identity = &gpu->identity;
+        char pci_id[24] = "";
+        if (identity->vendor_id)
+            fg_format(pci_id, sizeof pci_id, "%04x:%04x", identity->vendor_id, identity->device_id);
+        json_t *object = json_pack("{s:o, s:o, s:o, s:o}", "name", text_of(fg_gpu_name(gpu)), "driver",
+                                   text_of(identity->driver), "pci_id", text_or_null(pci_id), "pci_address",
+                                   text_or_null(identity->address));
+        json_array_append_new(gpus, with_metrics(object, gpu->values, FG_FIRST_GPU_METRIC, FG_GPU_METRIC_COUNT));
+    }
     return gpus;
+}
+
+static json_t *describe_sensors(const struct fg_snapshot *machine)
+{
+    json_t *sensors = json_array();
+
+    for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count; sensor++)
+        json_array_append_new(sensors, json_pack("{s:o, s:o, s:o, s:o, s:s}", "path", text_of(sensor->path), "chip",
+                                                 text_or_null(sensor->chip), "label", text_or_null(sensor->label), "value",
+                                                 isnan(sensor->value) ? json_null() : json_real(sensor->value), "unit",
+                                                 sensor->unit));
+    return sensors;
+}
+
+static json_t *seconds_or_null(double seconds)
+{
+    return seconds < 0 ? json_null() : json_real(round(seconds * 1000) / 1000);
+}
+
+static json_t *describe_threads(const struct fg_snapshot *snapshot, const struct fg_topology *topology)
+{
+    json_t *threads = json_array();
+
+    for (const struct fg_game_thread *thread = snapshot->threads; thread < snapshot->threads + snapshot->thread_count; thread++)
+        json_array_append_new(
+            threads, json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
+                               text_or_null(thread->name), "cpu_pct",
+                               number_like(FG_BUSIEST_THREAD_PCT, thread->cpu_pct >= 0, thread->cpu_pct), "wait_pct",
+                               number_like(FG_BUSIEST_THREAD_WAIT_PCT, thread->wait_pct >= 0, thread->wait_pct), "cpu_s",
+                               seconds_or_null(thread->cpu_s), "wait_s", seconds_or_null(thread->wait_s), "last_cpu",
+                               index_or_null(thread->last_cpu), "kind", text_or_null(fg_topology_kind_of(topology, thread->last_cpu)),
+                               "affinity", text_or_null(thread->affinity)));
+    return threads;
 }
 
 static json_t *describe_graphics(const struct fg_graphics *graphics)
@@ -104,9 +191,10 @@ static json_t *describe_games(const struct fg_sample *sample)
                                  count_or_null(seen->game.height));
         json_object_set_new(game, "graphics", describe_graphics(&seen->game.graphics));
         json_object_set_new(game, "bound", text_or_null(fg_bound_words[seen->game.bound].name));
-        with_metrics(game, &seen->snapshot);
+        with_metrics(game, seen->snapshot.values, 0, FG_METRIC_COUNT);
         if (!seen->game.bound)
             json_object_set_new(json_object_get(game, "missing"), "bound", text_of(seen->game.bound_reason));
+        json_object_set_new(game, "threads", describe_threads(&seen->snapshot, &sample->machine->topology));
         json_array_append_new(games, game);
     }
     return games;
@@ -114,9 +202,11 @@ static json_t *describe_games(const struct fg_sample *sample)
 
 bool fg_sample_print_json(const struct fg_sample *sample)
 {
-    json_t *root = json_pack("{s:o, s:o}", "cpu", describe_cpus(sample), "gpus", describe_gpus(sample));
+    json_t *root = json_pack("{s:o, s:o}", "cpu", describe_cpus(sample), "gpus", describe_gpus(sample->machine));
 
-    with_metrics(root, sample->snapshot);
+    with_metrics(root, sample->snapshot->values, 0, FG_METRIC_COUNT);
+    json_object_set_new(root, "threads", describe_threads(sample->snapshot, &sample->machine->topology));
+    json_object_set_new(root, "sensors", describe_sensors(sample->machine));
     json_object_set_new(root, "events", json_object());
     json_object_set_new(root, "games", describe_games(sample));
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));

@@ -1,19 +1,19 @@
-/* One sample, printed to stdout. Main thread only; LC_NUMERIC is C. */
+/* One sample: taking it, and printing it to stdout. Main thread only; LC_NUMERIC is C. */
 #pragma once
 
-#include "collector/cpu/topology.h"
-#include "collector/gpu/devices.h"
 #include "monitor/view.h"
 
 struct fg_sample {
-    const struct fg_snapshot *snapshot;
+    struct fg_view *view;
+    const struct fg_snapshot *snapshot; /* the chosen game's, or else the same as `machine` */
+    const struct fg_snapshot *machine;  /* our own, which has the topology, the GPUs and the sensors */
     const struct fg_seen_game *games;
-    pid_t pid;                    /* the process that was asked for, or 0 */
-    const char *online, *allowed; /* CPU lists; NULL if not known */
-    struct fg_topology topology;
-    unsigned gpu_count;
-    struct fg_gpu gpus[FG_GPU_LIMIT];
+    pid_t pid;                         /* the process that was asked for, or 0 */
+    struct fg_cpu_set online, allowed; /* empty if not known */
 };
+
+/* Reads every source twice, as rates need. On failure it prints why. The caller destroys the sample's view. */
+bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope);
 
 void fg_sample_print_text(const struct fg_sample *sample);
 

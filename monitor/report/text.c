@@ -1,84 +1,197 @@
 #include "monitor/report/sample.h"
 
-#include <stdio.h>
+#include "collector/text.h"
 
-static void print_value(const struct fg_snapshot *snapshot, enum fg_metric_id id)
+#include <stdio.h>
+#include <string.h>
+
+enum { NAME_WIDTH = 26, THREADS_SHOWN = 16 };
+
+struct cell {
+    char text[FG_VALUE_TEXT_SIZE];
+};
+
+static struct cell cell_of(bool known, double number, int decimals)
 {
-    const struct fg_value *value = &snapshot->values[id];
+    struct cell cell = {"-"};
+
+    if (known)
+        fg_format(cell.text, sizeof cell.text, "%.*f", decimals, number);
+    return cell;
+}
+
+static const char *word_or_dash(const char *word)
+{
+    return *word ? word : "-";
+}
+
+static void print_word(const char *name, const char *word)
+{
+    printf("  %-*s %10s\n", NAME_WIDTH, name, word_or_dash(word));
+}
+
+static void print_value(const struct fg_value *value, enum fg_metric_id id)
+{
     const struct fg_metric *metric = &fg_metrics[id];
     char number[FG_VALUE_TEXT_SIZE];
 
     fg_value_format(value, id, number);
     if (fg_value_ok(value))
-        printf("  %-22s %10s%s%s\n", metric->name, number, *metric->unit ? " " : "", metric->unit);
+        printf("  %-*s %10s%s%s\n", NAME_WIDTH, metric->name, number, *metric->unit ? " " : "", metric->unit);
     else
-        printf("  %-22s %10s (%s: %s)\n", metric->name, "-", fg_status_name(value->status), value->reason);
+        printf("  %-*s %10s (%s: %s)\n", NAME_WIDTH, metric->name, "-", fg_status_name(value->status), value->reason);
 }
 
-static void print_values(const struct fg_snapshot *snapshot, bool of_game)
+enum group { OF_SYSTEM, OF_GAME, OF_GPU, OF_OURS };
+
+static enum group group_of(enum fg_metric_id id)
 {
-    for (int id = 0; id < FG_METRIC_COUNT; id++)
-        if (fg_metric_is_of_game((enum fg_metric_id)id) == of_game)
-            print_value(snapshot, (enum fg_metric_id)id);
+    if (fg_metrics[id].source == FG_SOURCE_GPU || fg_metrics[id].source == FG_SOURCE_OWN)
+        return fg_metrics[id].source == FG_SOURCE_GPU ? OF_GPU : OF_OURS;
+    return fg_metric_is_of_game(id) ? OF_GAME : OF_SYSTEM;
+}
+
+static void print_values(const struct fg_snapshot *snapshot, enum group group)
+{
+    for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
+        if (group_of(id) == group)
+            print_value(&snapshot->values[id], id);
+}
+
+static void print_set(const char *name, const struct fg_cpu_set *set)
+{
+    static char list[FG_CPU_LIST_SIZE];
+
+    fg_cpu_set_format(set, list, sizeof list);
+    print_word(name, list);
 }
 
 static void print_count(const char *name, unsigned count)
 {
-    if (count)
-        printf("  %-22s %10u\n", name, count);
-    else
-        printf("  %-22s %10s\n", name, "-");
+    print_word(name, cell_of(count, count, 0).text);
+}
+
+static void print_cpu(const struct fg_sample *sample, unsigned id)
+{
+    const struct fg_topology *topology = &sample->machine->topology;
+    const struct fg_place place = fg_topology_place_of(topology, id);
+    const struct fg_cpu *cpu = &sample->snapshot->cpus[id];
+    const float clock_mhz = sample->machine->cpus[id].clock_mhz;
+    const int places[] = {place.package, place.node, place.l3, place.core};
+
+    printf("  %5u", id);
+    for (size_t i = 0; i < FG_COUNT(places); i++)
+        printf(" %7s", cell_of(places[i] != FG_NOWHERE, places[i], 0).text);
+    printf(" %7s %7s %7s %7s%s\n", word_or_dash(fg_topology_kind_of(topology, (int)id)),
+           cell_of(cpu->has_load, cpu->load_pct, 1).text, cell_of(cpu->has_steal, cpu->steal_pct, 1).text,
+           cell_of(clock_mhz > 0, clock_mhz, 0).text, fg_snapshot_cpu_barred(sample->snapshot, id) ? "  not allowed" : "");
 }
 
 static void print_cpus(const struct fg_sample *sample)
 {
-    const struct fg_snapshot *snapshot = sample->snapshot;
+    const struct fg_topology *topology = &sample->machine->topology;
+    const struct fg_cpu_sets *sets = &sample->snapshot->sets;
 
-    printf("CPUs\n  %-22s %10s\n", "online", sample->online ? sample->online : "-");
-    printf("  %-22s %10s\n", "allowed", sample->allowed ? sample->allowed : "-");
-    print_count("cores", sample->topology.cores);
-    print_count("packages", sample->topology.packages);
-    print_count("numa_nodes", sample->topology.numa_nodes);
-    print_count("kinds", sample->topology.kinds);
-    for (unsigned id = 0; id < snapshot->cpu_span; id++)
-        if (snapshot->cpus[id].has_load)
-            printf("  cpu%-19u %10.1f %%\n", id, (double)snapshot->cpus[id].load_pct);
+    puts("CPUs");
+    print_set("possible", &sets->possible);
+    print_set("present", &sets->present);
+    print_set("online", &sample->online);
+    print_set("cpuset", &sets->cpuset);
+    print_set("affinity", &sets->affinity);
+    print_set("allowed", &sample->allowed);
+    print_count("packages", topology->packages);
+    print_count("numa_nodes", topology->numa_nodes);
+    print_count("l3_groups", topology->l3_groups);
+    print_count("cores", topology->cores);
+    print_count("kinds", topology->kinds);
+    if (topology->cpus)
+        puts("    cpu package    node      l3    core    kind  load % steal %     MHz");
+    for (unsigned i = 0; i < topology->cpus; i++)
+        print_cpu(sample, topology->places[i].cpu_at);
+    for (unsigned id = 0; id < FG_PACKAGE_LIMIT; id++) {
+        const float temp_c = fg_by_package_get(&sample->machine->temps_c, id);
+        const float power_w = fg_by_package_get(&sample->machine->powers_w, id);
+        if (!isnan(temp_c) || !isnan(power_w))
+            printf("  physical package %u: %s C, %s W\n", id, cell_of(!isnan(temp_c), temp_c, 1).text,
+                   cell_of(!isnan(power_w), power_w, 1).text);
+    }
 }
 
-static void print_word(const char *name, const char *word)
+static void print_gpus(const struct fg_snapshot *machine, bool has_process)
 {
-    printf("  %-22s %10s\n", name, *word ? word : "-");
+    for (unsigned i = 0; i < machine->gpu_count; i++) {
+        const struct fg_gpu *gpu = &machine->gpus[i];
+        printf("GPU %u: %s (%s%s%s)\n", i, fg_gpu_name(gpu), gpu->identity.driver, *gpu->identity.address ? " at " : "",
+               gpu->identity.address);
+        for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
+            if (group_of(id) == OF_GPU && (has_process || !fg_metric_is_of_game(id)))
+                print_value(fg_gpu_reading(gpu, id), id);
+    }
+    if (!machine->gpu_count)
+        printf("GPUs: %s\n", machine->values[FG_GPU_LOAD_PCT].reason);
 }
 
-static void print_game(const struct fg_game *game)
+static void print_sensors(const struct fg_snapshot *machine)
 {
+    if (machine->sensor_count)
+        puts("Sensors");
+    for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count; sensor++) {
+        char name[sizeof sensor->chip + sizeof sensor->path];
+        fg_format(name, sizeof name, "%s %s", sensor->chip, *sensor->label ? sensor->label : basename(sensor->path));
+        printf("  %-*s %10s %s\n", NAME_WIDTH, name + !*sensor->chip, cell_of(!isnan(sensor->value), sensor->value, 1).text, sensor->unit);
+    }
+}
+
+static void print_threads(const struct fg_snapshot *snapshot, const struct fg_topology *topology)
+{
+    if (snapshot->thread_count)
+        puts("   thread name              cpu %  wait %   cpu s last cpu    kind  affinity");
+    for (unsigned i = 0; i < FG_MIN(snapshot->thread_count, THREADS_SHOWN); i++) {
+        const struct fg_game_thread *thread = &snapshot->threads[i];
+        printf("  %7d %-15s %7s %7s %7s %8s %7s  %s\n", (int)thread->id, word_or_dash(thread->name),
+               cell_of(thread->cpu_pct >= 0, thread->cpu_pct, 1).text, cell_of(thread->wait_pct >= 0, thread->wait_pct, 1).text,
+               cell_of(thread->cpu_s >= 0, thread->cpu_s, 2).text, cell_of(thread->last_cpu >= 0, thread->last_cpu, 0).text,
+               word_or_dash(fg_topology_kind_of(topology, thread->last_cpu)), word_or_dash(thread->affinity));
+    }
+    if (snapshot->thread_count > THREADS_SHOWN)
+        printf("  and %u that are less busy, which --json lists\n", snapshot->thread_count - THREADS_SHOWN);
+}
+
+static void print_game(const struct fg_seen_game *seen, const struct fg_topology *topology)
+{
+    const struct fg_game *game = &seen->game;
+
+    printf("Game %s", game->program);
+    if (seen->pid)
+        printf(" (pid %d)", (int)seen->pid);
+    putchar('\n');
+    print_values(&seen->snapshot, OF_GAME);
     if (game->bound)
         print_word("bound", fg_bound_words[game->bound].name);
     else
-        printf("  %-22s %10s (%s)\n", "bound", "-", game->bound_reason);
+        printf("  %-*s %10s (%s)\n", NAME_WIDTH, "bound", "-", game->bound_reason);
     print_word("api", game->graphics.api);
     print_word("present_mode", game->graphics.present_mode);
     print_word("device", game->graphics.device);
     print_word("driver", game->graphics.driver);
+    print_values(&seen->snapshot, OF_GPU);
+    print_threads(&seen->snapshot, topology);
 }
 
 void fg_sample_print_text(const struct fg_sample *sample)
 {
     puts("System");
-    print_values(sample->snapshot, false);
+    print_values(sample->snapshot, OF_SYSTEM);
     print_cpus(sample);
-    for (unsigned i = 0; i < sample->gpu_count; i++)
-        printf("GPU %u: %s %s\n", i, sample->gpus[i].driver, sample->gpus[i].pci_id);
-    for (const struct fg_seen_game *seen = sample->games; seen; seen = seen->next) {
-        printf("Game %s", seen->game.program);
-        if (seen->pid)
-            printf(" (pid %d)", (int)seen->pid);
-        putchar('\n');
-        print_values(&seen->snapshot, true);
-        print_game(&seen->game);
-    }
+    print_gpus(sample->machine, sample->pid);
+    print_sensors(sample->machine);
+    for (const struct fg_seen_game *seen = sample->games; seen; seen = seen->next)
+        print_game(seen, &sample->machine->topology);
     if (sample->pid && !sample->games) {
         printf("Process %d\n", (int)sample->pid);
-        print_values(sample->snapshot, true);
+        print_values(sample->snapshot, OF_GAME);
+        print_threads(sample->snapshot, &sample->machine->topology);
     }
+    puts("Frameglass's own cost");
+    print_values(sample->snapshot, OF_OURS);
 }

@@ -10,4 +10,5 @@ void fg_draw_game(struct fg_area area, const struct fg_seen_game *seen);
 void fg_draw_process(struct fg_area area, const struct fg_view *view);
 
 void fg_draw_cpu(struct fg_area area, const struct fg_view *view);
+void fg_draw_gpu(struct fg_area area, const struct fg_gpu *gpu);
 void fg_draw_memory(struct fg_area area, const struct fg_snapshot *snapshot);

@@ -69,12 +69,12 @@ void fg_draw_game(struct fg_area area, const struct fg_seen_game *seen)
     describe(seen, details, sizeof details);
     area = fg_draw_box(area, FG_INK_FRAMES, seen->game.program, details);
     fg_draw_reason(&area, &seen->snapshot.values[FG_FPS]);
-    fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_FPS, FG_FRAME_MS, FG_LOW_1PCT_FPS));
+    fg_draw_fields(&area, seen->snapshot.values, FG_FIELDS(FG_FPS, FG_FRAME_MS, FG_LOW_1PCT_FPS));
     if (area.height > 5)
-        fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_AVG_FPS, FG_P99_FRAME_MS, FG_MAX_FRAME_MS));
-    fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_GAME_LOAD_PCT, FG_GAME_RAM_MIB, FG_CPU_ALLOWED_COUNT));
+        fg_draw_fields(&area, seen->snapshot.values, FG_FIELDS(FG_AVG_FPS, FG_P99_FRAME_MS, FG_MAX_FRAME_MS));
+    fg_draw_fields(&area, seen->snapshot.values, FG_FIELDS(FG_GAME_LOAD_PCT, FG_GAME_RAM_MIB, FG_CPU_ALLOWED_COUNT));
     if (area.height > 5) {
-        fg_draw_fields(&area, &seen->snapshot, FG_FIELDS(FG_CPU_MS, gpu_time, FG_PRESENT_MS));
+        fg_draw_fields(&area, seen->snapshot.values, FG_FIELDS(FG_CPU_MS, gpu_time, FG_PRESENT_MS));
         draw_bound(fg_take_lines(&area, 1), &seen->game);
     }
     draw_frames(area, seen);
@@ -88,5 +88,5 @@ void fg_draw_process(struct fg_area area, const struct fg_view *view)
     fg_format(details, sizeof details, "  pid %d", (int)view->scope.pid);
     area = fg_draw_box(area, FG_INK_FRAMES, "Process", details);
     fg_draw_reason(&area, fg_value_ok(&values[FG_GAME_RAM_MIB]) ? &values[FG_FPS] : &values[FG_GAME_RAM_MIB]);
-    fg_draw_fields(&area, &view->own, FG_FIELDS(FG_GAME_LOAD_PCT, FG_GAME_CPU_PCT, FG_GAME_RAM_MIB));
+    fg_draw_fields(&area, values, FG_FIELDS(FG_GAME_LOAD_PCT, FG_GAME_CPU_PCT, FG_GAME_RAM_MIB));
 }

@@ -27,7 +27,7 @@ struct fg_area fg_draw_box(struct fg_area area, enum fg_ink ink, const char *nam
     return inside;
 }
 
-void fg_draw_fields(struct fg_area *area, const struct fg_snapshot *snapshot, const enum fg_metric_id *ids)
+void fg_draw_fields(struct fg_area *area, const struct fg_value *values, const enum fg_metric_id *ids)
 {
     struct fg_area line = fg_take_lines(area, 1);
 
@@ -36,7 +36,7 @@ void fg_draw_fields(struct fg_area *area, const struct fg_snapshot *snapshot, co
         char number[FG_VALUE_TEXT_SIZE];
         char padded[FG_VALUE_TEXT_SIZE + 8];
 
-        fg_value_format(&snapshot->values[*ids], *ids, number);
+        fg_value_format_briefly(&values[*ids], *ids, number);
         /* A fixed width keeps the fields still as their values change. */
         fg_format(padded, sizeof padded, " %*s ", metric->decimals ? 5 : 1, *number ? number : "-");
         const int label_width = (int)strlen(metric->label);

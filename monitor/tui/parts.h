@@ -15,7 +15,7 @@ struct fg_area fg_take_lines(struct fg_area *area, int height);
 struct fg_area fg_draw_box(struct fg_area area, enum fg_ink ink, const char *name, const char *details);
 
 /* "Label value unit" for each metric of a FG_FIELDS list, on as many lines as it takes. */
-void fg_draw_fields(struct fg_area *area, const struct fg_snapshot *snapshot, const enum fg_metric_id *ids);
+void fg_draw_fields(struct fg_area *area, const struct fg_value *values, const enum fg_metric_id *ids);
 
 /* Says why a value is missing, if it is. */
 void fg_draw_reason(struct fg_area *area, const struct fg_value *value);

@@ -6,7 +6,7 @@
 #include <curses.h>
 
 /* In lines. */
-enum { LEAST_BOX = 3, ROOMY_GAME = 7, LEAST_CPU = 4, PROCESS = 5, MEMORY = 4 };
+enum { LEAST_BOX = 3, ROOMY_GAME = 7, LEAST_CPU = 4, PROCESS = 5, MEMORY = 4, GPU = 4 };
 
 static void draw_footer(struct fg_area line, const struct fg_view *view, int games_left_out)
 {
@@ -47,6 +47,10 @@ void fg_screen_draw(const struct fg_view *view)
     const int memory_height = area.height >= 10 + games * ROOMY_GAME ? MEMORY : 0;
     area.height -= memory_height;
     fg_draw_memory((struct fg_area){0, area.height, COLS, memory_height}, fg_view_system(view));
+    const int gpus = FG_CLAMP((area.height - 10 - games * ROOMY_GAME) / GPU, 0, (int)view->own.gpu_count);
+    area.height -= gpus * GPU;
+    for (int i = 0; i < gpus; i++)
+        fg_draw_gpu((struct fg_area){0, area.height + i * GPU, COLS, GPU}, &view->own.gpus[i]);
     const int left_out = games ? draw_games(&area, view, games) : 0;
     if (view->scope.pid && !games)
         fg_draw_process(fg_take_lines(&area, PROCESS), view);

@@ -61,7 +61,9 @@ void fg_draw_cpu(struct fg_area area, const struct fg_view *view)
     float loads[FG_HISTORY_LENGTH];
 
     area = fg_draw_box(area, FG_INK_CPU, "CPU", some_barred ? legend : "");
-    fg_draw_fields(&area, snapshot, FG_FIELDS(FG_CPU_LOAD_PCT, FG_CPU_ONLINE_COUNT));
+    fg_draw_fields(&area, snapshot->values, FG_FIELDS(FG_CPU_LOAD_PCT, FG_CPU_ONLINE_COUNT));
+    if (area.height > 5)
+        fg_draw_fields(&area, snapshot->values, FG_FIELDS(FG_CPU_CLOCK_MHZ, FG_CPU_TEMP_C, FG_CPU_POWER_W));
     if (snapshot->values[FG_CPU_LOAD_PCT].status != FG_STALE)
         fg_draw_reason(&area, &snapshot->values[FG_CPU_LOAD_PCT]);
     draw_each_cpu(&area, snapshot);
@@ -76,7 +78,7 @@ void fg_draw_memory(struct fg_area area, const struct fg_snapshot *snapshot)
     const struct fg_value *total = &snapshot->values[FG_RAM_TOTAL_MIB];
 
     area = fg_draw_box(area, FG_INK_RAM, "Memory", "");
-    fg_draw_fields(&area, snapshot, FG_FIELDS(FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB));
+    fg_draw_fields(&area, snapshot->values, FG_FIELDS(FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB));
     fg_draw_reason(&area, used);
     fg_paint_meter(area, FG_INK_RAM, fg_value_ok(used) && fg_value_ok(total) ? used->number / total->number : NAN);
 }

@@ -42,6 +42,7 @@ __attribute__((constructor)) void fg_boot_prepare(void)
     if (fg_link.notify)
         return;
     fg_link.notify = fg_notify;
+    fg_link.call_with_descriptors = fg_notices_call;
     fg_link.admit = fg_admit;
     fg_link.boot = boot;
     fg_link.claim_swap = fg_claim_swap;

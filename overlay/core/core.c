@@ -4,6 +4,7 @@
 #include "collector/text.h"
 #include "collector/thread.h"
 #include "overlay/core/display.h"
+#include "overlay/core/errands.h"
 #include "overlay/core/loader.h"
 
 #include <string.h>
@@ -16,14 +17,18 @@
 #define LOG_PATIENCE_NS (4 * FG_SECOND)
 #define SETTLED_AFTER_NS (500 * FG_MS)
 
+/* What the HUD shows, and what only the game's own process can tell the monitor. */
+#define USUAL_SOURCES \
+    (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(MEMORY) | FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | GPU_SOURCES)
+#define GPU_SOURCES (FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU))
+
 struct core {
     struct fg_link *link;
     struct fg_sampler *sampler;
     struct fg_log *log;
     struct fg_feed_writer feed;
     struct fg_tracker tracker;
-    struct fg_thread_watch watch;
-    struct fg_thread_load thread_load;
+    struct fg_wish wish;
     struct fg_display display;
     struct fg_trim trim;
     struct fg_game game;
@@ -56,8 +61,7 @@ static void load_gl_if_wanted(struct core *core)
 
 static bool init(struct core *core, struct fg_link *link)
 {
-    const struct fg_scope scope = {.inside_game = true, .first_affinity = &link->first_affinity};
-    const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT];
+    const struct fg_scope scope = {.inside_game = true, .first_affinity = &link->first_affinity, .errand = fg_errands_run};
     struct fg_settings settings = {0};
 
     core->link = link;
@@ -68,8 +72,9 @@ static bool init(struct core *core, struct fg_link *link)
     fg_event_signal(&link->loaded);
     load_gl_if_wanted(core);
 
-    fg_sampler_choose(&scope, sources);
-    core->sampler = fg_sampler_create(&scope, sources);
+    fg_errands_init(link);
+    core->wish.may_disturb = settings.nvidia_per_process;
+    core->sampler = fg_sampler_create(&scope, fg_sources);
     if (!core->sampler)
         return false;
     if (*link->log_path)
@@ -86,8 +91,8 @@ static void finish(struct core *core)
     fg_feed_writer_finish(&core->feed);
     fg_waiting_release(&core->tracker.waiting, core->log, FG_NEVER);
     fg_log_destroy(core->log);
-    fg_thread_watch_finish(&core->watch);
     fg_sampler_destroy(core->sampler);
+    fg_errands_finish();
     fg_display_finish(&core->display);
     fg_tracker_finish(&core->tracker);
     free(core);
@@ -95,15 +100,24 @@ static void finish(struct core *core)
 
 static void sample_sources(struct core *core)
 {
-    fg_sampler_sample(core->sampler, &core->snapshot, SAMPLE_PATIENCE_NS);
-    core->thread_load = fg_thread_watch_sample(&core->watch);
+    static const struct fg_graphics unknown;
+    const struct fg_track *track = core->tracker.tracks[core->tracker.main];
+    struct fg_wish *wish = &core->wish;
+
+    wish->graphics = track ? fg_track_graphics(track) : &unknown;
+    wish->presenting = track && fg_now() - track->last_ns < 4 * SAMPLE_PERIOD_NS;
+    wish->sources = core->log ? FG_ALL_SOURCES & ~FG_SOURCE_BIT(SENSORS) : USUAL_SOURCES;
+    if (wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software)
+        wish->sources &= ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
+    fg_sampler_sample(core->sampler, &core->snapshot, wish, SAMPLE_PATIENCE_NS);
+    core->snapshot.sources |= FG_SOURCE_BIT(FRAMES);
     if (core->log)
         fg_log_set_sample(core->log, &core->snapshot);
 }
 
 static void publish(struct core *core, int64_t now)
 {
-    fg_tracker_report(&core->tracker, &core->link->streams, &core->thread_load, now);
+    fg_tracker_report(&core->tracker, &core->link->streams, &core->snapshot.thread_load, now);
     const struct fg_track *track = core->tracker.tracks[core->tracker.main];
     if (!track)
         return;
@@ -147,11 +161,8 @@ static bool only_our_threads_are_left(const struct core *core, int64_t now)
 
     if (track && now - track->last_ns < SAMPLE_PERIOD_NS)
         return false;
-    if (!fg_file_read(&status, &(struct fg_scope){0}, "/proc/self/status") && fg_find_line(status.text, "State:\tZ")) {
-        const char *count = fg_find_line(status.text, "Threads:");
-        if (count)
-            fg_scan_u64(&count, &threads);
-    }
+    if (!fg_file_read(&status, &(struct fg_scope){0}, "/proc/self/status") && fg_find_line(status.text, "State:\tZ"))
+        fg_find_number(status.text, "Threads:", &threads);
     fg_file_finish(&status);
     return threads <= fg_threads_running() + 1; /* with the main thread's remains */
 }

@@ -59,6 +59,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
         .snapshot = snapshot,
         .frame_values = track->values,
         .gpu_time = fg_track_graphics(track)->family == FG_API_VULKAN ? FG_GPU_MS : FG_GPU_SPAN_MS,
+        .gpu_name = fg_track_graphics(track)->device,
         .bound = track->split.bound,
         .times = display->places[place].times,
         .cpu_load = &display->cpu_load,

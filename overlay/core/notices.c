@@ -23,6 +23,7 @@ static struct {
 static _Atomic uint32_t queued;
 static struct fg_event changed, written;
 static atomic_bool ended;
+static void (*_Atomic asked)(void);
 static struct stat first_stderr;
 
 void fg_notices_init(void)
@@ -73,11 +74,20 @@ void fg_notices_serve(void)
     for (;;) {
         const uint32_t seen = fg_event_count(&changed);
         const bool last = ended;
+        void (*function)(void) = atomic_exchange(&asked, NULL);
+        if (function)
+            function();
         write_queued();
         if (last)
             return;
         fg_event_wait(&changed, seen, FG_NEVER);
     }
+}
+
+void fg_notices_call(void (*function)(void))
+{
+    asked = function;
+    fg_event_signal(&changed);
 }
 
 void fg_notices_end(void)

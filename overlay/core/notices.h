@@ -18,6 +18,9 @@ void fg_notify(const char *format, ...) FG_PRINTF(1, 2);
 void fg_notices_serve(void);
 void fg_notices_end(void);
 
+/* Has the serving thread call a function, once. One call at a time. Any thread; never blocks. */
+void fg_notices_call(void (*function)(void));
+
 /* Waits until the queued lines are written, or until the deadline. */
 void fg_notices_await(int64_t deadline_ns);
 

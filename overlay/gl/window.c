@@ -115,14 +115,6 @@ const char *fg_window_gl_string(const struct fg_present *present, unsigned name)
     return get_string ? get_string(name) : NULL;
 }
 
-static bool has_word(const char *words, const char *word)
-{
-    for (const char *at = words; at && (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (!at[strlen(word)] || at[strlen(word)] == ' '))
-            return true;
-    return false;
-}
-
 static enum fg_gl_pacing glx_pacing(const struct fg_present *present, int *interval)
 {
     const struct library *library = &libraries[FG_GLX];
@@ -135,11 +127,13 @@ static enum fg_gl_pacing glx_pacing(const struct fg_present *present, int *inter
         query_context(present->display, library->current_context(), GLX_SCREEN, &screen))
         return FG_GL_UNTOLD;
     const char *extensions = query_extensions(present->display, screen);
-    if (has_word(extensions, "GLX_MESA_swap_control") && get_interval) {
+    if (!extensions)
+        return FG_GL_UNTOLD;
+    if (fg_has_word(extensions, ' ', "GLX_MESA_swap_control") && get_interval) {
         *interval = get_interval();
-    } else if (has_word(extensions, "GLX_EXT_swap_control")) {
+    } else if (fg_has_word(extensions, ' ', "GLX_EXT_swap_control")) {
         *interval = query(present, GLX_SWAP_INTERVAL_EXT);
-        if (has_word(extensions, "GLX_EXT_swap_control_tear") && query(present, GLX_LATE_SWAPS_TEAR_EXT))
+        if (fg_has_word(extensions, ' ', "GLX_EXT_swap_control_tear") && query(present, GLX_LATE_SWAPS_TEAR_EXT))
             *interval = -*interval;
     } else {
         return FG_GL_UNTOLD;

@@ -5,6 +5,7 @@
 #include "overlay/hud/widgets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The design, in pixels at scale 1. Heights count from the panel's top; text stands on its line. */
 enum {
@@ -19,7 +20,7 @@ enum {
     GRAPH_TOP = 62,
     GRAPH_HEIGHT = 44,
     SHORT_HEIGHT = 118, /* where the panel ends in a window too low for the rest */
-    VALUE_X = 49,
+    VALUE_X = 52,
     GAME_X = 160,
     GAME_VALUE_X = 201,
     TIME_LINE = 128,
@@ -29,16 +30,26 @@ enum {
     CPU_LINE = 181,
     CPU_TOP = 188,
     CPU_HEIGHT = 18,
-    RAM_LINE = 228,
-    RAM_TOP = 235,
-    RAM_HEIGHT = 5,
-    HEIGHT = 252,
+    TEMP_X = 104,
+    THREAD_LINE = 224,
+    THREAD_NAME_X = 62,
+    RAM_LINE = 247,
+    BAR_BELOW_LINE = 7,
+    BAR_HEIGHT = 5,
+    HEIGHT = 271,
+    GPU_NAME_LINE = 281,
+    GPU_LINE = 302,
+    GPU_CLOCK_X = 99,
+    GPU_TEMP_X = 173,
+    GPU_POWER_X = 218,
+    VRAM_LINE = 324,
+    HEIGHT_WITH_GPU = 348,
     HERO_SIZE = 35,
     FIGURE_SIZE = 23,
     VALUE_SIZE = 17,
     CAPTION_SIZE = 13,
     AXIS_SIZE = 11,
-    TEXT_LIMIT = 32,
+    TEXT_LIMIT = 48,
 };
 
 #define BACKGROUND fg_fade(FG_RGB(0x0c1018), 0.9F)
@@ -197,6 +208,9 @@ static void paint_cpu(const struct painter *painter)
     paint_reading(painter, PADDING, VALUE_X, CPU_LINE, "Load", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0), "%");
     paint_reading(painter, GAME_X, GAME_VALUE_X, CPU_LINE, "Game", MUTED, figure(&values[FG_GAME_LOAD_PCT], 1, 0), "%");
 
+    if (fg_value_ok(&values[FG_CPU_TEMP_C])) /* many machines have no such sensor */
+        paint_reading(painter, TEMP_X, TEMP_X, CPU_LINE, "", MUTED, figure(&values[FG_CPU_TEMP_C], 1, 0), FG_DEGREES "C");
+
     const struct fg_rect bars = {area.x + area.width / 2, area.y, area.width - area.width / 2, area.height};
     const int bars_width = fg_draw_cpu_bars(painter->canvas, bars, input->snapshot, CPU_COLOUR);
     area.width -= bars_width ? bars_width + px(painter, 6) : 0;
@@ -204,6 +218,25 @@ static void paint_cpu(const struct painter *painter)
     const struct fg_trace trace = {area, step, 100};
     fg_draw_history(painter->canvas, &trace, input->game_load, fg_fade(CPU_COLOUR, 0.3F), (struct fg_pixel){0});
     fg_draw_history(painter->canvas, &trace, input->cpu_load, fg_fade(CPU_COLOUR, 0.18F), CPU_COLOUR);
+}
+
+/* Its name, the kind of core that it ran on last, and its share of one CPU. */
+static void paint_thread(const struct painter *painter)
+{
+    const struct fg_snapshot *snapshot = painter->input->snapshot;
+    const struct fg_value *load = &snapshot->values[FG_BUSIEST_THREAD_PCT];
+    const bool known = fg_value_ok(load) && snapshot->thread_count;
+    const struct fg_text_style style = style_of(painter, CAPTION_SIZE, WHITE);
+    const char *kind = known ? fg_topology_kind_of(&snapshot->topology, snapshot->threads->last_cpu) : "";
+    const int left = px(painter, THREAD_NAME_X);
+    const int kind_width = *kind ? fg_text_width(&style, kind) + px(painter, 6) : 0;
+    struct text name;
+
+    fg_format(name.characters, sizeof name.characters, "%s", known ? snapshot->threads->name : "");
+    fg_text_fit(&style, name.characters, px(painter, GAME_VALUE_X - 5) - left - kind_width);
+    const int end = put(painter, left, THREAD_LINE, CAPTION_SIZE, WHITE, name.characters);
+    put(painter, end + px(painter, 6), THREAD_LINE, CAPTION_SIZE, CPU_COLOUR, kind);
+    paint_reading(painter, PADDING, GAME_VALUE_X, THREAD_LINE, "Thread", CPU_COLOUR, figure(load, 1, 0), "%");
 }
 
 static void paint_share(const struct painter *painter, struct fg_rect track, const struct fg_value *part,
@@ -215,24 +248,65 @@ static void paint_share(const struct painter *painter, struct fg_rect track, con
     fg_canvas_box(painter->canvas, track, track.height, colour);
 }
 
-static void paint_memory(const struct painter *painter)
+/* `ids` are what is used, the total and the game's part. */
+static void paint_memory(const struct painter *painter, int line, const char *label, struct fg_pixel colour, const enum fg_metric_id ids[3])
 {
     const struct fg_value *values = painter->input->snapshot->values;
-    const struct fg_value *total = &values[FG_RAM_TOTAL_MIB];
-    const struct fg_value *game = &values[FG_GAME_RAM_MIB];
-    const struct fg_rect track = strip(painter, RAM_TOP, RAM_HEIGHT);
+    const struct fg_value *used = &values[ids[0]];
+    const struct fg_value *total = &values[ids[1]];
+    const struct fg_value *game = &values[ids[2]];
+    const struct fg_rect track = strip(painter, line + BAR_BELOW_LINE, BAR_HEIGHT);
     const bool small_game = game->number < 999.5;
     struct text of_total;
 
     fg_format(of_total.characters, sizeof of_total.characters, "/ %s GiB", figure(total, 1024, 1).characters);
-    paint_reading(painter, PADDING, VALUE_X, RAM_LINE, "RAM", RAM_COLOUR, figure(&values[FG_RAM_USED_MIB], 1024, 1),
-                  of_total.characters);
-    paint_reading(painter, GAME_X, GAME_VALUE_X, RAM_LINE, "Game", MUTED,
-                  small_game ? figure(game, 1, 0) : figure(game, 1024, 2), small_game ? "MiB" : "GiB");
+    paint_reading(painter, PADDING, VALUE_X, line, label, colour, figure(used, 1024, 1), of_total.characters);
+    paint_reading(painter, GAME_X, GAME_VALUE_X, line, "Game", MUTED, small_game ? figure(game, 1, 0) : figure(game, 1024, 2), small_game ? "MiB" : "GiB");
 
     fg_canvas_box(painter->canvas, track, track.height, fg_fade(WHITE, 0.12F));
-    paint_share(painter, track, &values[FG_RAM_USED_MIB], total, fg_fade(RAM_COLOUR, 0.5F));
-    paint_share(painter, track, game, total, RAM_COLOUR);
+    paint_share(painter, track, used, total, fg_fade(colour, 0.5F));
+    paint_share(painter, track, game, total, colour);
+}
+
+/* Drivers add their own details to the name, in brackets or after a slash. */
+static void paint_gpu_name(const struct painter *painter)
+{
+    const char *limit = fg_gpu_throttling(painter->input->snapshot->values + FG_FIRST_GPU_METRIC);
+    const char *whole = painter->input->gpu_name;
+    const char *bracket = strstr(whole, " (");
+    const struct fg_text_style style = style_of(painter, CAPTION_SIZE, MUTED);
+    const int right = px(painter, WIDTH - PADDING) - (limit ? fg_text_width(&style, limit) : 0);
+    struct text name;
+
+    fg_format(name.characters, sizeof name.characters, "%.*s", (int)(bracket ? (size_t)(bracket - whole) : strcspn(whole, "/")), whole);
+    fg_text_fit(&style, name.characters, right - px(painter, PADDING + (limit ? 6 : 0)));
+    put(painter, px(painter, PADDING), GPU_NAME_LINE, CAPTION_SIZE, GPU_COLOUR, name.characters);
+    put(painter, right, GPU_NAME_LINE, CAPTION_SIZE, FG_SLOW_COLOUR, limit ? limit : "");
+}
+
+/* Where the driver has no load for the whole GPU, the game's own stands there, and is named so. */
+static void paint_gpu(const struct painter *painter)
+{
+    const struct fg_snapshot *snapshot = painter->input->snapshot;
+    const struct fg_value *values = snapshot->values;
+    const bool whole = fg_gpu_counts_load(&snapshot->main_gpu->identity);
+
+    paint_gpu_name(painter);
+    paint_reading(painter, PADDING, VALUE_X, GPU_LINE, whole ? "Load" : "Game", GPU_COLOUR, figure(&values[whole ? FG_GPU_LOAD_PCT : FG_GAME_GPU_LOAD_PCT], 1, 0), "%");
+    paint_reading(painter, 0, GPU_CLOCK_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_CLOCK_MHZ], 1, 0), "MHz");
+    paint_reading(painter, 0, GPU_TEMP_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_TEMP_C], 1, 0), FG_DEGREES "C");
+    paint_reading(painter, 0, GPU_POWER_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_POWER_W], 1, 0), "W");
+    paint_memory(painter, VRAM_LINE, "VRAM", GPU_COLOUR, (enum fg_metric_id[]){FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB, FG_GAME_VRAM_MIB});
+}
+
+/* What does not fit the window is left out from the bottom. */
+static int height_for(const struct painter *painter)
+{
+    const int room = painter->input->window_height;
+
+    if (painter->input->snapshot->main_gpu && px(painter, HEIGHT_WITH_GPU + 2 * MARGIN) <= room)
+        return HEIGHT_WITH_GPU;
+    return px(painter, HEIGHT + 2 * MARGIN) <= room ? HEIGHT : SHORT_HEIGHT;
 }
 
 /* In eighths, so that dragging a window's edge does not render the font anew at every step. */
@@ -251,9 +325,9 @@ struct fg_picture *fg_hud_paint(struct fg_picture *old, struct fg_font *font, co
 
     if (painter.scale <= 0)
         painter.scale = scale_for_window(input->window_width, input->window_height);
-    const bool whole = px(&painter, HEIGHT + 2 * MARGIN) <= input->window_height;
+    const int height = height_for(&painter);
     const struct fg_rect panel = {px(&painter, MARGIN), px(&painter, MARGIN), px(&painter, WIDTH),
-                                  px(&painter, whole ? HEIGHT : SHORT_HEIGHT)};
+                                  px(&painter, height)};
 
     struct fg_picture *picture =
         realloc(old, sizeof *picture + (size_t)panel.width * (size_t)panel.height * sizeof *picture->pixels);
@@ -266,10 +340,13 @@ struct fg_picture *fg_hud_paint(struct fg_picture *old, struct fg_font *font, co
     fg_canvas_panel(painter.canvas, px(&painter, RADIUS), BACKGROUND, fg_fade(WHITE, 0.13F));
     paint_figures(&painter);
     picture->graph = paint_graph_frame(&painter);
-    if (whole) {
+    if (height >= HEIGHT) {
         paint_times(&painter);
         paint_cpu(&painter);
-        paint_memory(&painter);
+        paint_thread(&painter);
+        paint_memory(&painter, RAM_LINE, "RAM", RAM_COLOUR, (enum fg_metric_id[]){FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB, FG_GAME_RAM_MIB});
     }
+    if (height == HEIGHT_WITH_GPU)
+        paint_gpu(&painter);
     return picture;
 }

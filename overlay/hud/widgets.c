@@ -1,6 +1,8 @@
 #include "overlay/hud/widgets.h"
 
-enum { EN_DASH = 0x2013, LESS_OR_EQUAL = 0x2264, LEAST_BAR_PITCH = 3, BAR_ROW_LIMIT = 4 };
+#include <string.h>
+
+enum { EN_DASH = 0x2013, LESS_OR_EQUAL = 0x2264 };
 
 static struct fg_glyph glyph_for(const struct fg_text_style *style, char character)
 {
@@ -23,6 +25,17 @@ int fg_text_width(const struct fg_text_style *style, const char *text)
         width += advance_of(&glyph, *text);
     }
     return width;
+}
+
+void fg_text_fit(const struct fg_text_style *style, char *text, int width)
+{
+    size_t length = strlen(text);
+
+    for (char *at = text; *at; at++)
+        if ((unsigned char)*at < ' ' || (unsigned char)*at > '~')
+            *at = '?';
+    while (length && fg_text_width(style, text) > width)
+        text[--length] = 0;
 }
 
 int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text)
@@ -74,70 +87,4 @@ void fg_draw_history(struct fg_canvas canvas, const struct fg_trace *trace, cons
         }
         previous = level;
     }
-}
-
-struct bar {
-    float load_pct; /* negative if not known */
-    bool allowed;
-};
-
-/* Folds the next `count` online CPUs, from `*id` on, into one bar. */
-static struct bar next_bar(const struct fg_snapshot *snapshot, unsigned *id, int count)
-{
-    struct bar bar = {-1, false};
-
-    for (; count && *id < snapshot->cpu_span; ++*id) {
-        const struct fg_cpu *cpu = &snapshot->cpus[*id];
-        if (!cpu->online)
-            continue;
-        if (cpu->has_load)
-            bar.load_pct = FG_MAX(bar.load_pct, cpu->load_pct);
-        bar.allowed |= !fg_snapshot_cpu_barred(snapshot, *id);
-        count--;
-    }
-    return bar;
-}
-
-static void draw_bar(struct fg_canvas canvas, struct fg_rect track, struct bar bar, struct fg_pixel colour)
-{
-    const int radius = track.width / 4;
-
-    fg_canvas_box(canvas, track, radius, fg_fade(FG_RGB(0xffffff), bar.allowed ? 0.12F : 0.04F));
-    if (bar.load_pct < 0)
-        return;
-    const int height = FG_MAX((int)(bar.load_pct / 100 * (float)track.height + 0.5F), 1);
-    fg_canvas_box(canvas, (struct fg_rect){track.x, track.y + track.height - height, track.width, height}, radius,
-                  bar.allowed ? colour : fg_fade(FG_RGB(0xffffff), 0.2F));
-}
-
-static int divided_up(int amount, int parts)
-{
-    return (amount + parts - 1) / parts;
-}
-
-int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct fg_snapshot *snapshot,
-                     struct fg_pixel colour)
-{
-    const int column_limit = area.width / LEAST_BAR_PITCH;
-    const int cpus = fg_snapshot_online_cpus(snapshot);
-
-    if (!cpus || !column_limit)
-        return 0;
-
-    const int cpus_per_bar = divided_up(cpus, column_limit * BAR_ROW_LIMIT);
-    const int bars = divided_up(cpus, cpus_per_bar);
-    const int rows = divided_up(bars, column_limit);
-    const int columns = divided_up(bars, rows);
-    const int pitch = FG_MIN(area.width / columns, area.height * 2 / 5);
-    const int gap = FG_MAX(pitch / 4, 1);
-    const int row_pitch = (area.height + gap) / rows;
-    const int width = columns * pitch - gap;
-    unsigned id = 0;
-
-    for (int i = 0; i < bars; i++) {
-        const struct fg_rect track = {area.x + area.width - width + i % columns * pitch,
-                                      area.y + i / columns * row_pitch, pitch - gap, row_pitch - gap};
-        draw_bar(canvas, track, next_bar(snapshot, &id, cpus_per_bar), colour);
-    }
-    return width;
 }

@@ -12,6 +12,8 @@
 /* Drawn as the sign for "less than or equal to". */
 #define FG_AT_MOST "\x02"
 
+#define FG_DEGREES "\xb0"
+
 struct fg_text_style {
     struct fg_font *font;
     int size;
@@ -22,6 +24,9 @@ struct fg_text_style {
 int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text);
 
 int fg_text_width(const struct fg_text_style *style, const char *text);
+
+/* Makes foreign text ASCII, and cuts it to a width. */
+void fg_text_fit(const struct fg_text_style *style, char *text, int width);
 
 /* Where a history goes. */
 struct fg_trace {
@@ -36,7 +41,8 @@ void fg_draw_history(struct fg_canvas canvas, const struct fg_trace *trace, cons
 
 /*
  * A bar for each online CPU, dimmed if the game may not use it, against the right edge of `area`; returns the width
- * taken. Many CPUs take several rows, and past that one bar shows the busiest of some neighbours.
+ * taken. Neighbours in the topology stand together, and each group has a shade of its own.
+ * Many CPUs take several rows, and past that one bar shows the busiest of some neighbours.
  */
 int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct fg_snapshot *snapshot,
                      struct fg_pixel colour);

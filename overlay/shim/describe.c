@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { GL_RENDERER = 0x1f01, GL_VERSION = 0x1f02, EGL_DEFAULT_INTERVAL = 1 };
+enum { GL_VENDOR = 0x1f00, GL_RENDERER = 0x1f01, GL_VERSION = 0x1f02, EGL_DEFAULT_INTERVAL = 1 };
 
 _Atomic uint32_t fg_gl_edition = 1;
 
@@ -87,6 +87,30 @@ static void describe_version(const char *version, struct fg_graphics *graphics)
     fg_format(graphics->driver, sizeof graphics->driver, "%s", driver);
 }
 
+/* GL has no standard way to name its device. The collector tells GPUs of one vendor apart by the game's descriptors. */
+static void describe_vendor(const char *vendor, struct fg_graphics *graphics)
+{
+    static const struct {
+        const char *mark;
+        uint32_t vendor_id; /* 0 for software */
+    } marks[] = {{"llvmpipe", 0},
+                 {"softpipe", 0},
+                 {"SwiftShader", 0},
+                 {"NVIDIA", FG_VENDOR_NVIDIA},
+                 {"nouveau", FG_VENDOR_NVIDIA},
+                 {"AMD", FG_VENDOR_AMD},
+                 {"ATI ", FG_VENDOR_AMD},
+                 {"Intel", FG_VENDOR_INTEL}};
+
+    for (size_t i = 0; i < FG_COUNT(marks); i++) {
+        if (strstr(graphics->device, marks[i].mark) || (vendor && strstr(vendor, marks[i].mark))) {
+            graphics->vendor_id = marks[i].vendor_id;
+            graphics->is_software = !marks[i].vendor_id;
+            return;
+        }
+    }
+}
+
 FG_COLD void fg_gl_describe(const struct fg_counted *counted, const struct fg_present *present)
 {
     struct fg_graphics graphics = {.family = FG_API_GL, .api = "OpenGL"};
@@ -100,6 +124,7 @@ FG_COLD void fg_gl_describe(const struct fg_counted *counted, const struct fg_pr
         if (version)
             describe_version(version, &graphics);
         fg_format(graphics.device, sizeof graphics.device, "%s", device ? device : "");
+        describe_vendor(fg_window_gl_string(present, GL_VENDOR), &graphics);
         describe_mode(present, &graphics);
         if (!counted->stream->size && fg_window_size(present, &width, &height))
             fg_frame_set_size(&fg_link, counted->stream, (uint32_t)width, (uint32_t)height);

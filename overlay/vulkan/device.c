@@ -1,6 +1,6 @@
 #include "overlay/vulkan/device.h"
 
-#include "collector/text.h"
+#include "overlay/vulkan/describe.h"
 #include "overlay/vulkan/entry.h"
 #include "overlay/vulkan/swapchain.h"
 
@@ -51,34 +51,17 @@ static bool load_calls(struct fg_vk_device *device)
     return complete;
 }
 
-static void describe(struct fg_vk_device *device)
+static void examine(struct fg_vk_device *device)
 {
     const struct fg_vk_instance *instance = device->instance;
-    struct fg_graphics *graphics = &device->graphics;
-    VkPhysicalDeviceDriverProperties *driver =
-        FG_VK(VkPhysicalDeviceDriverProperties, PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     VkPhysicalDeviceProperties properties;
     uint32_t families = FG_VK_FAMILY_LIMIT;
 
     instance->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     instance->GetPhysicalDeviceQueueFamilyProperties(device->physical, &families, device->families);
     instance->GetPhysicalDeviceProperties(device->physical, &properties);
-    if (instance->GetPhysicalDeviceProperties2 && properties.apiVersion >= VK_API_VERSION_1_2)
-        instance->GetPhysicalDeviceProperties2(
-            device->physical, FG_VK(VkPhysicalDeviceProperties2, PHYSICAL_DEVICE_PROPERTIES_2, .pNext = driver));
-    device->timestamp_period_ns = properties.limits.timestampPeriod;
-
-    const uint32_t version = FG_MIN(instance->api_version, properties.apiVersion);
-    graphics->family = FG_API_VULKAN;
-    fg_format(graphics->api, sizeof graphics->api, "Vulkan %u.%u", VK_API_VERSION_MAJOR(version),
-              VK_API_VERSION_MINOR(version));
-    fg_format(graphics->engine, sizeof graphics->engine, "%s", instance->engine);
-    fg_format(graphics->device, sizeof graphics->device, "%s", properties.deviceName);
-    if (*driver->driverName)
-        fg_format(graphics->driver, sizeof graphics->driver, "%s %s", driver->driverName, driver->driverInfo);
-    else /* each vendor packs its version in a way of its own */
-        fg_format(graphics->driver, sizeof graphics->driver, "vendor 0x%04x, version 0x%08x", properties.vendorID,
-                  properties.driverVersion);
+    fg_vk_timer_init(&device->timer, &properties);
+    device->graphics = fg_vk_describe(instance, device->physical, &properties);
 }
 
 static void watch(struct fg_vk_device *device, const VkDeviceCreateInfo *info)
@@ -96,8 +79,7 @@ static void watch(struct fg_vk_device *device, const VkDeviceCreateInfo *info)
     device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
     device->grouped = group && group->physicalDeviceCount > 1;
     pthread_mutex_init(&device->lock, NULL);
-    fg_vk_timer_init(&device->timer);
-    describe(device);
+    examine(device);
 }
 
 VkResult fg_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,

@@ -13,6 +13,7 @@ struct fg_vk_instance {
     PFN_GetPhysicalDeviceProcAddr GetPhysicalDeviceProcAddr; /* may be NULL */
     PFN_vkDestroyInstance DestroyInstance;
     PFN_vkDestroySurfaceKHR DestroySurfaceKHR;
+    PFN_vkEnumerateDeviceExtensionProperties EnumerateDeviceExtensionProperties;
     PFN_vkGetPhysicalDeviceFormatProperties GetPhysicalDeviceFormatProperties;
     PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties;
     PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties;

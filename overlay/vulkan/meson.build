@@ -19,6 +19,8 @@ registry_sources = files('registry.c')
 vulkan_sources = registry_sources + files(
   'buffer.c',
   'colour.c',
+  'damage.c',
+  'describe.c',
   'device.c',
   'entry.c',
   'instance.c',

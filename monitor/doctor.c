@@ -1,0 +1,129 @@
+#include "monitor/cli.h"
+#include "monitor/doctor/advice.h"
+#include "monitor/doctor/pack.h"
+#include "monitor/doctor/setup.h"
+#include "monitor/report/sample.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { INDENT = 11, LINE_WIDTH = 100 };
+
+static const char help[] = "usage: frameglass doctor [--pid PID] [--root DIR] [--pack FILE]\n\n"
+                           "Says what is missing, why, and what would fix it.\n\n"
+                           "  --pid PID     this game's or process's metrics too\n"
+                           "  --root DIR    read DIR/proc and DIR/sys, and ask this machine nothing\n"
+                           "  --pack FILE   copy the files that are read, with no serial numbers or names, for a bug\n"
+                           "                report; FILE is a new .tar.gz or .tar.xz, or else a new folder\n\n"
+                           "example:\n  frameglass doctor --pack report.tar.gz";
+
+/* Some metrics, and their values by metric id from `first` on. */
+struct patient {
+    const struct fg_value *values;
+    int first, end;
+    bool (*is_examined)(enum fg_metric_id id, const struct fg_circumstances *circumstances);
+    struct fg_circumstances circumstances;
+};
+
+static bool is_of_machine(enum fg_metric_id id, const struct fg_circumstances *circumstances)
+{
+    return fg_metrics[id].source != FG_SOURCE_GPU && fg_metrics[id].source != FG_SOURCE_OWN &&
+           (circumstances->pid || !fg_metric_is_of_game(id));
+}
+
+static bool is_of_gpu(enum fg_metric_id id, const struct fg_circumstances *circumstances)
+{
+    return circumstances->pid || !fg_metric_is_of_game(id);
+}
+
+static const char *reason_of(const struct patient *patient, int id)
+{
+    const struct fg_value *value = &patient->values[id - patient->first];
+    return !fg_value_ok(value) && patient->is_examined((enum fg_metric_id)id, &patient->circumstances) ? value->reason : NULL;
+}
+
+/* With the later metrics that are missing for the same reason, which are marked as told. */
+static void tell_of(const struct patient *patient, int id, bool told[FG_METRIC_COUNT])
+{
+    const struct fg_value *value = &patient->values[id - patient->first];
+    const struct fg_advice advice = fg_advise((enum fg_metric_id)id, value, &patient->circumstances);
+    int column = printf("  missing ");
+
+    for (int other = id; other < patient->end; other++) {
+        if (!reason_of(patient, other) || strcmp(reason_of(patient, other), value->reason) != 0)
+            continue;
+        if (column + (int)strlen(fg_metrics[other].name) >= LINE_WIDTH)
+            column = printf("\n%*s", INDENT - 1, "");
+        column += printf(" %s", fg_metrics[other].name);
+        told[other] = true;
+    }
+    printf("\n%*swhy: %s\n", INDENT, "", value->reason);
+    printf("%*sfix: %s\n", INDENT, "", *advice.command ? advice.command : "no command changes this");
+    if (advice.remark)
+        printf("%*s     %s\n", INDENT, "", advice.remark);
+}
+
+static void examine(const struct patient *patient)
+{
+    bool told[FG_METRIC_COUNT] = {0};
+    int working = 0;
+
+    for (int id = patient->first; id < patient->end; id++)
+        working += fg_value_ok(&patient->values[id - patient->first]) && patient->is_examined((enum fg_metric_id)id, &patient->circumstances);
+    printf("  %-8s %d metric%s\n", "ok", working, working == 1 ? "" : "s");
+    for (int id = patient->first; id < patient->end; id++)
+        if (!told[id] && reason_of(patient, id))
+            tell_of(patient, id, told);
+}
+
+static int diagnose(const struct fg_scope *scope)
+{
+    struct fg_circumstances circumstances = fg_circumstances_read(scope);
+    struct fg_sample sample;
+
+    if (!fg_sample_take(&sample, scope))
+        return FG_EXIT_FAILURE;
+    if (!scope->root)
+        fg_setup_check();
+    puts(scope->pid ? "The machine and the process" : "The machine");
+    examine(&(struct patient){sample.snapshot->values, 0, FG_METRIC_COUNT, is_of_machine, circumstances});
+
+    const int end = FG_FIRST_GPU_METRIC + FG_GPU_METRIC_COUNT;
+    for (unsigned i = 0; i < sample.machine->gpu_count; i++) {
+        circumstances.gpu = &sample.machine->gpus[i];
+        printf("GPU %u: %s (%s)\n", i, fg_gpu_name(circumstances.gpu), circumstances.gpu->identity.driver);
+        examine(&(struct patient){circumstances.gpu->values, FG_FIRST_GPU_METRIC, end, is_of_gpu, circumstances});
+    }
+    if (!sample.machine->gpu_count || sample.snapshot != sample.machine) {
+        circumstances.gpu = sample.machine->main_gpu;
+        puts(sample.snapshot == sample.machine ? "GPUs" : "The game's GPU, as its HUD has it");
+        examine(&(struct patient){sample.snapshot->values + FG_FIRST_GPU_METRIC, FG_FIRST_GPU_METRIC, end, is_of_gpu, circumstances});
+    }
+    fg_view_destroy(sample.view);
+    return 0;
+}
+
+int fg_doctor_command(int argc, char **argv)
+{
+    static const struct option options[] = {{"pid", required_argument, NULL, 'p'},
+                                            {"root", required_argument, NULL, 'r'},
+                                            {"pack", required_argument, NULL, 'k'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    struct fg_scope scope = {0};
+    const char *pack = NULL;
+
+    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+        if (option == 'h')
+            return puts(help) < 0;
+        if (!fg_take_scope_option(option, &scope))
+            return FG_EXIT_USAGE;
+        if (option == 'k' && !*(pack = optarg))
+            return fg_misuse("--pack needs the name of a new file");
+    }
+    if (fg_refuse_operands(argc, argv))
+        return FG_EXIT_USAGE;
+    if (pack)
+        return fg_pack(&scope, pack) ? 0 : FG_EXIT_FAILURE;
+    return diagnose(&scope);
+}

@@ -1,0 +1,89 @@
+#include "monitor/doctor/advice.h"
+
+#include "collector/text.h"
+
+#include <string.h>
+
+#define BY_HOST "A virtual machine does not show it."
+
+/* The first rule whose source is the metric's and whose words are in its reason counts. */
+static const struct rule {
+    enum fg_source_id source;
+    bool needs_hardware;
+    const char *words;
+    const char *command, *remark;
+} rules[] = {
+    {FG_SOURCE_CLOCKS, true, "no cpufreq driver", "sudo modprobe acpi-cpufreq",
+     "The firmware's setup must allow frequency scaling."},
+    {FG_SOURCE_CPU_POWER, false, "Permission denied", "sudo chmod o+r /sys/class/powercap/intel-rapl:*/energy_uj",
+     "That lasts until the next boot. The kernel hides the counter because power can leak secrets to other users."},
+    {FG_SOURCE_CPU_POWER, true, "no RAPL", "sudo modprobe intel_rapl_msr", "It serves Intel's CPUs and AMD's Zen."},
+    {FG_SOURCE_FANS, true, "no fan sensor", "sudo apt install lm-sensors && sudo sensors-detect",
+     "It finds the board's sensor chip, if it has one that Linux knows."},
+    {FG_SOURCE_PRESSURE, false, "No such file", "sudo sed -i 's/^GRUB_CMDLINE_LINUX=\"/&psi=1 /' /etc/default/grub && sudo update-grub",
+     "That takes effect at the next boot, in a kernel that has CONFIG_PSI."},
+    {FG_SOURCE_THREADS, false, "schedstat", NULL, "It needs a kernel that has CONFIG_SCHED_INFO."},
+    {FG_SOURCE_GPU, false, "cannot be loaded", "sudo apt install libnvidia-ml1",
+     "A 32-bit game needs libnvidia-ml1:i386. Other distributions have it in the driver's utilities."},
+    {FG_SOURCE_GPU, false, "kernel driver is not loaded", "sudo modprobe nvidia", NULL},
+    {FG_SOURCE_GPU, false, "different versions", "sudo reboot", "The driver has been updated since it was loaded."},
+    {FG_SOURCE_GPU, false, "lost the GPU", "sudo dmesg | grep Xid", "That names the fault; only a reboot brings the GPU back."},
+    {FG_SOURCE_GPU, false, "nvidia_per_process", "frameglass run --set nvidia_per_process=yes GAME", NULL},
+    {FG_SOURCE_GPU, false, "every process's fdinfo", "sudo frameglass snapshot", NULL},
+};
+
+struct fg_circumstances fg_circumstances_read(const struct fg_scope *scope)
+{
+    struct fg_circumstances circumstances = {.pid = scope->pid};
+    struct fg_file file = {0};
+    char line[4096];
+
+    if (!fg_file_read(&file, scope, "/proc/cpuinfo")) {
+        fg_find_text(file.text, "vendor_id", line, sizeof line);
+        circumstances.is_amd = strstr(line, "AuthenticAMD");
+        circumstances.is_intel = strstr(line, "GenuineIntel");
+        fg_find_text(file.text, "flags", line, sizeof line);
+        circumstances.is_virtual = fg_has_word(line, ' ', "hypervisor");
+    }
+    fg_file_finish(&file);
+    return circumstances;
+}
+
+static struct fg_advice advice_of(const char *command, const char *remark)
+{
+    struct fg_advice advice = {.remark = remark};
+
+    fg_format(advice.command, sizeof advice.command, "%s", command ? command : "");
+    return advice;
+}
+
+static struct fg_advice advise_on_temperature(const struct fg_circumstances *circumstances)
+{
+    if (circumstances->is_virtual)
+        return advice_of(NULL, BY_HOST);
+    if (circumstances->is_amd || circumstances->is_intel)
+        return advice_of(circumstances->is_amd ? "sudo modprobe k10temp" : "sudo modprobe coretemp", NULL);
+    return advice_of("sudo apt install lm-sensors && sudo sensors-detect", NULL);
+}
+
+struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing, const struct fg_circumstances *circumstances)
+{
+    const struct fg_gpu_identity *gpu = circumstances->gpu ? &circumstances->gpu->identity : NULL;
+    struct fg_advice advice = {0};
+
+    for (const struct rule *rule = rules; rule < rules + FG_COUNT(rules); rule++)
+        if (rule->source == fg_metrics[id].source && strstr(missing->reason, rule->words))
+            return rule->needs_hardware && circumstances->is_virtual ? advice_of(NULL, BY_HOST) : advice_of(rule->command, rule->remark);
+    if (id == FG_CPU_TEMP_C && strstr(missing->reason, "no CPU temperature"))
+        return advise_on_temperature(circumstances);
+    if (gpu && fg_has_word("panfrost panthor", ' ', gpu->driver) && strstr(missing->reason, "no engine time"))
+        fg_format(advice.command, sizeof advice.command, "echo %d | sudo tee /sys/class/drm/card%d/device/profiling",
+                  strcmp(gpu->driver, "panthor") ? 1 : 3, (int)gpu->card);
+    else if (missing->status == FG_DENIED && circumstances->pid)
+        fg_format(advice.command, sizeof advice.command, "sudo frameglass snapshot --pid %d", (int)circumstances->pid);
+    else if (missing->status == FG_DENIED)
+        advice = advice_of("sudo frameglass snapshot", NULL);
+    else if (missing->status == FG_ASLEEP)
+        advice.remark = "It shows as soon as something uses the GPU.";
+    return advice;
+}

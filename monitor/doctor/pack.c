@@ -1,0 +1,129 @@
+#include "monitor/doctor/pack.h"
+
+#include "collector/text.h"
+#include "monitor/cli.h"
+#include "monitor/doctor/advice.h"
+#include "monitor/doctor/scrub.h"
+#include "monitor/report/sample.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TREE "frameglass-report"
+
+/* For the witness, which the workers call. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct fg_scrubber *scrubber; /* NULL once nothing more is taken */
+static char tree[PATH_MAX];
+static int first_error;
+
+static int write_file(char *path, const char *content, size_t size, bool is_link)
+{
+    for (char *slash = path + strlen(tree) + 1; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = 0;
+        mkdir(path, 0777);
+    }
+    if (is_link)
+        return symlink(content, path) && errno != EEXIST ? errno : 0;
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return errno;
+    const bool written = fwrite(content, 1, size, file) == size;
+    return fclose(file) || !written ? errno : 0;
+}
+
+static void witness(const char *path, const char *content, size_t size, bool is_link)
+{
+    char full[2 * PATH_MAX];
+    struct fg_scrubbed clean;
+
+    pthread_mutex_lock(&lock);
+    if (scrubber && fg_scrub(scrubber, path, content, size, is_link, &clean)) {
+        fg_format(full, sizeof full, "%s%s", tree, clean.path);
+        const int error = write_file(full, clean.content, clean.size, is_link);
+        first_error = first_error ? first_error : error;
+        free(clean.content);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* It reads as from a captured tree, and so takes from files what a live sample asks the kernel for. */
+static bool copy_files(const struct fg_scope *live)
+{
+    struct fg_scope scope = {.root = live->root ? live->root : "", .pid = live->pid};
+    struct fg_sample sample;
+
+    scrubber = fg_scrubber_create(&scope);
+    if (!scrubber)
+        return !fg_fail("out of memory");
+    scope.witness = witness;
+    fg_circumstances_read(&scope);
+    const bool taken = fg_sample_take(&sample, &scope);
+    if (taken)
+        fg_view_destroy(sample.view);
+    pthread_mutex_lock(&lock);
+    fg_scrubber_destroy(scrubber);
+    scrubber = NULL;
+    pthread_mutex_unlock(&lock);
+    return taken && (!first_error || !fg_fail("cannot write under %s: %s", tree, strerror(first_error)));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static bool run_tar(const char *scratch, const char *path)
+{
+    const char *const words[] = {"tar", "--create", "--auto-compress", "--force-local", "--owner=0", "--group=0",
+                                 "--numeric-owner", "--file", path, "--directory", scratch, TREE, NULL};
+    pid_t child;
+    int status = 0;
+
+    const int error = posix_spawnp(&child, "tar", NULL, NULL, (char *const *)words, environ);
+    if (error)
+        return !fg_fail("cannot run tar: %s", strerror(error));
+    return (waitpid(child, &status, 0) == child && !status) || !fg_fail("tar could not write %s", path);
+}
+
+static bool pack_archive(const struct fg_scope *scope, const char *path)
+{
+    char scratch[] = P_tmpdir "/frameglass-XXXXXX";
+    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+    if (fd < 0)
+        return !fg_fail("cannot create %s: %s", path, strerror(errno));
+    close(fd);
+    bool done = mkdtemp(scratch) && fg_format(tree, sizeof tree, "%s/" TREE, scratch) && !mkdir(tree, 0777);
+    done = done ? copy_files(scope) && run_tar(scratch, path) : !fg_fail("cannot create %s: %s", scratch, strerror(errno));
+    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (!done)
+        unlink(path);
+    return done;
+}
+
+bool fg_pack(const struct fg_scope *scope, const char *path)
+{
+    const bool is_archive = strstr(basename(path), ".tar") || strstr(basename(path), ".tgz");
+    char pid[24] = "";
+
+    if (!is_archive && (!fg_format(tree, sizeof tree, "%s", path) || mkdir(path, 0777)))
+        return !fg_fail("cannot create %s: %s", path, strerror(errno));
+    if (!(is_archive ? pack_archive(scope, path) : copy_files(scope)))
+        return false;
+    if (scope->pid)
+        fg_format(pid, sizeof pid, " --pid %d", (int)scope->pid);
+    printf("Packed, with no serial numbers or names. To replay it%s: frameglass snapshot%s --root %s\n",
+           is_archive ? ", unpack it and run" : "", pid, is_archive ? TREE : path);
+    return true;
+}
