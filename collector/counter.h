@@ -11,11 +11,11 @@ struct fg_counter {
 
 /* What a counter is. */
 struct fg_counter_kind {
-    const char *what;    /* for reasons */
-    double unit;         /* what one count is worth */
-    double most;         /* a higher rate is a jump and no measurement */
-    bool always_moves;   /* as energy does, so that one that stands still is broken */
-    int64_t longest_ns;  /* between readings, past which it may have wrapped unseen; 0 for no limit */
+    const char *what;   /* for reasons */
+    double unit;        /* what one count is worth */
+    double most;        /* a higher rate is a jump and no measurement */
+    bool always_moves;  /* as energy does, so that one that stands still is broken */
+    int64_t longest_ns; /* between readings, past which it may have wrapped unseen; 0 for no limit */
 };
 
 /* A reading: `count` if `error` is 0. It wraps to 0 past `range`, or never if that is 0. */

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/* A running thread's time moves at scheduler ticks, and a quota is kept by periods, so a full share can read past 100. */
+/* A running thread's time moves at scheduler ticks, and a quota is kept by periods, so a full share can read past 100.
+ */
 static void share_of(struct fg_value *share, const struct fg_value *game_pct, const struct fg_value *cpus, double most)
 {
     if (!fg_value_ok(game_pct))
@@ -39,7 +40,8 @@ static void add_clients(struct fg_gpu *gpu, bool has_process)
             *fg_gpu_value(gpu, FG_GPU_LOAD_PCT) = use->whole_load;
     }
     if (fg_gpu_counts_load(&gpu->identity))
-        fg_value_miss(fg_gpu_value(gpu, FG_GPU_SEEN_LOAD_PCT), FG_UNSUPPORTED, "the driver has gpu_load_pct in its place");
+        fg_value_miss(fg_gpu_value(gpu, FG_GPU_SEEN_LOAD_PCT), FG_UNSUPPORTED,
+                      "the driver has gpu_load_pct in its place");
     for (int id = FG_GAME_GPU_LOAD_PCT; id <= FG_GAME_VRAM_MIB && !has_process; id++)
         fg_value_miss(fg_gpu_value(gpu, (enum fg_metric_id)id), FG_UNSUPPORTED, FG_REASON_NO_PROCESS);
 }

@@ -57,7 +57,8 @@ static int read_gauge(struct fg_gauge *gauge, const struct fg_scope *scope, char
     if (gauge)
         fg_gauge_close(gauge);
     out[0] = 0;
-    const int fd = vsnprintf(path, sizeof path, format, arguments) < PATH_MAX ? fg_open_file(scope, path) : -ENAMETOOLONG;
+    const int fd =
+        vsnprintf(path, sizeof path, format, arguments) < PATH_MAX ? fg_open_file(scope, path) : -ENAMETOOLONG;
     if (fd < 0)
         return fd;
     const int length = read_once(fd, out, size);
@@ -99,7 +100,8 @@ int fg_read_number(struct fg_gauge *gauge, const struct fg_scope *scope, int64_t
     return 0;
 }
 
-int fg_read_line(struct fg_gauge *gauge, const struct fg_scope *scope, char *out, size_t size, const char *path_format, ...)
+int fg_read_line(struct fg_gauge *gauge, const struct fg_scope *scope, char *out, size_t size, const char *path_format,
+                 ...)
 {
     char text[LINE_SIZE];
     va_list arguments;

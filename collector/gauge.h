@@ -1,4 +1,5 @@
-/* Small files under the root that are read again and again, such as a sensor's. Calls may block. One thread at a time. */
+/* Small files under the root that are read again and again, such as a sensor's. Calls may block. One thread at a time.
+ */
 #pragma once
 
 #include "collector/root.h"
@@ -10,8 +11,8 @@ struct fg_gauge {
 };
 
 /*
- * Each takes a gauge, which is always given the same path, or NULL to read once. They return a negative errno on failure:
- * -EBADMSG for content that is not what was asked for.
+ * Each takes a gauge, which is always given the same path, or NULL to read once. They return a negative errno on
+ * failure: -EBADMSG for content that is not what was asked for.
  */
 
 /* Returns the length, and terminates what it read. */
@@ -23,7 +24,7 @@ int fg_read_number(struct fg_gauge *gauge, const struct fg_scope *scope, int64_t
     FG_PRINTF(4, 5);
 
 /* The first line, as printable text with no space around it; empty on failure. Returns 0. */
-int fg_read_line(struct fg_gauge *gauge, const struct fg_scope *scope, char *out, size_t size, const char *path_format, ...)
-    FG_PRINTF(5, 6);
+int fg_read_line(struct fg_gauge *gauge, const struct fg_scope *scope, char *out, size_t size, const char *path_format,
+                 ...) FG_PRINTF(5, 6);
 
 void fg_gauge_close(struct fg_gauge *gauge);

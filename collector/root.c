@@ -147,7 +147,8 @@ static int add_names(struct fg_names *names, DIR *folder, const char *pattern)
     return 0;
 }
 
-int fg_names_read(struct fg_names *names, const struct fg_scope *scope, const char *pattern, const char *path_format, ...)
+int fg_names_read(struct fg_names *names, const struct fg_scope *scope, const char *pattern, const char *path_format,
+                  ...)
 {
     char path[PATH_MAX];
     va_list arguments;

@@ -58,8 +58,8 @@ struct fg_names {
 };
 
 /* Replaces `names` with the entries that match a pattern of fnmatch's. Returns 0 or a negative errno. */
-int fg_names_read(struct fg_names *names, const struct fg_scope *scope, const char *pattern, const char *path_format, ...)
-    FG_PRINTF(4, 5);
+int fg_names_read(struct fg_names *names, const struct fg_scope *scope, const char *pattern, const char *path_format,
+                  ...) FG_PRINTF(4, 5);
 
 void fg_names_finish(struct fg_names *names);
 

@@ -234,7 +234,8 @@ static void mark_unread(const struct fg_sampler *sampler, struct fg_snapshot *sn
         if (!why && !late)
             continue;
         if (i >= FG_SOURCE_GPU)
-            fg_gpu_miss(&snapshot->gpus[i - FG_SOURCE_GPU], why ? FG_UNSUPPORTED : FG_STALE, why ? why : FG_REASON_SLOW);
+            fg_gpu_miss(&snapshot->gpus[i - FG_SOURCE_GPU], why ? FG_UNSUPPORTED : FG_STALE,
+                        why ? why : FG_REASON_SLOW);
         else
             fg_snapshot_miss(snapshot, source_of(i), why ? FG_UNSUPPORTED : FG_STALE, why ? why : FG_REASON_SLOW);
     }
@@ -248,7 +249,8 @@ static void report_cost(struct fg_sampler *sampler, struct fg_value *values)
     const int64_t cpu_ns = sampler->scope.inside_game ? fg_threads_cpu_ns() : fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 
     if (sampler->own_ns && cpu_ns >= sampler->own_cpu_ns)
-        fg_value_set(&values[FG_OWN_CPU_PCT], 100.0 * (double)(cpu_ns - sampler->own_cpu_ns) / (double)(now - sampler->own_ns));
+        fg_value_set(&values[FG_OWN_CPU_PCT],
+                     100.0 * (double)(cpu_ns - sampler->own_cpu_ns) / (double)(now - sampler->own_ns));
     else
         fg_value_miss(&values[FG_OWN_CPU_PCT], FG_STALE, FG_REASON_FIRST_SAMPLE);
     sampler->own_ns = now;

@@ -39,7 +39,8 @@ static bool is_of_gpu(enum fg_metric_id id, const struct fg_circumstances *circu
 static const char *reason_of(const struct patient *patient, int id)
 {
     const struct fg_value *value = &patient->values[id - patient->first];
-    return !fg_value_ok(value) && patient->is_examined((enum fg_metric_id)id, &patient->circumstances) ? value->reason : NULL;
+    return !fg_value_ok(value) && patient->is_examined((enum fg_metric_id)id, &patient->circumstances) ? value->reason
+                                                                                                       : NULL;
 }
 
 /* With the later metrics that are missing for the same reason, which are marked as told. */
@@ -69,7 +70,8 @@ static void examine(const struct patient *patient)
     int working = 0;
 
     for (int id = patient->first; id < patient->end; id++)
-        working += fg_value_ok(&patient->values[id - patient->first]) && patient->is_examined((enum fg_metric_id)id, &patient->circumstances);
+        working += fg_value_ok(&patient->values[id - patient->first]) &&
+                   patient->is_examined((enum fg_metric_id)id, &patient->circumstances);
     printf("  %-8s %d metric%s\n", "ok", working, working == 1 ? "" : "s");
     for (int id = patient->first; id < patient->end; id++)
         if (!told[id] && reason_of(patient, id))
@@ -97,7 +99,8 @@ static int diagnose(const struct fg_scope *scope)
     if (!sample.machine->gpu_count || sample.snapshot != sample.machine) {
         circumstances.gpu = sample.machine->main_gpu;
         puts(sample.snapshot == sample.machine ? "GPUs" : "The game's GPU, as its HUD has it");
-        examine(&(struct patient){sample.snapshot->values + FG_FIRST_GPU_METRIC, FG_FIRST_GPU_METRIC, end, is_of_gpu, circumstances});
+        examine(&(struct patient){sample.snapshot->values + FG_FIRST_GPU_METRIC, FG_FIRST_GPU_METRIC, end, is_of_gpu,
+                                  circumstances});
     }
     fg_view_destroy(sample.view);
     return 0;

@@ -10,7 +10,10 @@
 #define SECOND_SAMPLE_NS (250 * FG_MS) /* rates need two samples, and should show soon */
 #define PATIENCE_NS (100 * FG_MS)
 
-static const struct fg_wish shown = {.sources = FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CLOCKS) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CPU_POWER) | FG_SOURCE_BIT(MEMORY) | FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU)};
+static const struct fg_wish shown = {.sources = FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CLOCKS) | FG_SOURCE_BIT(CPU_TEMP) |
+                                                FG_SOURCE_BIT(CPU_POWER) | FG_SOURCE_BIT(MEMORY) |
+                                                FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(GPU_LIST) |
+                                                FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU)};
 
 static const char help[] = "usage: frameglass [monitor] [--pid PID] [--interval TIME]\n\n"
                            "Shows the system and every running game until q is pressed.\n"

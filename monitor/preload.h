@@ -5,7 +5,8 @@
 #include <limits.h>
 #include <stdbool.h>
 
-/* The folder that has one for each word size. It is relative to this program, so that a prefix can be moved. On failure it prints why. */
+/* The folder that has one for each word size. It is relative to this program, so that a prefix can be moved. On failure
+ * it prints why. */
 bool fg_find_overlay(char folder[PATH_MAX]);
 
 /* Keeps what LD_PRELOAD holds, apart from another Frameglass. On failure it prints why. */

@@ -35,7 +35,8 @@ bool fg_scope_confirm(const struct fg_scope *scope)
 static bool read_status(pid_t pid, const char *key, uint64_t *number)
 {
     struct fg_file status = {0};
-    const bool found = !fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid) && fg_find_number(status.text, key, number);
+    const bool found = !fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid) &&
+                       fg_find_number(status.text, key, number);
 
     fg_file_finish(&status);
     return found;

@@ -32,7 +32,6 @@ static void finish_clocks(void *opaque)
     state->span = 0;
 }
 
-
 static int survey(struct state *state, const struct fg_scope *scope)
 {
     DIR *folder = fg_open_folder(scope, FG_CPU_FOLDER);
@@ -67,8 +66,9 @@ static void read_clocks(void *opaque, const struct fg_scope *scope, struct fg_va
     for (unsigned id = 0; id < state->span; id++) {
         struct clock *clock = &state->clocks[id];
         int64_t khz = 0;
-        int own = clock->absent ? -ENOENT
-                                : fg_read_number(&clock->gauge, scope, &khz, FG_CPU_FOLDER "/cpu%u/cpufreq/scaling_cur_freq", id);
+        int own = clock->absent
+                      ? -ENOENT
+                      : fg_read_number(&clock->gauge, scope, &khz, FG_CPU_FOLDER "/cpu%u/cpufreq/scaling_cur_freq", id);
         if (!own && (khz < LEAST_KHZ || khz > MOST_KHZ))
             own = -EBADMSG;
         clock->absent = own == -ENOENT;
@@ -96,4 +96,5 @@ static void report_clocks(void *opaque, struct fg_snapshot *snapshot)
         fg_value_set(&snapshot->values[FG_CPU_CLOCK_MHZ], fastest);
 }
 
-const struct fg_source fg_clocks_source = {sizeof(struct state), 100 * FG_MS, NULL, read_clocks, report_clocks, finish_clocks};
+const struct fg_source fg_clocks_source = {sizeof(struct state), 100 * FG_MS,   NULL,
+                                           read_clocks,          report_clocks, finish_clocks};

@@ -11,7 +11,7 @@ struct speed {
 };
 
 struct clue {
-    const char *file; /* under each CPU's folder; NULL for Intel's PMUs */
+    const char *file;   /* under each CPU's folder; NULL for Intel's PMUs */
     int least_step_pct; /* between kinds: firmware ranks equal cores apart, and boosts some further than others */
     bool is_last_resort;
 };

@@ -120,7 +120,8 @@ static void set_share(struct fg_value *value, uint64_t part, struct ticks ticks)
         fg_value_miss(value, FG_STALE, "/proc/stat did not advance between two samples");
 }
 
-static void set_loads(struct state *state, const struct reading *old, const struct reading *new, struct fg_value *values)
+static void set_loads(struct state *state, const struct reading *old, const struct reading *new,
+                      struct fg_value *values)
 {
     struct ticks all = {0};
     struct ticks allowed = {0};
@@ -185,8 +186,9 @@ static void report_cpu(void *opaque, struct fg_snapshot *snapshot)
     const struct reading *old = &state->readings[(state->taken + 1) % 2];
 
     snapshot->sets = state->usable.sets;
-    snapshot->cpu_span = fg_cpu_set_span(&state->usable.online);
-    for (unsigned id = 0; id < snapshot->cpu_span; id++) {
+    const unsigned span = fg_cpu_set_span(&state->usable.online);
+    snapshot->cpu_span = span;
+    for (unsigned id = 0; id < span && id < FG_CPU_LIMIT; id++) {
         struct fg_cpu *cpu = &snapshot->cpus[id];
         struct ticks delta;
         cpu->online = fg_cpu_set_has(&state->usable.online, id);

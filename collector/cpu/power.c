@@ -36,7 +36,8 @@ static void close_from(struct state *state, size_t first)
     state->count = first;
 }
 
-/* Zones named package-N or package-N-die-M. The core, uncore and psys ones overlap them, and intel-rapl-mmio repeats them. */
+/* Zones named package-N or package-N-die-M. The core, uncore and psys ones overlap them, and intel-rapl-mmio repeats
+ * them. */
 static void survey(struct state *state, const struct fg_scope *scope)
 {
     struct fg_names entries = {0};
@@ -104,4 +105,5 @@ static void finish_power(void *state)
     close_from(state, 0);
 }
 
-const struct fg_source fg_cpu_power_source = {sizeof(struct state), 100 * FG_MS, NULL, read_power, report_power, finish_power};
+const struct fg_source fg_cpu_power_source = {sizeof(struct state), 100 * FG_MS,  NULL,
+                                              read_power,           report_power, finish_power};

@@ -71,8 +71,13 @@ static enum rank rank_of_zone(const char *type)
     static const struct {
         const char *pattern;
         enum rank rank;
-    } types[] = {{"x86_pkg_temp", ZONE},           {"cpu*", ZONE},   {"*core*thermal", ZONE}, {"k8temp", ZONE},
-                 {"via_cputemp", ZONE},            {"soc[-_]*thermal", SYSTEM_ON_CHIP},       {"package[-_]thermal", SYSTEM_ON_CHIP},
+    } types[] = {{"x86_pkg_temp", ZONE},
+                 {"cpu*", ZONE},
+                 {"*core*thermal", ZONE},
+                 {"k8temp", ZONE},
+                 {"via_cputemp", ZONE},
+                 {"soc[-_]*thermal", SYSTEM_ON_CHIP},
+                 {"package[-_]thermal", SYSTEM_ON_CHIP},
                  {"bcm2835_thermal", SYSTEM_ON_CHIP}};
 
     for (size_t i = 0; i < FG_COUNT(types); i++)
@@ -102,7 +107,8 @@ static void visit_zone(void *context, const char *folder, const char *type)
         offer(context, rank_of_zone(type), folder, "temp", FG_NOWHERE);
 }
 
-static bool prepare_temperature(void *opaque, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
+static bool prepare_temperature(void *opaque, unsigned job, const struct fg_snapshot *snapshot,
+                                const struct fg_wish *wish)
 {
     struct state *state = opaque;
 

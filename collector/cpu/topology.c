@@ -48,7 +48,8 @@ static bool read_core(struct survey *survey, unsigned id, struct fg_cpu_set *set
 
 static bool read_package(struct survey *survey, unsigned id, struct fg_cpu_set *set)
 {
-    static const char *const names[] = {"core_siblings_list", "core_siblings", "package_cpus_list", "package_cpus", NULL};
+    static const char *const names[] = {"core_siblings_list", "core_siblings", "package_cpus_list", "package_cpus",
+                                        NULL};
     return read_siblings(survey, id, names, set);
 }
 

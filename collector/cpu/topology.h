@@ -13,7 +13,7 @@ struct fg_place {
     int16_t package, l3, core; /* numbered from 0 in the order of their lowest CPUs */
     int16_t node;              /* the kernel's */
     int16_t kind;              /* 0 is the fastest */
-    uint16_t cpu_at;           /* not of this CPU: the id that comes at this position when neighbours are kept together */
+    uint16_t cpu_at; /* not of this CPU: the id that comes at this position when neighbours are kept together */
 };
 
 /* Each count is 0 where the files do not tell. */
@@ -22,8 +22,9 @@ struct fg_topology {
     unsigned cores, packages, l3_groups;
     unsigned numa_nodes; /* with those that have no CPU */
     unsigned kinds;      /* of core */
-    char kind_names[FG_KIND_LIMIT][FG_KIND_NAME_SIZE]; /* "P" and "E", or "big" and "little"; empty if there is one kind */
-    struct fg_place places[FG_CPU_LIMIT];              /* by CPU id */
+    char kind_names[FG_KIND_LIMIT]
+                   [FG_KIND_NAME_SIZE];   /* "P" and "E", or "big" and "little"; empty if there is one kind */
+    struct fg_place places[FG_CPU_LIMIT]; /* by CPU id */
 };
 
 void fg_topology_read(struct fg_topology *topology, const struct fg_scope *scope, const struct fg_cpu_set *online);

@@ -74,8 +74,8 @@ static int group_cpus(struct fg_file *file, const struct fg_scope *scope, const 
 {
     enum { EFFECTIVE_NAMES = 3 };
     /* Of v2, of v1, and of v1 mounted with noprefix. */
-    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus", "cpuset.cpus",
-                                        "cpus"};
+    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus",
+                                        "cpuset.cpus", "cpus"};
     int error = -ENOENT;
 
     for (size_t i = 0; i < FG_COUNT(names) && error == -ENOENT; i++) {
@@ -167,7 +167,8 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
     int error = narrow(&usable->allowed, &sets->affinity, read_affinity(usable, scope, &sets->affinity));
 
     /* The kernel keeps every live mask inside its cpuset, so a change there that matters shows in the affinity. */
-    if (fg_survey_is_due(scope, &usable->survey_due_ns) || memcmp(&old_online, &usable->online, sizeof old_online) != 0 ||
+    if (fg_survey_is_due(scope, &usable->survey_due_ns) ||
+        memcmp(&old_online, &usable->online, sizeof old_online) != 0 ||
         memcmp(&old_affinity, &sets->affinity, sizeof old_affinity) != 0) {
         struct fg_cpu_set unused;
         read_list(&usable->file, scope, "possible", &sets->possible);

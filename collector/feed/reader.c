@@ -70,7 +70,8 @@ static int copy_update(int fd, struct fg_feed_file *file)
     if (head->version != FG_FEED_VERSION)
         return -EPROTONOSUPPORT;
     if (!read_part(fd, file, head, sizeof *head) || head->metric_count > FG_FEED_METRIC_LIMIT ||
-        head->cpu_span > FG_CPU_LIMIT || head->game.bar_count > FG_FEED_BAR_LIMIT || head->thread_count > FG_THREAD_LIMIT ||
+        head->cpu_span > FG_CPU_LIMIT || head->game.bar_count > FG_FEED_BAR_LIMIT ||
+        head->thread_count > FG_THREAD_LIMIT ||
         !read_part(fd, file, file->threads, head->thread_count * sizeof *file->threads) ||
         !read_part(fd, file, file->metrics, head->metric_count * sizeof *file->metrics) ||
         !read_part(fd, file, file->cpus, head->cpu_span * sizeof *file->cpus) ||
@@ -153,7 +154,9 @@ static int decode(struct fg_feed_file *file, struct fg_game *game, struct fg_sna
         const struct fg_feed_cpu *cpu = &file->cpus[id];
         bool has_load = cpu->has_load && cpu->load_pct >= 0 && cpu->load_pct <= 100;
         bool has_steal = cpu->has_steal && cpu->steal_pct >= 0 && cpu->steal_pct <= 100;
-        snapshot->cpus[id] = (struct fg_cpu){has_load ? cpu->load_pct : 0, has_load, cpu->online, cpu->allowed, has_steal, has_steal ? cpu->steal_pct : 0, 0};
+        snapshot->cpus[id] =
+            (struct fg_cpu){has_load ? cpu->load_pct : 0,   has_load, cpu->online, cpu->allowed, has_steal,
+                            has_steal ? cpu->steal_pct : 0, 0};
     }
     return file->head.updated_ns < fg_now() - STALE_AFTER_NS ? -ETIMEDOUT : 0;
 }

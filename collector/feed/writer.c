@@ -113,7 +113,8 @@ void fg_feed_publish(struct fg_feed_writer *writer, const struct fg_game *game, 
     }
     for (unsigned id = 0; id < snapshot->cpu_span; id++) {
         const struct fg_cpu *cpu = &snapshot->cpus[id];
-        file->cpus[id] = (struct fg_feed_cpu){cpu->load_pct, cpu->steal_pct, cpu->has_load, cpu->online, cpu->allowed, cpu->has_steal};
+        file->cpus[id] = (struct fg_feed_cpu){cpu->load_pct, cpu->steal_pct, cpu->has_load,
+                                              cpu->online,   cpu->allowed,   cpu->has_steal};
     }
     atomic_fetch_add(&file->head.sequence, 1);
 }

@@ -22,8 +22,8 @@ static const struct fg_gpu_rule rules[] = {
 static void read_amdgpu(struct fg_gpu_reader *reader)
 {
     char table[FG_GPU_METRICS_SIZE];
-    const int size =
-        fg_read_bytes(fg_gpu_gauge(reader), reader->scope, table, sizeof table, "%s/gpu_metrics", reader->folders[FG_IN_DEVICE]);
+    const int size = fg_read_bytes(fg_gpu_gauge(reader), reader->scope, table, sizeof table, "%s/gpu_metrics",
+                                   reader->folders[FG_IN_DEVICE]);
 
     if (size > 0)
         fg_gpu_metrics_decode((const uint8_t *)table, (size_t)size, reader->counters, &reader->gpu);

@@ -63,6 +63,7 @@ const struct fg_gpu *fg_gpu_choose(const struct fg_snapshot *snapshot, const str
     else if (best)
         fg_value_miss(missing, FG_UNSUPPORTED, "which of several like GPUs the game uses cannot be told");
     else
-        fg_value_miss(missing, FG_UNSUPPORTED, snapshot->gpu_count ? "the game's GPU is none of those that were found" : "no GPU was found");
+        fg_value_miss(missing, FG_UNSUPPORTED,
+                      snapshot->gpu_count ? "the game's GPU is none of those that were found" : "no GPU was found");
     return NULL;
 }

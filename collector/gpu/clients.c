@@ -1,4 +1,5 @@
-/* The GPU clients source: each GPU's use by the game, and by all processes where its driver has no figure of its own. */
+/* The GPU clients source: each GPU's use by the game, and by all processes where its driver has no figure of its own.
+ */
 #include "collector/clock.h"
 #include "collector/gpu/choose.h"
 #include "collector/gpu/fdinfo.h"
@@ -81,7 +82,8 @@ static void add_share(struct loads *loads, const char *name, double share)
 }
 
 /* A client that is new to us may be old, so its first reading gives no share. */
-static void add_client(struct tally *tally, const struct known *old, struct fg_client *client, bool is_games, int64_t period_ns)
+static void add_client(struct tally *tally, const struct known *old, struct fg_client *client, bool is_games,
+                       int64_t period_ns)
 {
     tally->all.any_client = true;
     tally->game.any_client |= is_games;
@@ -105,7 +107,8 @@ static bool is_on(const struct fg_handle *handle, const struct fg_gpu_identity *
 }
 
 /* Descriptors that were duplicated, inherited or passed on are one client. The game's come first in the list. */
-static void read_gpu(struct state *state, const struct fg_scope *scope, unsigned gpu, struct clients *new, struct tally *tally)
+static void read_gpu(struct state *state, const struct fg_scope *scope, unsigned gpu, struct clients *new,
+                     struct tally *tally)
 {
     const bool has_process = scope->pid || scope->inside_game;
     char text[FG_FDINFO_SIZE];
@@ -122,11 +125,13 @@ static void read_gpu(struct state *state, const struct fg_scope *scope, unsigned
             continue;
         known->gpu = gpu;
         new->count++;
-        add_client(tally, find_known(&state->old, gpu, known->client.id), &known->client, is_games, new->ns - state->old.ns);
+        add_client(tally, find_known(&state->old, gpu, known->client.id), &known->client, is_games,
+                   new->ns - state->old.ns);
     }
 }
 
-static void set_load(struct fg_value *value, const struct loads *loads, const struct fg_scope *scope, const char *no_client)
+static void set_load(struct fg_value *value, const struct loads *loads, const struct fg_scope *scope,
+                     const char *no_client)
 {
     double busiest = 0;
 
@@ -142,7 +147,8 @@ static void set_load(struct fg_value *value, const struct loads *loads, const st
         fg_value_set(value, 100 * FG_MIN(busiest, 1));
 }
 
-static void set_use(struct fg_gpu_use *use, const struct tally *tally, const struct fg_handles *handles, const struct fg_scope *scope)
+static void set_use(struct fg_gpu_use *use, const struct tally *tally, const struct fg_handles *handles,
+                    const struct fg_scope *scope)
 {
     set_load(&use->seen_load, &tally->all, scope, "no process that may be looked at has an fdinfo for this GPU");
     set_load(&use->game_load, &tally->game, scope, "the process has no fdinfo for this GPU");
@@ -156,9 +162,11 @@ static void set_use(struct fg_gpu_use *use, const struct tally *tally, const str
         use->game_vram = use->game_load;
     use->whole_load = use->seen_load;
     if (scope->inside_game)
-        fg_value_miss(&use->whole_load, FG_UNSUPPORTED, "the driver counts no load of the whole GPU; see game_gpu_load_pct");
+        fg_value_miss(&use->whole_load, FG_UNSUPPORTED,
+                      "the driver counts no load of the whole GPU; see game_gpu_load_pct");
     else if (!handles->is_all)
-        fg_value_miss(&use->whole_load, scope->root ? FG_UNSUPPORTED : FG_DENIED, "it takes every process's fdinfo; see gpu_seen_load_pct");
+        fg_value_miss(&use->whole_load, scope->root ? FG_UNSUPPORTED : FG_DENIED,
+                      "it takes every process's fdinfo; see gpu_seen_load_pct");
     if (scope->inside_game)
         fg_value_miss(&use->seen_load, FG_UNSUPPORTED, "inside a game, no other process is looked at");
     use->game_weight = tally->weight;
@@ -184,7 +192,8 @@ static void read_clients(void *opaque, const struct fg_scope *scope, struct fg_v
         struct tally tally = {0};
         if (!gpu->is_wanted || !new.list) {
             fg_gpu_use_miss(&gpu->use, &(struct fg_value){0, FG_UNSUPPORTED, FG_REASON_UNWANTED});
-        } else if (!strcmp(gpu->identity.driver, "xe") && (gpu->is_resting || fg_gpu_is_asleep(scope, &gpu->identity))) {
+        } else if (!strcmp(gpu->identity.driver, "xe") &&
+                   (gpu->is_resting || fg_gpu_is_asleep(scope, &gpu->identity))) {
             fg_gpu_use_miss(&gpu->use, &(struct fg_value){0, FG_ASLEEP, "reading xe's fdinfo would wake the GPU"});
         } else {
             read_gpu(state, scope, i, &new, &tally);
@@ -208,7 +217,8 @@ static bool prepare_clients(void *opaque, unsigned job, const struct fg_snapshot
         if (!fg_gpu_is_same(&watched->identity, &gpu->identity))
             *watched = (struct watched){.identity = gpu->identity};
         watched->is_resting = gpu->is_resting;
-        watched->is_wanted = strcmp(gpu->identity.driver, "nvidia") != 0 && (!wish->graphics || fg_gpu_may_be(&gpu->identity, wish->graphics));
+        watched->is_wanted = strcmp(gpu->identity.driver, "nvidia") != 0 &&
+                             (!wish->graphics || fg_gpu_may_be(&gpu->identity, wish->graphics));
         any |= watched->is_wanted;
     }
     return any;
@@ -232,4 +242,5 @@ static void finish_clients(void *opaque)
 }
 
 /* A read takes a lock that the client's own work needs, so it is made once a sample and no more. */
-const struct fg_source fg_gpu_clients_source = {sizeof(struct state), 100 * FG_MS, prepare_clients, read_clients, report_clients, finish_clients};
+const struct fg_source fg_gpu_clients_source = {sizeof(struct state), 100 * FG_MS,    prepare_clients,
+                                                read_clients,         report_clients, finish_clients};

@@ -18,7 +18,8 @@ static void apply(struct fg_gpu_reader *reader, const struct fg_gpu_rule *rule, 
 
     if (fg_value_ok(value) || !*reader->folders[rule->folder])
         return;
-    const int error = fg_sensor_read(gauge, reader->scope, reader->folders[rule->folder], rule->file, rule->scale, &reading);
+    const int error =
+        fg_sensor_read(gauge, reader->scope, reader->folders[rule->folder], rule->file, rule->scale, &reading);
     if (error == -EPERM || error == -EBUSY) /* so answers amdgpu while it sleeps or is reset */
         fg_value_miss(value, FG_ASLEEP, "the GPU is asleep, or is being reset");
     else if (error != -ENOENT)

@@ -15,12 +15,30 @@ struct fg_gpu_rule {
     struct fg_scale scale;
 };
 
-#define FG_HERTZ {1e6, 0, 20000}
-#define FG_MEGAHERTZ {1, 0, 20000}
-#define FG_MICROWATTS {1e6, 0, 3000}
-#define FG_MICROWATT_LIMIT {1e6, 0.5, 3000} /* 0 means none */
-#define FG_PWM {2.55, 0, 100.001}
-#define FG_BYTES {1 << 20, 0, 1e8}
+#define FG_HERTZ                                                                                                       \
+    {                                                                                                                  \
+        1e6, 0, 20000                                                                                                  \
+    }
+#define FG_MEGAHERTZ                                                                                                   \
+    {                                                                                                                  \
+        1, 0, 20000                                                                                                    \
+    }
+#define FG_MICROWATTS                                                                                                  \
+    {                                                                                                                  \
+        1e6, 0, 3000                                                                                                   \
+    }
+#define FG_MICROWATT_LIMIT                                                                                             \
+    {                                                                                                                  \
+        1e6, 0.5, 3000                                                                                                 \
+    } /* 0 means none */
+#define FG_PWM                                                                                                         \
+    {                                                                                                                  \
+        2.55, 0, 100.001                                                                                               \
+    }
+#define FG_BYTES                                                                                                       \
+    {                                                                                                                  \
+        1 << 20, 0, 1e8                                                                                                \
+    }
 
 enum { FG_GPU_GAUGE_LIMIT = 40 };
 

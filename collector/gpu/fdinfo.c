@@ -36,7 +36,8 @@ static bool take_engine(struct fg_client *client, const char *key, uint64_t numb
 
     while (kind < KEYS && !fg_starts_with(key, starts[kind]))
         kind++;
-    struct fg_engine *engine = kind < KEYS && !strcmp(unit, kind == NS ? "ns" : "") ? engine_named(client, key + strlen(starts[kind])) : NULL;
+    struct fg_engine *engine =
+        kind < KEYS && !strcmp(unit, kind == NS ? "ns" : "") ? engine_named(client, key + strlen(starts[kind])) : NULL;
     if (engine) {
         uint64_t *const fields[KEYS] = {&engine->capacity, &engine->busy_ns, &engine->total_cycles, &engine->cycles};
         *fields[kind] = kind == CAPACITY ? FG_MAX(number, 1) : number;
@@ -87,7 +88,8 @@ bool fg_fdinfo_parse(const char *text, struct fg_client *client)
         char unit[8];
         uint64_t number;
 
-        if (line[length] != ':' || length >= sizeof key || !fg_starts_with(line, "drm-") || !fg_scan_u64(&cursor, &number))
+        if (line[length] != ':' || length >= sizeof key || !fg_starts_with(line, "drm-") ||
+            !fg_scan_u64(&cursor, &number))
             continue;
         *(char *)mempcpy(key, line, length) = 0;
         fg_find_text(cursor, "", unit, sizeof unit);
@@ -109,7 +111,7 @@ double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64
     }
     if (new->has_ns && period_ns > 0 && (!old || old->has_ns))
         share = (double)(new->busy_ns - (old ? old->busy_ns : 0)) / (double)period_ns;
-    else if (new->has_cycles && old && old->has_cycles && old->total_cycles && new->total_cycles > old->total_cycles)
+    else if (new->has_cycles && old && old->has_cycles && old->total_cycles &&new->total_cycles > old->total_cycles)
         share = (double)(new->cycles - old->cycles) / (double)(new->total_cycles - old->total_cycles);
     share /= (double)new->capacity;
     return share > 8 ? -1 : FG_MIN(share, 1);

@@ -26,7 +26,8 @@ struct fg_client {
 bool fg_fdinfo_parse(const char *text, struct fg_client *client);
 
 /*
- * The share of an engine that a client used between two readings, from 0 to 1, or a negative number if they do not tell.
- * `old` is NULL if the engine had no line. A counter that has stepped back is raised to its old value, as the kernel asks.
+ * The share of an engine that a client used between two readings, from 0 to 1, or a negative number if they do not
+ * tell. `old` is NULL if the engine had no line. A counter that has stepped back is raised to its old value, as the
+ * kernel asks.
  */
 double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64_t period_ns);

@@ -20,7 +20,9 @@ const char *fg_gpu_throttling(const struct fg_value *values)
     static const struct {
         int metric;
         const char *words;
-    } causes[] = {{FG_GPU_THERMAL_THROTTLED, "heat limit"}, {FG_GPU_POWER_THROTTLED, "power limit"}, {FG_GPU_OTHER_THROTTLED, "throttled"}};
+    } causes[] = {{FG_GPU_THERMAL_THROTTLED, "heat limit"},
+                  {FG_GPU_POWER_THROTTLED, "power limit"},
+                  {FG_GPU_OTHER_THROTTLED, "throttled"}};
 
     for (size_t i = 0; i < FG_COUNT(causes); i++) {
         const struct fg_value *value = &values[causes[i].metric - FG_FIRST_GPU_METRIC];

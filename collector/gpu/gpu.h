@@ -24,7 +24,7 @@ struct fg_gpu {
     struct fg_gpu_identity identity;
     char told_name[128]; /* by its driver, which knows better than the list of PCI ids */
     bool has_been_read;
-    bool is_resting;     /* it is idle or asleep, and is not to be kept awake */
+    bool is_resting; /* it is idle or asleep, and is not to be kept awake */
     struct fg_gpu_use use;
     struct fg_value values[FG_GPU_METRIC_COUNT];
 };

@@ -19,16 +19,24 @@ struct field {
 };
 
 static const struct field discrete[] = {
-    {FG_GPU_TEMP_C, 4, {1, 1, 150}},          {FG_GPU_HOTSPOT_TEMP_C, 6, {1, 1, 150}},
-    {FG_GPU_MEM_TEMP_C, 8, {1, 1, 150}},      {FG_GPU_LOAD_PCT, 16, {1, 0, 100}},
-    {FG_GPU_POWER_W, 22, {1, 0, 3000}},       {FG_GPU_CLOCK_MHZ, 54, {1, 0, 20000}},
-    {FG_GPU_MEM_CLOCK_MHZ, 58, {1, 0, 20000}}, {FG_GPU_FAN_RPM, 72, FG_RPM}, {0},
+    {FG_GPU_TEMP_C, 4, {1, 1, 150}},
+    {FG_GPU_HOTSPOT_TEMP_C, 6, {1, 1, 150}},
+    {FG_GPU_MEM_TEMP_C, 8, {1, 1, 150}},
+    {FG_GPU_LOAD_PCT, 16, {1, 0, 100}},
+    {FG_GPU_POWER_W, 22, {1, 0, 3000}},
+    {FG_GPU_CLOCK_MHZ, 54, {1, 0, 20000}},
+    {FG_GPU_MEM_CLOCK_MHZ, 58, {1, 0, 20000}},
+    {FG_GPU_FAN_RPM, 72, FG_RPM},
+    {0},
 };
 
 /* An APU's activity and power are in units that depend on its firmware, which the table does not name. */
-static const struct field apu[] = {
-    {FG_GPU_TEMP_C, 4, {100, 1, 150}}, {FG_GPU_CLOCK_MHZ, 76, {1, 0, 20000}}, {FG_GPU_MEM_CLOCK_MHZ, 80, {1, 0, 20000}}, {0}};
-static const struct field recent_apu[] = {{FG_GPU_TEMP_C, 4, {100, 1, 150}}, {FG_GPU_CLOCK_MHZ, 174, {1, 0, 20000}}, {0}};
+static const struct field apu[] = {{FG_GPU_TEMP_C, 4, {100, 1, 150}},
+                                   {FG_GPU_CLOCK_MHZ, 76, {1, 0, 20000}},
+                                   {FG_GPU_MEM_CLOCK_MHZ, 80, {1, 0, 20000}},
+                                   {0}};
+static const struct field recent_apu[] = {
+    {FG_GPU_TEMP_C, 4, {100, 1, 150}}, {FG_GPU_CLOCK_MHZ, 174, {1, 0, 20000}}, {0}};
 
 static const struct version {
     uint8_t format, revision;
@@ -36,8 +44,9 @@ static const struct version {
     uint16_t throttle_at, residencies_at; /* 0 if it has none */
     const struct field *fields;
 } versions[] = {
-    {1, 1, 96, 0, 0, discrete}, {1, 2, 104, 0, 0, discrete}, {1, 3, 120, 112, 0, discrete}, {2, 1, 120, 0, 0, apu},
-    {2, 2, 128, 120, 0, apu},   {2, 3, 152, 120, 0, apu},    {2, 4, 168, 120, 0, apu},      {3, 0, 264, 0, 228, recent_apu},
+    {1, 1, 96, 0, 0, discrete}, {1, 2, 104, 0, 0, discrete},     {1, 3, 120, 112, 0, discrete},
+    {2, 1, 120, 0, 0, apu},     {2, 2, 128, 120, 0, apu},        {2, 3, 152, 120, 0, apu},
+    {2, 4, 168, 120, 0, apu},   {3, 0, 264, 0, 228, recent_apu},
 };
 
 /* False if it is all ones, which is what the driver fills a table with first. */
@@ -61,7 +70,8 @@ static void decode_throttle_word(uint64_t bits, struct fg_gpu *gpu)
 }
 
 /* Seven counters of time spent throttled: PROCHOT, three limits on power, and three temperatures. */
-static void decode_residencies(const uint8_t *table, size_t offset, struct fg_counter residencies[2], struct fg_gpu *gpu)
+static void decode_residencies(const uint8_t *table, size_t offset, struct fg_counter residencies[2],
+                               struct fg_gpu *gpu)
 {
     enum { TIMESTAMP_AT = 104 };
     uint64_t sums[2] = {0};
@@ -100,7 +110,8 @@ void fg_gpu_metrics_decode(const uint8_t *table, size_t size, struct fg_counter 
     for (const struct field *field = version->fields; field->offset; field++) {
         struct fg_value *value = fg_gpu_value(gpu, field->metric);
         if (!fg_value_ok(value) && field_at(table, field->offset, 2, &number))
-            fg_value_set_within(value, (double)number / field->scale.per_unit, field->scale.least, field->scale.most, "gpu_metrics");
+            fg_value_set_within(value, (double)number / field->scale.per_unit, field->scale.least, field->scale.most,
+                                "gpu_metrics");
     }
     if (version->throttle_at && field_at(table, version->throttle_at, 8, &number))
         decode_throttle_word(number, gpu);

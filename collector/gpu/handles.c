@@ -85,7 +85,8 @@ void fg_handles_update(struct fg_handles *handles, const struct fg_scope *scope,
     fg_handles_finish(handles);
     handles->error = scope->pid || scope->inside_game ? search_process(handles, scope, scope->pid) : 0;
     handles->is_all = everyone && search_others(handles, scope) && !handles->error;
-    handles->due_ns = began_ns + FG_CLAMP((fg_now() - began_ns) * WAIT_PER_SEARCH_TIME / (everyone ? 10 : 1), LEAST_WAIT_NS, LONGEST_WAIT_NS);
+    handles->due_ns = began_ns + FG_CLAMP((fg_now() - began_ns) * WAIT_PER_SEARCH_TIME / (everyone ? 10 : 1),
+                                          LEAST_WAIT_NS, LONGEST_WAIT_NS);
 }
 
 int fg_handle_read(struct fg_handle *handle, const struct fg_scope *scope, char *text, size_t size)

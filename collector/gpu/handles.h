@@ -15,8 +15,8 @@ struct fg_handle {
 struct fg_handles {
     struct fg_handle *list;
     size_t count;
-    int error;    /* for the scope's process */
-    bool is_all;  /* every process was searched, and none refused */
+    int error;   /* for the scope's process */
+    bool is_all; /* every process was searched, and none refused */
     int64_t due_ns;
 };
 

@@ -1,4 +1,5 @@
-/* The source of the list of GPUs: DRM's cards, then NVIDIA's that DRM does not have. It reads no file that wakes one. */
+/* The source of the list of GPUs: DRM's cards, then NVIDIA's that DRM does not have. It reads no file that wakes one.
+ */
 #include "collector/clock.h"
 #include "collector/gauge.h"
 #include "collector/gpu/names.h"
@@ -65,8 +66,8 @@ static void add_cards(const struct fg_scope *scope, struct fg_gpu_identity *gpus
     fg_names_read(&cards, scope, "card*", DRM);
     for (size_t i = 0; i < cards.count && *count < FG_GPU_LIMIT; i++) {
         fg_format(device, sizeof device, DRM "/%s/device", cards.names[i]);
-        if (fg_find_number(cards.names[i], "card", &card) && card <= INT32_MAX && identify(scope, device, &gpus[*count]) &&
-            can_render(scope, device, &gpus[*count]))
+        if (fg_find_number(cards.names[i], "card", &card) && card <= INT32_MAX &&
+            identify(scope, device, &gpus[*count]) && can_render(scope, device, &gpus[*count]))
             gpus[(*count)++].card = (int32_t)card;
     }
     fg_names_finish(&cards);
@@ -150,4 +151,5 @@ static void report_list(void *opaque, struct fg_snapshot *snapshot)
     snapshot->gpu_count = state->count;
 }
 
-const struct fg_source fg_gpu_list_source = {sizeof(struct state), 10 * FG_SECOND, prepare_list, read_list, report_list, NULL};
+const struct fg_source fg_gpu_list_source = {
+    sizeof(struct state), 10 * FG_SECOND, prepare_list, read_list, report_list, NULL};

@@ -59,7 +59,8 @@ void fg_gpu_find_name(struct fg_gpu_identity *identity, bool search)
     if (*product)
         fg_format(identity->name, sizeof identity->name, "%s %.*s", vendor, (int)strcspn(product, "]"), product);
     else if (identity->device_id)
-        fg_format(identity->name, sizeof identity->name, "%s %04x:%04x", vendor, identity->vendor_id, identity->device_id);
+        fg_format(identity->name, sizeof identity->name, "%s %04x:%04x", vendor, identity->vendor_id,
+                  identity->device_id);
     else
         fg_format(identity->name, sizeof identity->name, "%s", vendor);
 }

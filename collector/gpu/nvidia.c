@@ -46,8 +46,9 @@ static int get_number(struct fg_gpu_reader *reader, const struct query *query, s
 
     if (!function)
         return FG_NVML_NO_FUNCTION;
-    const int result = query->argument < 0 ? ((int (*)(void *, unsigned *))function)(handle_of(reader), numbers)
-                                           : ((int (*)(void *, int, unsigned *))function)(handle_of(reader), query->argument, numbers);
+    const int result = query->argument < 0
+                           ? ((int (*)(void *, unsigned *))function)(handle_of(reader), numbers)
+                           : ((int (*)(void *, int, unsigned *))function)(handle_of(reader), query->argument, numbers);
     fg_value_set_within(value, numbers[0] / query->scale.per_unit, query->scale.least, query->scale.most, "NVML");
     return result;
 }
@@ -98,7 +99,8 @@ static unsigned pid_of(const struct fg_gpu_reader *reader)
 /* A process is in both lists with the same memory if it draws and computes. */
 static int get_process_memory(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *value)
 {
-    static const char *const lists[] = {"nvmlDeviceGetGraphicsRunningProcesses_v3", "nvmlDeviceGetComputeRunningProcesses_v3"};
+    static const char *const lists[] = {"nvmlDeviceGetGraphicsRunningProcesses_v3",
+                                        "nvmlDeviceGetComputeRunningProcesses_v3"};
     struct {
         unsigned pid;
         uint64_t bytes;
@@ -193,8 +195,10 @@ static void make_query(struct fg_gpu_reader *reader, struct session *session, si
     const int last = session->results[index];
     const bool is_refused = last == FG_NVML_UNSUPPORTED || last == FG_NVML_DENIED || last == FG_NVML_NO_FUNCTION;
 
-    if (fg_metric_is_of_game(query->metric) && !(reader->may_disturb && (reader->scope->pid || reader->scope->inside_game))) {
-        fg_value_miss(values, FG_UNSUPPORTED, "asking NVML can make a game stutter; see the setting nvidia_per_process");
+    if (fg_metric_is_of_game(query->metric) &&
+        !(reader->may_disturb && (reader->scope->pid || reader->scope->inside_game))) {
+        fg_value_miss(values, FG_UNSUPPORTED,
+                      "asking NVML can make a game stutter; see the setting nvidia_per_process");
     } else if (!is_refused && (!session->reads || last || (session->reads + index) % query->every == 0)) {
         session->results[index] = query->make(reader, query, values);
         for (unsigned i = 0; i < query->count && session->results[index]; i++)
@@ -226,7 +230,8 @@ static void ask(void *opaque)
 static void read_nvidia(struct fg_gpu_reader *reader)
 {
     if (reader->scope->root) {
-        fg_gpu_miss(&reader->gpu, FG_UNSUPPORTED, "NVIDIA's figures come from NVML, which a captured tree does not have");
+        fg_gpu_miss(&reader->gpu, FG_UNSUPPORTED,
+                    "NVIDIA's figures come from NVML, which a captured tree does not have");
         return;
     }
     if (!reader->own)

@@ -1,4 +1,5 @@
-/* The GPU source, with a job for each GPU. It wakes none, and leaves an idle one alone for long enough to fall asleep. */
+/* The GPU source, with a job for each GPU. It wakes none, and leaves an idle one alone for long enough to fall asleep.
+ */
 #include "collector/source.h"
 
 #include "collector/clock.h"
@@ -57,9 +58,10 @@ static void find_folder(struct fg_gpu_reader *reader, enum fg_gpu_folder kind, c
     *folder = 0;
     fg_names_read(&entries, reader->scope, "*", "%s/%s", reader->folders[FG_IN_DEVICE], parent);
     for (size_t i = 0; i < entries.count && !*folder; i++) {
-        fg_read_line(NULL, reader->scope, name, sizeof name, "%s/%s/%s/name", reader->folders[FG_IN_DEVICE], parent, entries.names[i]);
-        if (!fg_starts_with(name, "i915_gt") &&
-            !fg_format(folder, sizeof reader->folders[kind], "%s/%s/%s", reader->folders[FG_IN_DEVICE], parent, entries.names[i]))
+        fg_read_line(NULL, reader->scope, name, sizeof name, "%s/%s/%s/name", reader->folders[FG_IN_DEVICE], parent,
+                     entries.names[i]);
+        if (!fg_starts_with(name, "i915_gt") && !fg_format(folder, sizeof reader->folders[kind], "%s/%s/%s",
+                                                           reader->folders[FG_IN_DEVICE], parent, entries.names[i]))
             *folder = 0;
     }
     fg_names_finish(&entries);
@@ -70,7 +72,8 @@ static void survey(struct fg_gpu_reader *reader)
     for (size_t i = 0; i < FG_GPU_GAUGE_LIMIT; i++)
         fg_gauge_close(&reader->gauges[i]);
     fg_gpu_device_folder(&reader->gpu.identity, reader->folders[FG_IN_DEVICE], sizeof *reader->folders);
-    fg_format(reader->folders[FG_IN_CARD], sizeof *reader->folders, "/sys/class/drm/card%d", (int)reader->gpu.identity.card);
+    fg_format(reader->folders[FG_IN_CARD], sizeof *reader->folders, "/sys/class/drm/card%d",
+              (int)reader->gpu.identity.card);
     find_folder(reader, FG_IN_HWMON, "hwmon");
     find_folder(reader, FG_IN_DEVFREQ, "devfreq");
 }
@@ -141,7 +144,8 @@ static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *sn
     state->wanted = gpu->identity;
     state->may_disturb = wish->may_disturb;
     state->naps = is_games && wish->presenting && !*gpu->identity.address;
-    state->in_use = (is_games && wish->presenting) || (fg_value_ok(&gpu->use.seen_load) && gpu->use.seen_load.number >= 1);
+    state->in_use =
+        (is_games && wish->presenting) || (fg_value_ok(&gpu->use.seen_load) && gpu->use.seen_load.number >= 1);
     return !wish->graphics || is_games || (!snapshot->main_gpu && fg_gpu_may_be(&gpu->identity, wish->graphics));
 }
 
@@ -164,4 +168,5 @@ static void finish_gpu(void *state)
     let_go(state);
 }
 
-const struct fg_source fg_gpu_source = {sizeof(struct state), 100 * FG_MS, prepare_gpu, read_gpu, report_gpu, finish_gpu};
+const struct fg_source fg_gpu_source = {sizeof(struct state), 100 * FG_MS, prepare_gpu, read_gpu,
+                                        report_gpu,           finish_gpu};

@@ -5,7 +5,8 @@
 static bool is_column(int id)
 {
     /* The former follow from each frame's own times. */
-    return fg_metrics[id].source != FG_SOURCE_FRAMES && (fg_metrics[id].source != FG_SOURCE_OWN || id == FG_OWN_CPU_PCT);
+    return fg_metrics[id].source != FG_SOURCE_FRAMES &&
+           (fg_metrics[id].source != FG_SOURCE_OWN || id == FG_OWN_CPU_PCT);
 }
 
 static char *put_text(char *out, const char *text)

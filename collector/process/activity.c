@@ -27,7 +27,8 @@ struct state {
     uint64_t highest[COUNTS];
 };
 
-static void read_counts(struct files *files, const struct fg_scope *scope, const char *folder, struct fg_count counts[COUNTS])
+static void read_counts(struct files *files, const struct fg_scope *scope, const char *folder,
+                        struct fg_count counts[COUNTS])
 {
     char text[FG_STAT_SIZE];
     struct fg_stat stat = {0};
@@ -89,7 +90,8 @@ static void read_activity(void *opaque, const struct fg_scope *scope, struct fg_
     for (size_t kind = 0; kind < COUNTS; kind++) {
         /* What ours did between the two reads is taken off only at the next sample, which must not step back. */
         if (scope->inside_game && !counts[kind].error && counts[kind].count >= state->our_sums[kind])
-            counts[kind].count = state->highest[kind] = FG_MAX(state->highest[kind], counts[kind].count - state->our_sums[kind]);
+            counts[kind].count = state->highest[kind] =
+                FG_MAX(state->highest[kind], counts[kind].count - state->our_sums[kind]);
         fg_counter_rate(&state->counters[kind], kind < MINOR ? &io : &faults, scope, counts[kind],
                         &values[FG_GAME_READ_MIB_PER_S + kind]);
     }
@@ -104,4 +106,5 @@ static void finish_activity(void *opaque)
         close_files(&state->ours[i].files);
 }
 
-const struct fg_source fg_activity_source = {sizeof(struct state), FG_SECOND, NULL, read_activity, NULL, finish_activity};
+const struct fg_source fg_activity_source = {sizeof(struct state), FG_SECOND, NULL,
+                                             read_activity,        NULL,      finish_activity};

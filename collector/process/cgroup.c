@@ -19,7 +19,8 @@ static void put_unescaped(FILE *out, const char *field)
     fputc(0, out);
 }
 
-/* mountinfo: "id parent device ROOT FOLDER flags [tags] - TYPE source OPTIONS". mounts: "source FOLDER TYPE OPTIONS". */
+/* mountinfo: "id parent device ROOT FOLDER flags [tags] - TYPE source OPTIONS". mounts: "source FOLDER TYPE OPTIONS".
+ */
 static bool split_line(char *line, bool is_info, struct fg_mount *mount)
 {
     char *after = is_info ? strstr(line, " - ") : NULL;
@@ -76,7 +77,8 @@ bool fg_cgroups_next_mount(const struct fg_cgroups *groups, size_t *at, struct f
 
 static bool has_in_v1(const struct fg_mount *mount, const char *controller)
 {
-    return !strcmp(mount->type, controller) || (!strcmp(mount->type, "cgroup") && fg_has_word(mount->options, ',', controller));
+    return !strcmp(mount->type, controller) ||
+           (!strcmp(mount->type, "cgroup") && fg_has_word(mount->options, ',', controller));
 }
 
 /* The lines are "number:controllers:path", with no controllers for v2. The file's text is cut up. */
@@ -120,10 +122,12 @@ static bool place_under(const struct fg_mount *mount, const char *path, struct f
         fg_has_word(path + skipped, '/', ".."))
         return false;
     group->mount_length = strlen(mount->folder);
-    return fg_format(group->folder, sizeof group->folder, "%s%s", mount->folder, strcmp(path, "/") ? path + skipped : "");
+    return fg_format(group->folder, sizeof group->folder, "%s%s", mount->folder,
+                     strcmp(path, "/") ? path + skipped : "");
 }
 
-int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, struct fg_cgroup *group)
+int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller,
+                   struct fg_cgroup *group)
 {
     const char *path = NULL;
     struct fg_mount mount;
@@ -135,7 +139,8 @@ int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, cons
         group->is_v2 &= !has_in_v1(&mount, controller);
     const int error = groups->mounts_size ? read_path(groups, scope, controller, group->is_v2, &path) : -ENOENT;
     for (size_t at = 0; !error && fg_cgroups_next_mount(groups, &at, &mount);)
-        if ((group->is_v2 ? !strcmp(mount.type, "cgroup2") : has_in_v1(&mount, controller)) && place_under(&mount, path, group))
+        if ((group->is_v2 ? !strcmp(mount.type, "cgroup2") : has_in_v1(&mount, controller)) &&
+            place_under(&mount, path, group))
             return 0;
     return error ? error : -ENOENT;
 }

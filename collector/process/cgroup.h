@@ -1,4 +1,5 @@
-/* Finds a process's cgroup for one controller, in v1 or v2, wherever that is mounted. Reads files; one thread at a time. */
+/* Finds a process's cgroup for one controller, in v1 or v2, wherever that is mounted. Reads files; one thread at a
+ * time. */
 #pragma once
 
 #include "collector/root.h"
@@ -26,7 +27,8 @@ struct fg_cgroup {
 };
 
 /* Returns 0 or a negative errno: -ENOENT if the controller is not mounted, or the group lies outside what is. */
-int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, struct fg_cgroup *group);
+int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller,
+                   struct fg_cgroup *group);
 
 /* Steps through the mounts that the latest fg_cgroup_find went by. `at` starts at 0. */
 bool fg_cgroups_next_mount(const struct fg_cgroups *groups, size_t *at, struct fg_mount *mount);

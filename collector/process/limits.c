@@ -33,7 +33,8 @@ static int read_v2_limit(const struct fg_scope *scope, const char *folder, const
     *limit = INFINITY;
     if (!strcmp(line, "max") || fg_starts_with(line, "max "))
         return 0;
-    if (!fg_scan_u64(&cursor, &amount) || (has_period && (!fg_scan_u64(&cursor, &period) || !period || !amount)) || *cursor)
+    if (!fg_scan_u64(&cursor, &amount) || (has_period && (!fg_scan_u64(&cursor, &period) || !period || !amount)) ||
+        *cursor)
         return -EBADMSG;
     *limit = (double)amount / (double)period;
     return 0;
@@ -143,7 +144,8 @@ static void read_memory_limits(struct state *state, const struct fg_scope *scope
         if (error || bytes > least || bytes >= NO_LIMIT_BYTES)
             continue;
         least = bytes;
-        const int own = fg_read_number(NULL, scope, &number, "%s/memory.%s", group.folder, group.is_v2 ? "current" : "usage_in_bytes");
+        const int own = fg_read_number(NULL, scope, &number, "%s/memory.%s", group.folder,
+                                       group.is_v2 ? "current" : "usage_in_bytes");
         used = fg_count_of(own, number);
     }
     if (is_fault(error))

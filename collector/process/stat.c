@@ -13,9 +13,11 @@ bool fg_stat_parse(const char *text, struct fg_stat *stat)
     const char *open = strchr(text, '(');
     const char *cursor = strrchr(text, ')');
     uint64_t kernel_ticks = 0;
-    uint64_t *const fields[PROCESSOR + 1] = {
-        [MINOR_FAULTS] = &stat->minor_faults, [MAJOR_FAULTS] = &stat->major_faults, [USER] = &stat->ticks,
-        [KERNEL] = &kernel_ticks, [PROCESSOR] = &stat->last_cpu};
+    uint64_t *const fields[PROCESSOR + 1] = {[MINOR_FAULTS] = &stat->minor_faults,
+                                             [MAJOR_FAULTS] = &stat->major_faults,
+                                             [USER] = &stat->ticks,
+                                             [KERNEL] = &kernel_ticks,
+                                             [PROCESSOR] = &stat->last_cpu};
 
     if (!open || !cursor || cursor < open)
         return false;

@@ -1,4 +1,5 @@
-/* The threads source. A thread that has not run since the last sample costs one clock or one file, and is not looked at. */
+/* The threads source. A thread that has not run since the last sample costs one clock or one file, and is not looked
+ * at. */
 #include "collector/clock.h"
 #include "collector/cpu/usable.h"
 #include "collector/gauge.h"
@@ -98,13 +99,15 @@ static int list_threads(struct state *state, const struct fg_scope *scope)
 }
 
 /* It reads "0 0 0" where the kernel keeps no such account. */
-static void read_schedstat(const struct state *state, const struct fg_scope *scope, struct watched *thread, int64_t *run_ns)
+static void read_schedstat(const struct state *state, const struct fg_scope *scope, struct watched *thread,
+                           int64_t *run_ns)
 {
     char text[80];
     const char *cursor = text;
     uint64_t numbers[3];
 
-    fg_read_bytes(&thread->schedstat, scope, text, sizeof text, "%s/%d/schedstat", state->folder, (int)thread->shown.id);
+    fg_read_bytes(&thread->schedstat, scope, text, sizeof text, "%s/%d/schedstat", state->folder,
+                  (int)thread->shown.id);
     const bool sound = fg_scan_u64(&cursor, &numbers[0]) && fg_scan_u64(&cursor, &numbers[1]) &&
                        fg_scan_u64(&cursor, &numbers[2]) && *cursor == '\n' && numbers[2] &&
                        (numbers[0] | numbers[1]) <= INT64_MAX;
@@ -244,7 +247,8 @@ static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_v
         read_thread(state, scope, &state->threads[i], period_ns);
         add_to_load(&state->load, &state->threads[i].shown);
     }
-    const bool stands_still = scope->root && state->load.busiest + state->load.rasteriser <= 0; /* a captured tree does */
+    const bool stands_still =
+        scope->root && state->load.busiest + state->load.rasteriser <= 0; /* a captured tree does */
     for (size_t i = 0; i < state->count && stands_still; i++)
         state->threads[i].shown.cpu_pct = state->threads[i].shown.wait_pct = -1;
     error = error ? error : rank_threads(state);
@@ -281,4 +285,5 @@ static void finish_threads(void *opaque)
     fg_file_finish(&state->file);
 }
 
-const struct fg_source fg_threads_source = {sizeof(struct state), 100 * FG_MS, NULL, read_threads, report_threads, finish_threads};
+const struct fg_source fg_threads_source = {sizeof(struct state), 100 * FG_MS,    NULL,
+                                            read_threads,         report_threads, finish_threads};

@@ -20,7 +20,7 @@ struct fg_thread_load {
     bool known;
     bool has_rasteriser; /* a software renderer has threads here, which the first two figures leave out */
     int32_t busiest_id;
-    double busiest;      /* running, or waiting for a CPU */
-    double all;          /* running, those that have ended since included; only inside a game */
-    double rasteriser;   /* its busiest thread, running or waiting for a CPU */
+    double busiest;    /* running, or waiting for a CPU */
+    double all;        /* running, those that have ended since included; only inside a game */
+    double rasteriser; /* its busiest thread, running or waiting for a CPU */
 };

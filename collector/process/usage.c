@@ -96,5 +96,5 @@ static void finish_process(void *opaque)
     fg_file_finish(&state->statm);
 }
 
-const struct fg_source fg_process_source = {sizeof(struct state), 100 * FG_MS, NULL, read_process, NULL,
-                                            finish_process};
+const struct fg_source fg_process_source = {sizeof(struct state), 100 * FG_MS, NULL,
+                                            read_process,         NULL,        finish_process};

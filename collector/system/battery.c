@@ -1,4 +1,5 @@
-/* The battery source. A battery tells its energy and power, or its charge and current, which the voltage turns into those. */
+/* The battery source. A battery tells its energy and power, or its charge and current, which the voltage turns into
+ * those. */
 #include "collector/clock.h"
 #include "collector/counter.h"
 #include "collector/source.h"
@@ -95,8 +96,8 @@ static void set_values(const struct totals *totals, struct fg_value *values)
     values[FG_BATTERY_PCT] = totals->pct;
     if (totals->count > 1 || !fg_value_ok(&totals->pct)) {
         if (fg_value_ok(&totals->energy) && fg_value_ok(&totals->full) && totals->full.number > 0)
-            fg_value_set_within(&values[FG_BATTERY_PCT], FG_MIN(100 * totals->energy.number / totals->full.number, 100), 0,
-                                totals->energy.number < 1.2 * totals->full.number ? 100 : -1, "energy_now");
+            fg_value_set_within(&values[FG_BATTERY_PCT], FG_MIN(100 * totals->energy.number / totals->full.number, 100),
+                                0, totals->energy.number < 1.2 * totals->full.number ? 100 : -1, "energy_now");
         else if (totals->count > 1)
             fg_value_miss(&values[FG_BATTERY_PCT], FG_UNSUPPORTED, "not every battery tells its size");
     }

@@ -25,7 +25,8 @@ static struct fg_chip describe(const struct fg_scope *scope, const char *entry)
     return chip;
 }
 
-void fg_chips_visit(const struct fg_scope *scope, void (*visit)(void *context, const struct fg_chip *chip), void *context)
+void fg_chips_visit(const struct fg_scope *scope, void (*visit)(void *context, const struct fg_chip *chip),
+                    void *context)
 {
     struct fg_names entries = {0};
 

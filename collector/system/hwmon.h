@@ -12,7 +12,8 @@ struct fg_chip {
 };
 
 /* Calls `visit` for each, in the order of their numbers. */
-void fg_chips_visit(const struct fg_scope *scope, void (*visit)(void *context, const struct fg_chip *chip), void *context);
+void fg_chips_visit(const struct fg_scope *scope, void (*visit)(void *context, const struct fg_chip *chip),
+                    void *context);
 
 /* Calls `visit` with the folder and the type of each thermal zone. */
 void fg_zones_visit(const struct fg_scope *scope, void (*visit)(void *context, const char *folder, const char *type),
@@ -28,9 +29,18 @@ struct fg_scale {
 };
 
 /* Sensors with nothing connected read 0, 127 or 128 degrees below it, or 255. */
-#define FG_MILLIDEGREES {1000, -60, 150}
-#define FG_CHIP_MILLIDEGREES {1000, 0.001, 150}
-#define FG_RPM {1, 0, 40000}
+#define FG_MILLIDEGREES                                                                                                \
+    {                                                                                                                  \
+        1000, -60, 150                                                                                                 \
+    }
+#define FG_CHIP_MILLIDEGREES                                                                                           \
+    {                                                                                                                  \
+        1000, 0.001, 150                                                                                               \
+    }
+#define FG_RPM                                                                                                         \
+    {                                                                                                                  \
+        1, 0, 40000                                                                                                    \
+    }
 
 /* Reads a number and sets the value, with the file's name in any reason. `gauge` may be NULL. Returns the error. */
 int fg_sensor_read(struct fg_gauge *gauge, const struct fg_scope *scope, const char *folder, const char *file,
@@ -42,7 +52,7 @@ struct fg_probes {
         struct fg_gauge gauge;
         char folder[96], file[32];
         int number; /* its owner's */
-    } *list;
+    } * list;
     size_t count;
 };
 

@@ -85,10 +85,14 @@ static void read_sensors(void *opaque, const struct fg_scope *scope, struct fg_v
 {
     static const struct reading counters[] = {
         {"energy_uj", "J", {1e6, 0, 1e13}}, {"max_energy_range_uj", "J", {1e6, 0, 1e13}}, {0}};
-    static const struct reading supplies[] = {{"online", "", {1, 0, 2}},          {"capacity", "%", {1, 0, 100}},
-                                              {"power_now", "W", {1e6, -1e3, 1e3}}, {"energy_now", "Wh", {1e6, 0, 1e4}},
-                                              {"current_now", "A", {1e6, -100, 100}}, {"charge_now", "Ah", {1e6, 0, 1e3}},
-                                              {"voltage_now", "V", {1e6, 0, 100}},  {0}};
+    static const struct reading supplies[] = {{"online", "", {1, 0, 2}},
+                                              {"capacity", "%", {1, 0, 100}},
+                                              {"power_now", "W", {1e6, -1e3, 1e3}},
+                                              {"energy_now", "Wh", {1e6, 0, 1e4}},
+                                              {"current_now", "A", {1e6, -100, 100}},
+                                              {"charge_now", "Ah", {1e6, 0, 1e3}},
+                                              {"voltage_now", "V", {1e6, 0, 100}},
+                                              {0}};
     struct state *state = opaque;
 
     (void)values;
@@ -108,4 +112,5 @@ static void report_sensors(void *opaque, struct fg_snapshot *snapshot)
     memcpy(snapshot->sensors, state->sensors, state->count * sizeof *state->sensors);
 }
 
-const struct fg_source fg_sensors_source = {sizeof(struct state), 5 * FG_SECOND, NULL, read_sensors, report_sensors, NULL};
+const struct fg_source fg_sensors_source = {sizeof(struct state), 5 * FG_SECOND,  NULL,
+                                            read_sensors,         report_sensors, NULL};

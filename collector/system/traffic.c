@@ -59,10 +59,14 @@ static void read_bytes(struct device *device, const struct fg_scope *scope, stru
 }
 
 /* A sector is 512 bytes here, whatever the drive's own size. */
-static const struct medium disks = {"/sys/block", "no drive", NULL, FG_DISK_READ_MIB_PER_S,
-                                    {"a drive's stat", 512.0 / (1 << 20), 1e6, false, 0}, read_sectors};
-static const struct medium interfaces = {"/sys/class/net", "no network interface", "lo bonding_masters",
-                                         FG_NET_RECEIVE_MIB_PER_S, {"an interface's statistics", 1.0 / (1 << 20), 1e6, false, 0},
+static const struct medium disks = {
+    "/sys/block", "no drive", NULL, FG_DISK_READ_MIB_PER_S, {"a drive's stat", 512.0 / (1 << 20), 1e6, false, 0},
+    read_sectors};
+static const struct medium interfaces = {"/sys/class/net",
+                                         "no network interface",
+                                         "lo bonding_masters",
+                                         FG_NET_RECEIVE_MIB_PER_S,
+                                         {"an interface's statistics", 1.0 / (1 << 20), 1e6, false, 0},
                                          read_bytes};
 
 static void finish_traffic(void *opaque)
@@ -80,7 +84,8 @@ static bool has_hardware(const struct medium *medium, const struct fg_scope *sco
     int64_t hidden = 0; /* an NVMe drive's paths, which the drive's own entry counts too */
 
     fg_read_number(NULL, scope, &hidden, "%s/%s/hidden", medium->folder, name);
-    return hidden != 1 && fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/%s/device/uevent", medium->folder, name) >= 0;
+    return hidden != 1 &&
+           fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/%s/device/uevent", medium->folder, name) >= 0;
 }
 
 static void keep(const struct state *old, struct device *device, const char *name)
@@ -102,7 +107,8 @@ static void survey(struct state *state, const struct medium *medium, const struc
     for (size_t i = 0; devices && i < names.count && count < DEVICE_LIMIT; i++)
         if (has_hardware(medium, scope, names.names[i]))
             keep(state, &devices[count++], names.names[i]);
-    for (size_t i = 0, end = count || !medium->always_virtual ? 0 : names.count; devices && i < end && count < DEVICE_LIMIT; i++)
+    for (size_t i = 0, end = count || !medium->always_virtual ? 0 : names.count;
+         devices && i < end && count < DEVICE_LIMIT; i++)
         if (!fg_has_word(medium->always_virtual, ' ', names.names[i]))
             keep(state, &devices[count++], names.names[i]);
     finish_traffic(state);
@@ -140,7 +146,8 @@ static void read_traffic(struct state *state, const struct medium *medium, const
         struct fg_value *value = &values[(int)medium->first_metric + i];
         if (!measured[i])
             state->counters[i] = (struct fg_counter){0};
-        fg_counter_rate(&state->counters[i], &medium->kind, scope, (struct fg_count){errors[i], state->sums[i], 0}, value);
+        fg_counter_rate(&state->counters[i], &medium->kind, scope, (struct fg_count){errors[i], state->sums[i], 0},
+                        value);
         if (state->error)
             fg_value_fail(value, medium->folder, state->error);
         else if (!state->count)
@@ -159,4 +166,5 @@ static void read_interfaces(void *state, const struct fg_scope *scope, struct fg
 }
 
 const struct fg_source fg_disk_source = {sizeof(struct state), 100 * FG_MS, NULL, read_disks, NULL, finish_traffic};
-const struct fg_source fg_network_source = {sizeof(struct state), 100 * FG_MS, NULL, read_interfaces, NULL, finish_traffic};
+const struct fg_source fg_network_source = {sizeof(struct state), 100 * FG_MS, NULL,
+                                            read_interfaces,      NULL,        finish_traffic};

@@ -20,14 +20,16 @@ static const struct rule {
     {FG_SOURCE_CPU_POWER, true, "no RAPL", "sudo modprobe intel_rapl_msr", "It serves Intel's CPUs and AMD's Zen."},
     {FG_SOURCE_FANS, true, "no fan sensor", "sudo apt install lm-sensors && sudo sensors-detect",
      "It finds the board's sensor chip, if it has one that Linux knows."},
-    {FG_SOURCE_PRESSURE, false, "No such file", "sudo sed -i 's/^GRUB_CMDLINE_LINUX=\"/&psi=1 /' /etc/default/grub && sudo update-grub",
+    {FG_SOURCE_PRESSURE, false, "No such file",
+     "sudo sed -i 's/^GRUB_CMDLINE_LINUX=\"/&psi=1 /' /etc/default/grub && sudo update-grub",
      "That takes effect at the next boot, in a kernel that has CONFIG_PSI."},
     {FG_SOURCE_THREADS, false, "schedstat", NULL, "It needs a kernel that has CONFIG_SCHED_INFO."},
     {FG_SOURCE_GPU, false, "cannot be loaded", "sudo apt install libnvidia-ml1",
      "A 32-bit game needs libnvidia-ml1:i386. Other distributions have it in the driver's utilities."},
     {FG_SOURCE_GPU, false, "kernel driver is not loaded", "sudo modprobe nvidia", NULL},
     {FG_SOURCE_GPU, false, "different versions", "sudo reboot", "The driver has been updated since it was loaded."},
-    {FG_SOURCE_GPU, false, "lost the GPU", "sudo dmesg | grep Xid", "That names the fault; only a reboot brings the GPU back."},
+    {FG_SOURCE_GPU, false, "lost the GPU", "sudo dmesg | grep Xid",
+     "That names the fault; only a reboot brings the GPU back."},
     {FG_SOURCE_GPU, false, "nvidia_per_process", "frameglass run --set nvidia_per_process=yes GAME", NULL},
     {FG_SOURCE_GPU, false, "every process's fdinfo", "sudo frameglass snapshot", NULL},
 };
@@ -66,14 +68,16 @@ static struct fg_advice advise_on_temperature(const struct fg_circumstances *cir
     return advice_of("sudo apt install lm-sensors && sudo sensors-detect", NULL);
 }
 
-struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing, const struct fg_circumstances *circumstances)
+struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing,
+                           const struct fg_circumstances *circumstances)
 {
     const struct fg_gpu_identity *gpu = circumstances->gpu ? &circumstances->gpu->identity : NULL;
     struct fg_advice advice = {0};
 
     for (const struct rule *rule = rules; rule < rules + FG_COUNT(rules); rule++)
         if (rule->source == fg_metrics[id].source && strstr(missing->reason, rule->words))
-            return rule->needs_hardware && circumstances->is_virtual ? advice_of(NULL, BY_HOST) : advice_of(rule->command, rule->remark);
+            return rule->needs_hardware && circumstances->is_virtual ? advice_of(NULL, BY_HOST)
+                                                                     : advice_of(rule->command, rule->remark);
     if (id == FG_CPU_TEMP_C && strstr(missing->reason, "no CPU temperature"))
         return advise_on_temperature(circumstances);
     if (gpu && fg_has_word("panfrost panthor", ' ', gpu->driver) && strstr(missing->reason, "no engine time"))

@@ -18,4 +18,5 @@ struct fg_advice {
 
 struct fg_circumstances fg_circumstances_read(const struct fg_scope *scope);
 
-struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing, const struct fg_circumstances *circumstances);
+struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing,
+                           const struct fg_circumstances *circumstances);

@@ -85,8 +85,9 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static bool run_tar(const char *scratch, const char *path)
 {
-    const char *const words[] = {"tar", "--create", "--auto-compress", "--force-local", "--owner=0", "--group=0",
-                                 "--numeric-owner", "--file", path, "--directory", scratch, TREE, NULL};
+    const char *const words[] = {
+        "tar",    "--create", "--auto-compress", "--force-local", "--owner=0", "--group=0", "--numeric-owner",
+        "--file", path,       "--directory",     scratch,         TREE,        NULL};
     pid_t child;
     int status = 0;
 
@@ -105,7 +106,8 @@ static bool pack_archive(const struct fg_scope *scope, const char *path)
         return !fg_fail("cannot create %s: %s", path, strerror(errno));
     close(fd);
     bool done = mkdtemp(scratch) && fg_format(tree, sizeof tree, "%s/" TREE, scratch) && !mkdir(tree, 0777);
-    done = done ? copy_files(scope) && run_tar(scratch, path) : !fg_fail("cannot create %s: %s", scratch, strerror(errno));
+    done =
+        done ? copy_files(scope) && run_tar(scratch, path) : !fg_fail("cannot create %s: %s", scratch, strerror(errno));
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     if (!done)
         unlink(path);

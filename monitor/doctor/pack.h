@@ -3,5 +3,6 @@
 
 #include "collector/root.h"
 
-/* `path` must not exist. It becomes an archive if its name has ".tar" or ".tgz" in it, and else a folder. Prints the outcome. */
+/* `path` must not exist. It becomes an archive if its name has ".tar" or ".tgz" in it, and else a folder. Prints the
+ * outcome. */
 bool fg_pack(const struct fg_scope *scope, const char *path);

@@ -72,7 +72,8 @@ static bool put_device_path(FILE *out, struct fg_scrubber *scrubber, const char 
     if (!name || fg_starts_with(name, "lo/"))
         return false;
     const size_t length = FG_MIN(strcspn(name, "/"), FG_NAME_SIZE - 1);
-    while (index < scrubber->alias_count && (strncmp(scrubber->aliased[index], name, length) != 0 || scrubber->aliased[index][length]))
+    while (index < scrubber->alias_count &&
+           (strncmp(scrubber->aliased[index], name, length) != 0 || scrubber->aliased[index][length]))
         index++;
     if (index == scrubber->alias_count && index < ALIAS_LIMIT)
         memcpy(scrubber->aliased[scrubber->alias_count++], name, length);
@@ -85,7 +86,8 @@ static void put_lines(FILE *out, const char *text, const char *pattern)
     char line[512];
 
     for (; *text; text = fg_next_line(text))
-        if (fg_format(line, sizeof line, "%.*s", (int)strcspn(text, "\n"), text) && !fnmatch(pattern, line, FNM_EXTMATCH))
+        if (fg_format(line, sizeof line, "%.*s", (int)strcspn(text, "\n"), text) &&
+            !fnmatch(pattern, line, FNM_EXTMATCH))
             fprintf(out, "%s\n", line);
 }
 
@@ -133,7 +135,8 @@ static void put_process_file(FILE *out, const char *name, const char *text)
         put_lines(out, text, "@(Cpus_allowed_list:*|kthreadd|drm-!(client-name*))");
 }
 
-static void put_content(FILE *out, const struct fg_scrubber *scrubber, const char *path, const char *content, size_t size)
+static void put_content(FILE *out, const struct fg_scrubber *scrubber, const char *path, const char *content,
+                        size_t size)
 {
     const char *name = basename(path);
 
@@ -144,11 +147,15 @@ static void put_content(FILE *out, const struct fg_scrubber *scrubber, const cha
     else if (!strcmp(path, "/proc/stat"))
         put_lines(out, content, "cpu*");
     else if (!strcmp(path, "/proc/cpuinfo"))
-        fprintf(out, "vendor_id : %.*s\nflags : %s\n", 12, strstr(content, "AuthenticAMD") ? "AuthenticAMD" : strstr(content, "GenuineIntel") ? "GenuineIntel" : "",
+        fprintf(out, "vendor_id : %.*s\nflags : %s\n", 12,
+                strstr(content, "AuthenticAMD")   ? "AuthenticAMD"
+                : strstr(content, "GenuineIntel") ? "GenuineIntel"
+                                                  : "",
                 strstr(content, " hypervisor") ? "hypervisor" : "");
     else if (!strcmp(name, "uevent"))
         put_lines(out, content, "@(DRIVER|PCI_ID|PCI_SLOT_NAME)=*");
-    else if (!fnmatch("/sys/class/@(hwmon/*/name|thermal/*/type)", path, FNM_EXTMATCH) && (strcasestr(content, "batt") || strchr(content, ':')))
+    else if (!fnmatch("/sys/class/@(hwmon/*/name|thermal/*/type)", path, FNM_EXTMATCH) &&
+             (strcasestr(content, "batt") || strchr(content, ':')))
         fputs("device\n", out); /* a power supply lends its name to its sensors */
     else
         fwrite(content, 1, size, out);

@@ -1,6 +1,6 @@
 /*
- * Takes out of a file what could tell whose machine it is from: the names of threads, cgroups, mounts, network interfaces
- * and peripherals. No source reads a serial number. One thread at a time.
+ * Takes out of a file what could tell whose machine it is from: the names of threads, cgroups, mounts, network
+ * interfaces and peripherals. No source reads a serial number. One thread at a time.
  */
 #pragma once
 

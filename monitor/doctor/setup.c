@@ -34,8 +34,8 @@ void fg_setup_check(void)
 
     puts("The overlay");
     report(found, "its libraries", "they are not where this program was installed", "meson install -C build");
-    report(!close_range(~0U, ~0U, 0), "a descriptor table of its own", "close_range needs Linux 5.9, and a sandbox may forbid it",
-           "sudo apt full-upgrade && sudo reboot");
+    report(!close_range(~0U, ~0U, 0), "a descriptor table of its own",
+           "close_range needs Linux 5.9, and a sandbox may forbid it", "sudo apt full-upgrade && sudo reboot");
     report(!access(FG_FEED_FOLDER, W_OK | X_OK), "the feed to the monitor", FG_FEED_FOLDER " cannot be written to",
            "sudo chmod 1777 " FG_FEED_FOLDER);
     if (!found)

@@ -84,10 +84,10 @@ static json_t *describe_cpu(const struct fg_sample *sample, unsigned id)
     const struct fg_place place = fg_topology_place_of(topology, id);
     const float clock_mhz = sample->machine->cpus[id].clock_mhz;
 
-    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)id, "package", index_or_null(place.package),
-                     "node", index_or_null(place.node), "l3", index_or_null(place.l3), "core", index_or_null(place.core),
-                     "kind", text_or_null(fg_topology_kind_of(topology, (int)id)), "load_pct",
-                     number_like(FG_CPU_LOAD_PCT, cpu->has_load, cpu->load_pct), "steal_pct",
+    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)id, "package",
+                     index_or_null(place.package), "node", index_or_null(place.node), "l3", index_or_null(place.l3),
+                     "core", index_or_null(place.core), "kind", text_or_null(fg_topology_kind_of(topology, (int)id)),
+                     "load_pct", number_like(FG_CPU_LOAD_PCT, cpu->has_load, cpu->load_pct), "steal_pct",
                      number_like(FG_CPU_STEAL_PCT, cpu->has_steal, cpu->steal_pct), "clock_mhz",
                      number_like(FG_CPU_CLOCK_MHZ, clock_mhz > 0, clock_mhz));
 }
@@ -133,9 +133,9 @@ static json_t *describe_gpus(const struct fg_snapshot *machine)
         char pci_id[24] = "";
         if (identity->vendor_id)
             fg_format(pci_id, sizeof pci_id, "%04x:%04x", identity->vendor_id, identity->device_id);
-        json_t *object = json_pack("{s:o, s:o, s:o, s:o}", "name", text_of(fg_gpu_name(gpu)), "driver",
-                                   text_of(identity->driver), "pci_id", text_or_null(pci_id), "pci_address",
-                                   text_or_null(identity->address));
+        json_t *object =
+            json_pack("{s:o, s:o, s:o, s:o}", "name", text_of(fg_gpu_name(gpu)), "driver", text_of(identity->driver),
+                      "pci_id", text_or_null(pci_id), "pci_address", text_or_null(identity->address));
         json_array_append_new(gpus, with_metrics(object, gpu->values, FG_FIRST_GPU_METRIC, FG_GPU_METRIC_COUNT));
     }
     return gpus;
@@ -147,9 +147,9 @@ static json_t *describe_sensors(const struct fg_snapshot *machine)
 
     for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count; sensor++)
         json_array_append_new(sensors, json_pack("{s:o, s:o, s:o, s:o, s:s}", "path", text_of(sensor->path), "chip",
-                                                 text_or_null(sensor->chip), "label", text_or_null(sensor->label), "value",
-                                                 isnan(sensor->value) ? json_null() : json_real(sensor->value), "unit",
-                                                 sensor->unit));
+                                                 text_or_null(sensor->chip), "label", text_or_null(sensor->label),
+                                                 "value", isnan(sensor->value) ? json_null() : json_real(sensor->value),
+                                                 "unit", sensor->unit));
     return sensors;
 }
 
@@ -162,15 +162,17 @@ static json_t *describe_threads(const struct fg_snapshot *snapshot, const struct
 {
     json_t *threads = json_array();
 
-    for (const struct fg_game_thread *thread = snapshot->threads; thread < snapshot->threads + snapshot->thread_count; thread++)
+    for (const struct fg_game_thread *thread = snapshot->threads; thread < snapshot->threads + snapshot->thread_count;
+         thread++)
         json_array_append_new(
             threads, json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
                                text_or_null(thread->name), "cpu_pct",
                                number_like(FG_BUSIEST_THREAD_PCT, thread->cpu_pct >= 0, thread->cpu_pct), "wait_pct",
-                               number_like(FG_BUSIEST_THREAD_WAIT_PCT, thread->wait_pct >= 0, thread->wait_pct), "cpu_s",
-                               seconds_or_null(thread->cpu_s), "wait_s", seconds_or_null(thread->wait_s), "last_cpu",
-                               index_or_null(thread->last_cpu), "kind", text_or_null(fg_topology_kind_of(topology, thread->last_cpu)),
-                               "affinity", text_or_null(thread->affinity)));
+                               number_like(FG_BUSIEST_THREAD_WAIT_PCT, thread->wait_pct >= 0, thread->wait_pct),
+                               "cpu_s", seconds_or_null(thread->cpu_s), "wait_s", seconds_or_null(thread->wait_s),
+                               "last_cpu", index_or_null(thread->last_cpu), "kind",
+                               text_or_null(fg_topology_kind_of(topology, thread->last_cpu)), "affinity",
+                               text_or_null(thread->affinity)));
     return threads;
 }
 

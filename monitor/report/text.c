@@ -84,7 +84,8 @@ static void print_cpu(const struct fg_sample *sample, unsigned id)
         printf(" %7s", cell_of(places[i] != FG_NOWHERE, places[i], 0).text);
     printf(" %7s %7s %7s %7s%s\n", word_or_dash(fg_topology_kind_of(topology, (int)id)),
            cell_of(cpu->has_load, cpu->load_pct, 1).text, cell_of(cpu->has_steal, cpu->steal_pct, 1).text,
-           cell_of(clock_mhz > 0, clock_mhz, 0).text, fg_snapshot_cpu_barred(sample->snapshot, id) ? "  not allowed" : "");
+           cell_of(clock_mhz > 0, clock_mhz, 0).text,
+           fg_snapshot_cpu_barred(sample->snapshot, id) ? "  not allowed" : "");
 }
 
 static void print_cpus(const struct fg_sample *sample)
@@ -135,10 +136,12 @@ static void print_sensors(const struct fg_snapshot *machine)
 {
     if (machine->sensor_count)
         puts("Sensors");
-    for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count; sensor++) {
+    for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count;
+         sensor++) {
         char name[sizeof sensor->chip + sizeof sensor->path];
         fg_format(name, sizeof name, "%s %s", sensor->chip, *sensor->label ? sensor->label : basename(sensor->path));
-        printf("  %-*s %10s %s\n", NAME_WIDTH, name + !*sensor->chip, cell_of(!isnan(sensor->value), sensor->value, 1).text, sensor->unit);
+        printf("  %-*s %10s %s\n", NAME_WIDTH, name + !*sensor->chip,
+               cell_of(!isnan(sensor->value), sensor->value, 1).text, sensor->unit);
     }
 }
 
@@ -149,8 +152,10 @@ static void print_threads(const struct fg_snapshot *snapshot, const struct fg_to
     for (unsigned i = 0; i < FG_MIN(snapshot->thread_count, THREADS_SHOWN); i++) {
         const struct fg_game_thread *thread = &snapshot->threads[i];
         printf("  %7d %-15s %7s %7s %7s %8s %7s  %s\n", (int)thread->id, word_or_dash(thread->name),
-               cell_of(thread->cpu_pct >= 0, thread->cpu_pct, 1).text, cell_of(thread->wait_pct >= 0, thread->wait_pct, 1).text,
-               cell_of(thread->cpu_s >= 0, thread->cpu_s, 2).text, cell_of(thread->last_cpu >= 0, thread->last_cpu, 0).text,
+               cell_of(thread->cpu_pct >= 0, thread->cpu_pct, 1).text,
+               cell_of(thread->wait_pct >= 0, thread->wait_pct, 1).text,
+               cell_of(thread->cpu_s >= 0, thread->cpu_s, 2).text,
+               cell_of(thread->last_cpu >= 0, thread->last_cpu, 0).text,
                word_or_dash(fg_topology_kind_of(topology, thread->last_cpu)), word_or_dash(thread->affinity));
     }
     if (snapshot->thread_count > THREADS_SHOWN)

@@ -19,6 +19,6 @@ void fg_draw_gpu(struct fg_area area, const struct fg_gpu *gpu)
         return;
     }
     fg_draw_fields(&area, values,
-                   FG_FIELDS(counts ? FG_GPU_LOAD_PCT : FG_GPU_SEEN_LOAD_PCT, FG_GPU_CLOCK_MHZ, FG_GPU_TEMP_C, FG_GPU_POWER_W,
-                             FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB));
+                   FG_FIELDS(counts ? FG_GPU_LOAD_PCT : FG_GPU_SEEN_LOAD_PCT, FG_GPU_CLOCK_MHZ, FG_GPU_TEMP_C,
+                             FG_GPU_POWER_W, FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB));
 }

@@ -18,8 +18,9 @@
 #define SETTLED_AFTER_NS (500 * FG_MS)
 
 /* What the HUD shows, and what only the game's own process can tell the monitor. */
-#define USUAL_SOURCES \
-    (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(MEMORY) | FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | GPU_SOURCES)
+#define USUAL_SOURCES                                                                                                  \
+    (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(MEMORY) |                    \
+     FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | GPU_SOURCES)
 #define GPU_SOURCES (FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU))
 
 struct core {
@@ -61,7 +62,8 @@ static void load_gl_if_wanted(struct core *core)
 
 static bool init(struct core *core, struct fg_link *link)
 {
-    const struct fg_scope scope = {.inside_game = true, .first_affinity = &link->first_affinity, .errand = fg_errands_run};
+    const struct fg_scope scope = {
+        .inside_game = true, .first_affinity = &link->first_affinity, .errand = fg_errands_run};
     struct fg_settings settings = {0};
 
     core->link = link;

@@ -1,6 +1,6 @@
 /*
- * A thread that shares the game's descriptors, for a library whose own belong to the whole process. It is started when it
- * is first needed. Any of our threads.
+ * A thread that shares the game's descriptors, for a library whose own belong to the whole process. It is started when
+ * it is first needed. Any of our threads.
  */
 #pragma once
 

@@ -33,7 +33,8 @@ static struct bar next_bar(struct walk *walk, int count)
     for (; count && walk->position < topology->cpus; count--, walk->position++) {
         const unsigned id = topology->places[walk->position].cpu_at;
         const struct fg_cpu *cpu = &walk->snapshot->cpus[id];
-        walk->group += walk->position && !fg_places_are_alike(place_at(topology, walk->position - 1), &topology->places[id]);
+        walk->group +=
+            walk->position && !fg_places_are_alike(place_at(topology, walk->position - 1), &topology->places[id]);
         if (bar.group < 0) {
             bar.group = walk->group;
             bar.core = topology->places[id].core;
@@ -96,9 +97,10 @@ int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct 
     for (int i = 0; i < bars; i++) {
         const struct bar bar = next_bar(&walk, cpus_per_bar);
         const int column = i % columns + (spaces ? bar.group : 0);
-        const int joined = i % columns && bar.core != FG_NOWHERE && bar.core == last_core ? gap : 0; /* SMT siblings touch */
-        const struct fg_rect track = {area.x + area.width - width + column * pitch - joined, area.y + i / columns * row_pitch,
-                                      pitch - gap, row_pitch - gap};
+        const int joined =
+            i % columns && bar.core != FG_NOWHERE && bar.core == last_core ? gap : 0; /* SMT siblings touch */
+        const struct fg_rect track = {area.x + area.width - width + column * pitch - joined,
+                                      area.y + i / columns * row_pitch, pitch - gap, row_pitch - gap};
         draw_bar(canvas, track, bar, colour);
         last_core = bar.core;
     }

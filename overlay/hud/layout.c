@@ -209,7 +209,8 @@ static void paint_cpu(const struct painter *painter)
     paint_reading(painter, GAME_X, GAME_VALUE_X, CPU_LINE, "Game", MUTED, figure(&values[FG_GAME_LOAD_PCT], 1, 0), "%");
 
     if (fg_value_ok(&values[FG_CPU_TEMP_C])) /* many machines have no such sensor */
-        paint_reading(painter, TEMP_X, TEMP_X, CPU_LINE, "", MUTED, figure(&values[FG_CPU_TEMP_C], 1, 0), FG_DEGREES "C");
+        paint_reading(painter, TEMP_X, TEMP_X, CPU_LINE, "", MUTED, figure(&values[FG_CPU_TEMP_C], 1, 0),
+                      FG_DEGREES "C");
 
     const struct fg_rect bars = {area.x + area.width / 2, area.y, area.width - area.width / 2, area.height};
     const int bars_width = fg_draw_cpu_bars(painter->canvas, bars, input->snapshot, CPU_COLOUR);
@@ -249,7 +250,8 @@ static void paint_share(const struct painter *painter, struct fg_rect track, con
 }
 
 /* `ids` are what is used, the total and the game's part. */
-static void paint_memory(const struct painter *painter, int line, const char *label, struct fg_pixel colour, const enum fg_metric_id ids[3])
+static void paint_memory(const struct painter *painter, int line, const char *label, struct fg_pixel colour,
+                         const enum fg_metric_id ids[3])
 {
     const struct fg_value *values = painter->input->snapshot->values;
     const struct fg_value *used = &values[ids[0]];
@@ -261,7 +263,8 @@ static void paint_memory(const struct painter *painter, int line, const char *la
 
     fg_format(of_total.characters, sizeof of_total.characters, "/ %s GiB", figure(total, 1024, 1).characters);
     paint_reading(painter, PADDING, VALUE_X, line, label, colour, figure(used, 1024, 1), of_total.characters);
-    paint_reading(painter, GAME_X, GAME_VALUE_X, line, "Game", MUTED, small_game ? figure(game, 1, 0) : figure(game, 1024, 2), small_game ? "MiB" : "GiB");
+    paint_reading(painter, GAME_X, GAME_VALUE_X, line, "Game", MUTED,
+                  small_game ? figure(game, 1, 0) : figure(game, 1024, 2), small_game ? "MiB" : "GiB");
 
     fg_canvas_box(painter->canvas, track, track.height, fg_fade(WHITE, 0.12F));
     paint_share(painter, track, used, total, fg_fade(colour, 0.5F));
@@ -278,7 +281,8 @@ static void paint_gpu_name(const struct painter *painter)
     const int right = px(painter, WIDTH - PADDING) - (limit ? fg_text_width(&style, limit) : 0);
     struct text name;
 
-    fg_format(name.characters, sizeof name.characters, "%.*s", (int)(bracket ? (size_t)(bracket - whole) : strcspn(whole, "/")), whole);
+    fg_format(name.characters, sizeof name.characters, "%.*s",
+              (int)(bracket ? (size_t)(bracket - whole) : strcspn(whole, "/")), whole);
     fg_text_fit(&style, name.characters, right - px(painter, PADDING + (limit ? 6 : 0)));
     put(painter, px(painter, PADDING), GPU_NAME_LINE, CAPTION_SIZE, GPU_COLOUR, name.characters);
     put(painter, right, GPU_NAME_LINE, CAPTION_SIZE, FG_SLOW_COLOUR, limit ? limit : "");
@@ -292,11 +296,13 @@ static void paint_gpu(const struct painter *painter)
     const bool whole = fg_gpu_counts_load(&snapshot->main_gpu->identity);
 
     paint_gpu_name(painter);
-    paint_reading(painter, PADDING, VALUE_X, GPU_LINE, whole ? "Load" : "Game", GPU_COLOUR, figure(&values[whole ? FG_GPU_LOAD_PCT : FG_GAME_GPU_LOAD_PCT], 1, 0), "%");
+    paint_reading(painter, PADDING, VALUE_X, GPU_LINE, whole ? "Load" : "Game", GPU_COLOUR,
+                  figure(&values[whole ? FG_GPU_LOAD_PCT : FG_GAME_GPU_LOAD_PCT], 1, 0), "%");
     paint_reading(painter, 0, GPU_CLOCK_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_CLOCK_MHZ], 1, 0), "MHz");
     paint_reading(painter, 0, GPU_TEMP_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_TEMP_C], 1, 0), FG_DEGREES "C");
     paint_reading(painter, 0, GPU_POWER_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_POWER_W], 1, 0), "W");
-    paint_memory(painter, VRAM_LINE, "VRAM", GPU_COLOUR, (enum fg_metric_id[]){FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB, FG_GAME_VRAM_MIB});
+    paint_memory(painter, VRAM_LINE, "VRAM", GPU_COLOUR,
+                 (enum fg_metric_id[]){FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB, FG_GAME_VRAM_MIB});
 }
 
 /* What does not fit the window is left out from the bottom. */
@@ -344,7 +350,8 @@ struct fg_picture *fg_hud_paint(struct fg_picture *old, struct fg_font *font, co
         paint_times(&painter);
         paint_cpu(&painter);
         paint_thread(&painter);
-        paint_memory(&painter, RAM_LINE, "RAM", RAM_COLOUR, (enum fg_metric_id[]){FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB, FG_GAME_RAM_MIB});
+        paint_memory(&painter, RAM_LINE, "RAM", RAM_COLOUR,
+                     (enum fg_metric_id[]){FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB, FG_GAME_RAM_MIB});
     }
     if (height == HEIGHT_WITH_GPU)
         paint_gpu(&painter);

@@ -4,4 +4,5 @@
 #include "overlay/vulkan/instance.h"
 
 /* All but the present mode. */
-struct fg_graphics fg_vk_describe(const struct fg_vk_instance *instance, VkPhysicalDevice physical, const VkPhysicalDeviceProperties *properties);
+struct fg_graphics fg_vk_describe(const struct fg_vk_instance *instance, VkPhysicalDevice physical,
+                                  const VkPhysicalDeviceProperties *properties);

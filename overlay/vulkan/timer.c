@@ -37,7 +37,8 @@ void fg_vk_timer_init(struct fg_vk_timer *timer, const VkPhysicalDevicePropertie
 {
     timer->period_ns = gpu->limits.timestampPeriod;
     timer->is_software = gpu->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    timer->rests = gpu->vendorID == FG_VENDOR_INTEL; /* Intel's driver gives such a command buffer a system call of its own */
+    timer->rests =
+        gpu->vendorID == FG_VENDOR_INTEL; /* Intel's driver gives such a command buffer a system call of its own */
     timer->untimed = fg_vk_link->times_gpu ? NULL : FG_REASON_TIMING_OFF;
     pthread_mutex_init(&timer->lock, NULL);
     timer->epochs[0].own.faults = 1; /* what comes before the first present is not timed */

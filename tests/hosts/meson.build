@@ -69,3 +69,5 @@ executable(
 )
 executable('sdl', 'toolkit.c', dependencies: dependency('sdl2', include_type: 'system'), kwargs: beside_libraries)
 executable('glfw', 'toolkit.c', c_args: '-DGLFW', dependencies: dependency('glfw3'), kwargs: beside_libraries)
+subdir('gpu')
+subdir('system')

@@ -36,7 +36,7 @@ static void any_set_survives_formatting(void **state)
         const uint32_t span = 1 + random_below(FG_CPU_LIMIT);
         for (uint32_t count = 1 + random_below(span); count; count--)
             fg_cpu_set_add(&set, random_below(span));
-        fg_cpu_set_format(&set, text);
+        assert_true(fg_cpu_set_format(&set, text, sizeof text));
         assert_int_equal(fg_cpu_set_parse_list(&parsed, text), 0);
         assert_memory_equal(&set, &parsed, sizeof set);
     }

@@ -22,7 +22,7 @@ static int publish(void **state)
     fg_value_set(&sent.values[FG_FPS], 59.94);
     fg_value_miss(&sent.values[FG_RAM_USED_MIB], FG_DENIED, "not yours");
     sent.cpu_span = 3;
-    sent.cpus[2] = (struct fg_cpu){42, true, true, false};
+    sent.cpus[2] = (struct fg_cpu){.load_pct = 42, .has_load = true, .online = true};
     const int error = fg_feed_writer_init(&writer);
     fg_feed_publish(&writer, &playing, &sent);
     return error;

@@ -25,8 +25,8 @@ static int free_font(void **state)
 
 static struct fg_picture *paint(int width, int height)
 {
-    const struct fg_hud_input input = {&snapshot, snapshot.values, FG_GPU_MS, bound,  &times, &history,
-                                       &history,  {20, 15},        width,     height, 0};
+    const struct fg_hud_input input = {&snapshot, snapshot.values, FG_GPU_MS, bound, "",     &times,
+                                       &history,  &history,        {20, 15},  width, height, 0};
     struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
 
     assert_non_null(picture);
@@ -108,7 +108,7 @@ static void cpus_that_the_game_may_not_use_are_dimmed(void **state)
 {
     snapshot.cpu_span = 4;
     for (unsigned id = 0; id < 4; id++)
-        snapshot.cpus[id] = (struct fg_cpu){50, true, true, true};
+        snapshot.cpus[id] = (struct fg_cpu){.load_pct = 50, .has_load = true, .online = true, .allowed = true};
     struct fg_picture *all = paint_with(FG_CPU_ALLOWED_COUNT, 4);
     snapshot.cpus[3].allowed = false;
     const struct fg_rect bar = difference(all, paint_with(FG_CPU_ALLOWED_COUNT, 3));
@@ -125,8 +125,10 @@ static void any_window_machine_and_value_can_be_painted(void **state)
         const int height = 1 + (int)random_below(round % 2 ? 400 : 5000);
         snapshot.cpu_span = random_below(round % 2 ? 70 : FG_CPU_LIMIT + 1);
         for (unsigned id = 0; id < snapshot.cpu_span; id++)
-            snapshot.cpus[id] =
-                (struct fg_cpu){(float)random_below(101), random_below(9), random_below(9), random_below(2)};
+            snapshot.cpus[id] = (struct fg_cpu){.load_pct = (float)random_below(101),
+                                                .has_load = random_below(9),
+                                                .online = random_below(9),
+                                                .allowed = random_below(2)};
         for (int id = 0; id < FG_METRIC_COUNT; id++)
             fg_value_set(&snapshot.values[id], (double)random_below(1U << 30) / (1 << random_below(31)));
         fg_history_add(&history, &(struct fg_value){random_below(101), random_below(5) ? FG_OK : FG_STALE, ""});

@@ -6,7 +6,9 @@ unit_tests = {
   'bound': {},
   'cli': {'dependencies': monitor},
   'cpu_set': {},
+  'cpu_trees': {},
   'feed': {},
+  'gpu': {},
   'hud': {'dependencies': hud},
   'log': {'suite': 'threaded'},
   'mailbox': {'suite': 'threaded'},
@@ -16,6 +18,7 @@ unit_tests = {
   'sources': {},
   'stats': {},
   'streams': {'suite': 'threaded', 'sources': stream_sources + tracker_sources},
+  'system': {},
 }
 
 foreach name, details : unit_tests

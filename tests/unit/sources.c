@@ -22,10 +22,12 @@ static void sample(const struct fg_source *source, const char *path, const char 
     for (int i = 0; i < (second ? 2 : 1); i++) {
         if (path)
             scratch_write(path, i ? second : first);
-        source->read(state, &scope);
-        source->report(state, &snapshot);
+        source->read(state, &scope, snapshot.values);
+        if (source->report)
+            source->report(state, &snapshot);
     }
-    source->finish(state);
+    if (source->finish)
+        source->finish(state);
     free(state);
 }
 

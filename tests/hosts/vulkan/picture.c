@@ -23,8 +23,8 @@ static struct fg_picture *paint(void)
     static const uint32_t swatches[] = {0x000000, 0xffffff, 0x808080, 0xff0000, 0x00ff00, 0x0000ff, 0x3ee6b0, 0x0c1018};
     static struct fg_snapshot snapshot;
     static struct fg_time_history times;
-    const struct fg_hud_input input = {&snapshot,     snapshot.values, FG_GPU_MS,   FG_BOUND_GPU, &times, &times.cpu_ms,
-                                       &times.gpu_ms, {20, 15},        STAGE_WIDTH, STAGE_HEIGHT, 1};
+    const struct fg_hud_input input = {&snapshot,     snapshot.values, FG_GPU_MS, FG_BOUND_GPU, "",           &times,
+                                       &times.cpu_ms, &times.gpu_ms,   {20, 15},  STAGE_WIDTH,  STAGE_HEIGHT, 1};
     struct fg_font *font;
 
     for (int id = 0; id < FG_METRIC_COUNT; id++) {
