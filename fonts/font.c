@@ -210,3 +210,8 @@ struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character
             cached_glyph(font, size, digit);
     return cached_glyph(font, size, character);
 }
+
+unsigned fg_font_glyph_count(const struct fg_font *font)
+{
+    return font->slots_used;
+}

@@ -23,3 +23,6 @@ void fg_font_destroy(struct fg_font *font);
 
 /* A glyph at `size` pixels to the em; a blank one if it cannot be drawn. Its coverage is valid until the next call. */
 struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character);
+
+/* How many glyphs the atlas holds. It changes whenever FreeType has been used. */
+unsigned fg_font_glyph_count(const struct fg_font *font);

@@ -29,7 +29,7 @@ int fg_metrics_command(int argc, char **argv)
         if (markdown)
             printf("| `%s` | %s | %s |\n", metric->name, metric->label, metric->help);
         else
-            printf("%-24s %s\n", metric->name, metric->help);
+            printf("%-26s %s\n", metric->name, metric->help);
     }
     return 0;
 }

@@ -32,6 +32,7 @@ struct core {
     struct fg_wish wish;
     struct fg_display display;
     struct fg_trim trim;
+    unsigned trimmed_glyphs; /* one more than the font had then, or 0 before the first time */
     struct fg_game game;
     struct fg_snapshot snapshot;
 };
@@ -181,6 +182,16 @@ static void meet_flush_requests(struct core *core, uint32_t asked)
         fg_event_signal(&core->link->flush_done);
 }
 
+/* A word that is new on the HUD brings FreeType's pages back. */
+static void trim(struct core *core)
+{
+    const unsigned glyphs = 1 + (core->display.font ? fg_font_glyph_count(core->display.font) : 0);
+
+    if (glyphs != core->trimmed_glyphs)
+        fg_trim_release(&core->trim);
+    core->trimmed_glyphs = glyphs;
+}
+
 /* Returns false if memory ran out. */
 static bool run(struct core *core)
 {
@@ -208,7 +219,7 @@ static bool run(struct core *core)
             publish(core, now);
             sample_at = now + SAMPLE_PERIOD_NS;
             if (now - link->streams.first_ns > SETTLED_AFTER_NS)
-                fg_trim_release(&core->trim);
+                trim(core);
         }
         fg_display_update(&core->display, link, &core->tracker, &core->snapshot, sampling);
         fg_event_wait(&link->wake, seen, core->log ? FG_MIN(sample_at, now + LOG_PERIOD_NS) : sample_at);

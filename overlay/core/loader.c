@@ -25,5 +25,6 @@ const struct fg_renderer *fg_load_gl_renderer(struct fg_link *link, struct fg_tr
         return NULL;
     }
     fg_trim_note(trim, dlsym(library, "epoxy_gl_version"), false);
+    trim->late = dlsym(library, "epoxy_glGetString"); /* will lead to the GL library that libepoxy loads for good */
     return entry(link);
 }

@@ -30,7 +30,9 @@ void fg_trim_note(struct fg_trim *trim, const void *address, bool with_code)
 
 void fg_trim_release(struct fg_trim *trim)
 {
+    if (trim->late)
+        fg_trim_note(trim, __atomic_load_n(trim->late, __ATOMIC_RELAXED), false);
+    trim->late = NULL;
     for (unsigned i = 0; i < trim->count; i++)
         madvise(trim->ranges[i].start, trim->ranges[i].size, MADV_DONTNEED);
-    trim->count = 0;
 }

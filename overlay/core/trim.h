@@ -13,7 +13,8 @@ struct fg_trim {
     struct {
         char *start;
         size_t size;
-    } ranges[8];
+    } ranges[12];
+    const void *const *late; /* may point to an address that is to be noted at the next release */
 };
 
 /*
@@ -22,5 +23,4 @@ struct fg_trim {
  */
 void fg_trim_note(struct fg_trim *trim, const void *address, bool with_code);
 
-/* Releases what was noted, and forgets it. */
 void fg_trim_release(struct fg_trim *trim);

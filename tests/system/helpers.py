@@ -1,12 +1,14 @@
 import configparser
 import contextlib
+import csv
 import json
 import os
 import subprocess
 import time
 from pathlib import Path
 
-from rig import BUILD, FRAMEGLASS, HOSTS, read_log, shows_hud, started
+import pytest
+from rig import BUILD, FRAMEGLASS, HOSTS, SHARED, read_log, shows_hud, started
 
 LOG = Path("run.csv")
 VULKAN_HOSTS = HOSTS / "vulkan"
@@ -79,6 +81,13 @@ def running_game(pattern="10", options=(), launcher=(), frames=0, ending="exit",
     with started(command, **details) as game:
         sample_with(game.pid, "avg_fps")
         yield game
+
+
+def captures(kind):
+    table = SHARED / "data" / kind / "expected.tsv"
+    if not table.exists():
+        return [pytest.param(None, marks=pytest.mark.skip(reason=f"no captures in {table.parent}"))]
+    return [pytest.param(row, id=row["name"]) for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t")]
 
 
 def feeds():

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import LOG, assert_logged, play, run, wait_for
+from helpers import LOG, assert_logged, play, run, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, read_log, started
 
 
@@ -23,7 +23,9 @@ def test_the_log_agrees_with_the_games_own_clock():
     assert_logged(frames)
     assert float(rows[-1]["time_s"]) == pytest.approx(float(seconds), rel=0.02)
     assert sum(float(row["frame_ms"]) for row in rows[1:]) / 1000 == pytest.approx(float(rows[-1]["time_s"]), abs=1e-6)
-    assert all(cell for name, cell in rows[-1].items() if name not in ("gpu_ms", "gpu_span_ms", "bound"))
+    known = {name for name, value in snapshot("--pid", os.getpid())["metrics"].items() if value is not None}
+    assert {"cpu_load_pct", "game_ram_mib", "busiest_thread_pct"} <= known
+    assert all(cell for name, cell in rows[-1].items() if name in known and "gpu" not in name and "vram" not in name)
 
 
 def test_the_file_beside_it_says_what_ran():

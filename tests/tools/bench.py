@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from bench_collector import collector_pct, threads_sample_us, tree_sample_us
 from rig import FRAMEGLASS, HOSTS, RECENT, RECENT_DRIVER, SHARED, SHIM, started, virtual_screen
 
 YARDSTICK = SHARED / "yardstick"
@@ -124,6 +125,11 @@ def report(rounds: int, folder: str, display: str) -> None:
     if vulkan:
         print_limit("Frames on which its graph moves in Vulkan", vulkan["ours"]["hud_moving_pct"], "%", 100, True)
         print_limit("Added to a Vulkan submit, beyond its timestamps", submit_us(rounds, display), "µs", 1)
+    print_limit("The collector's threads with the default HUD, of one CPU", collector_pct(), "%", 0.2)
+    trees = {cpus: tree_sample_us(rounds, folder, cpus) for cpus in (64, 256, 1024, 4096)}
+    print_limit("A sample of a tree with 256 CPUs", trees[256], "µs", 1000)
+    print("\nµs for a sample, by CPUs:" + ",".join(f" {cpus}: {cost:.0f}" for cpus, cost in trees.items()))
+    print("By threads:" + ",".join(f" {count}: {threads_sample_us(rounds, count):.0f}" for count in (8, 64, 512)))
     print("\nWith llvmpipe, CPU µs a frame in all threads, which is mostly filling the HUD's pixels:", end="")
     print(",".join(f" {name} {drawn[name]['cpu_us_per_frame']:.0f}" for name in ("ours", "mangohud", "floor")))
     if vulkan:

@@ -21,6 +21,10 @@ static int publish(void **state)
 
     fg_value_set(&sent.values[FG_FPS], 59.94);
     fg_value_miss(&sent.values[FG_RAM_USED_MIB], FG_DENIED, "not yours");
+    sent.sources = FG_ALL_SOURCES & ~FG_SOURCE_BIT(FANS);
+    fg_value_set(&sent.values[FG_FAN_RPM], 900);
+    sent.thread_count = 1;
+    sent.threads[0] = (struct fg_game_thread){7, 2, 80, -1, 1.5, -1, "a\033[2Jworker", "2-3"};
     sent.cpu_span = 3;
     sent.cpus[2] = (struct fg_cpu){.load_pct = 42, .has_load = true, .online = true};
     const int error = fg_feed_writer_init(&writer);
@@ -49,6 +53,10 @@ static void a_reader_gets_what_was_published(void **state)
     assert_string_equal(received.values[FG_RAM_USED_MIB].reason, "not yours");
     assert_true(received.cpus[2].has_load && received.cpus[2].load_pct == 42 && !received.cpus[2].allowed);
     assert_string_equal(game.program, "a?[2Jgame");
+    assert_int_equal(received.thread_count, 1);
+    assert_string_equal(received.threads->name, "a?[2Jworker");
+    assert_true(received.threads->cpu_pct == 80 && received.threads->wait_pct < 0);
+    assert_false(fg_value_ok(&received.values[FG_FAN_RPM]) || received.sources & FG_SOURCE_BIT(FANS));
     assert_int_equal(fstat(writer.fd, &status), 0);
     assert_int_equal(status.st_mode & 0777, 0600);
 }
@@ -88,6 +96,7 @@ static void a_damaged_feed_stays_within_bounds(void **state)
         if (read_back())
             continue;
         assert_true(received.cpu_span <= FG_CPU_LIMIT && game.bar_count <= FG_FEED_BAR_LIMIT);
+        assert_true(received.thread_count <= FG_THREAD_LIMIT);
         assert_true(strlen(game.program) < sizeof game.program);
         for (int id = 0; id < FG_METRIC_COUNT; id++)
             assert_true(received.values[id].status < FG_STATUS_COUNT && isfinite(received.values[id].number));

@@ -104,16 +104,80 @@ static void both_times_are_graphed(void **state)
     }
 }
 
+/* `count` CPUs, each a core of its own, the first `first_group` of them on one L3. */
+static void set_cpus(unsigned count, unsigned first_group)
+{
+    snapshot.cpu_span = snapshot.topology.cpus = snapshot.topology.span = count;
+    for (unsigned id = 0; id < count; id++) {
+        snapshot.cpus[id] = (struct fg_cpu){.load_pct = 50, .has_load = true, .online = true, .allowed = true};
+        snapshot.topology.places[id] =
+            (struct fg_place){.l3 = id >= first_group, .core = (int16_t)id, .cpu_at = (uint16_t)id};
+    }
+}
+
 static void cpus_that_the_game_may_not_use_are_dimmed(void **state)
 {
-    snapshot.cpu_span = 4;
-    for (unsigned id = 0; id < 4; id++)
-        snapshot.cpus[id] = (struct fg_cpu){.load_pct = 50, .has_load = true, .online = true, .allowed = true};
+    set_cpus(4, 4);
     struct fg_picture *all = paint_with(FG_CPU_ALLOWED_COUNT, 4);
     snapshot.cpus[3].allowed = false;
     const struct fg_rect bar = difference(all, paint_with(FG_CPU_ALLOWED_COUNT, 3));
     assert_in_range(bar.width, 2, 10);
     assert_int_equal(bar.x + bar.width, 260);
+}
+
+static struct fg_rect bar_of(unsigned id)
+{
+    struct fg_picture *before = paint(1920, 1080);
+
+    snapshot.cpus[id].load_pct = 100;
+    return difference(before, paint(1920, 1080));
+}
+
+static void bars_are_grouped_by_topology(void **state)
+{
+    set_cpus(6, 3);
+    snapshot.topology.places[0].cpu_at = 2;
+    snapshot.topology.places[2].cpu_at = 0;
+    const int pitch = bar_of(1).x - bar_of(2).x;
+    assert_true(pitch > 0);
+    assert_int_equal(bar_of(3).x - bar_of(0).x, 2 * pitch);
+}
+
+static void the_busiest_thread_is_named_with_its_kind_of_core(void **state)
+{
+    set_cpus(4, 4);
+    snapshot.topology.kinds = 2;
+    snapshot.topology.places[3].kind = 1;
+    memcpy(snapshot.topology.kind_names[0], "P", 2);
+    memcpy(snapshot.topology.kind_names[1], "E", 2);
+    snapshot.thread_count = 1;
+    snapshot.threads[0] = (struct fg_game_thread){.name = "RenderThread"};
+    struct fg_picture *on_p = paint_with(FG_BUSIEST_THREAD_PCT, 90);
+    snapshot.threads[0].last_cpu = 3;
+    const struct fg_rect kind = difference(on_p, paint(1920, 1080));
+    assert_in_range(kind.width, 3, 12);
+    assert_true(kind.x + kind.width < 200); /* where the number starts */
+}
+
+static void a_gpu_gets_its_rows_where_the_window_has_room(void **state)
+{
+    static const enum fg_metric_id shown[] = {FG_GPU_LOAD_PCT, FG_GPU_CLOCK_MHZ, FG_GPU_TEMP_C,
+                                              FG_GPU_POWER_W,  FG_VRAM_USED_MIB, FG_GAME_VRAM_MIB};
+    struct fg_picture *without = paint(1920, 1080);
+
+    snapshot.gpus[0].identity = (struct fg_gpu_identity){.driver = "amdgpu"};
+    snapshot.main_gpu = snapshot.gpus;
+    struct fg_picture *with = paint(1920, 1080);
+    struct fg_picture *low = paint(1920, 230);
+    assert_true(with->panel.height > without->panel.height && low->panel.y + low->panel.height <= 230);
+    for (size_t i = 0; i < FG_COUNT(shown); i++) {
+        struct fg_picture *zero = paint_with(shown[i], 0);
+        fg_value_miss(&snapshot.values[shown[i]], FG_ASLEEP, "no");
+        assert_true(difference(zero, paint(1920, 1080)).y >= without->panel.height - 12);
+    }
+    free(without);
+    free(with);
+    free(low);
 }
 
 static void any_window_machine_and_value_can_be_painted(void **state)
@@ -123,7 +187,7 @@ static void any_window_machine_and_value_can_be_painted(void **state)
     for (int round = 0; round < 60; round++) {
         const int width = 1 + (int)random_below(round % 3 ? 400 : 8000);
         const int height = 1 + (int)random_below(round % 2 ? 400 : 5000);
-        snapshot.cpu_span = random_below(round % 2 ? 70 : FG_CPU_LIMIT + 1);
+        set_cpus(random_below(round % 2 ? 70 : FG_CPU_LIMIT + 1), random_below(40));
         for (unsigned id = 0; id < snapshot.cpu_span; id++)
             snapshot.cpus[id] = (struct fg_cpu){.load_pct = (float)random_below(101),
                                                 .has_load = random_below(9),
@@ -174,6 +238,9 @@ int main(void)
         cmocka_unit_test(each_bound_has_words_of_its_own_within_its_box),
         cmocka_unit_test(both_times_are_graphed),
         cmocka_unit_test(cpus_that_the_game_may_not_use_are_dimmed),
+        cmocka_unit_test(bars_are_grouped_by_topology),
+        cmocka_unit_test(the_busiest_thread_is_named_with_its_kind_of_core),
+        cmocka_unit_test(a_gpu_gets_its_rows_where_the_window_has_room),
         cmocka_unit_test(any_window_machine_and_value_can_be_painted),
         cmocka_unit_test(packed_frames_are_exact_in_a_float),
         scratch_test(a_file_that_is_no_font_is_refused),

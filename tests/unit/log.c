@@ -68,12 +68,17 @@ static void missing_values_are_empty_cells(void **state)
     fg_value_set(&snapshot.values[FG_CPU_ONLINE_COUNT], 8);
     fg_log_format_cells(&cells, &snapshot);
     fg_log_format_row(row, &(struct fg_frame){0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1}, &cells);
-    assert_string_equal(row, "0,0.000000,,3,,0.001500,0.000000,,gpu,12.3,,8,,,,,,\n");
     fg_log_format_header(header);
-    assert_string_equal(header,
-                        "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,"
-                        "cpu_load_pct,cpu_allowed_load_pct,cpu_online_count,"
-                        "cpu_allowed_count,ram_used_mib,ram_total_mib,game_cpu_pct,game_load_pct,game_ram_mib\n");
+    const char *const named = "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,"
+                              "cpu_load_pct,cpu_allowed_load_pct,cpu_steal_pct,cpu_online_count,";
+    const char *const filled = "0,0.000000,,3,,0.001500,0.000000,,gpu,12.3,,,8,";
+    assert_memory_equal(header, named, strlen(named));
+    assert_memory_equal(row, filled, strlen(filled));
+    size_t commas = 0;
+    for (const char *at = header + strlen(named); *at; at++)
+        commas += *at == ',';
+    assert_int_equal(strspn(row + strlen(filled), ","), commas);
+    assert_string_equal(row + strlen(filled) + commas, "\n");
 }
 
 static void numbers_match_printf(void **state)
@@ -111,7 +116,7 @@ static void a_full_disk_leaves_whole_rows_is_told_once_and_may_pass(void **state
     uint64_t lost;
 
     getrlimit(RLIMIT_FSIZE, &limit);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){5000, limit.rlim_max});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){15000, limit.rlim_max});
     struct fg_log *log = start();
     add_frames(log, 0, 1000);
     fg_log_sync(log, FG_NEVER);
