@@ -20,7 +20,7 @@ enum {
     GRAPH_TOP = 62,
     GRAPH_HEIGHT = 44,
     SHORT_HEIGHT = 118, /* where the panel ends in a window too low for the rest */
-    VALUE_X = 52,
+    VALUE_X = 56,
     GAME_X = 160,
     GAME_VALUE_X = 201,
     TIME_LINE = 128,
@@ -30,20 +30,18 @@ enum {
     CPU_LINE = 181,
     CPU_TOP = 188,
     CPU_HEIGHT = 18,
-    TEMP_X = 104,
-    THREAD_LINE = 224,
+    TEMP_X = 106,
+    THREAD_LINE = 226,
     THREAD_NAME_X = 62,
-    RAM_LINE = 247,
+    RAM_LINE = 248,
     BAR_BELOW_LINE = 7,
     BAR_HEIGHT = 5,
     HEIGHT = 271,
     GPU_NAME_LINE = 281,
-    GPU_LINE = 302,
-    GPU_CLOCK_X = 99,
-    GPU_TEMP_X = 173,
-    GPU_POWER_X = 218,
-    VRAM_LINE = 324,
-    HEIGHT_WITH_GPU = 348,
+    GPU_LINE = 303,
+    GPU_CLOCK_LINE = 325,
+    VRAM_LINE = 347,
+    HEIGHT_WITH_GPU = 370,
     HERO_SIZE = 35,
     FIGURE_SIZE = 23,
     VALUE_SIZE = 17,
@@ -230,13 +228,15 @@ static void paint_thread(const struct painter *painter)
     const struct fg_text_style style = style_of(painter, CAPTION_SIZE, WHITE);
     const char *kind = known ? fg_topology_kind_of(&snapshot->topology, snapshot->threads->last_cpu) : "";
     const int left = px(painter, THREAD_NAME_X);
-    const int kind_width = *kind ? fg_text_width(&style, kind) + px(painter, 6) : 0;
     struct text name;
+    struct text core;
 
+    fg_format(core.characters, sizeof core.characters, "%s%s", kind, strlen(kind) == 1 ? "-core" : "");
+    const int kind_width = *kind ? fg_text_width(&style, core.characters) + px(painter, 6) : 0;
     fg_format(name.characters, sizeof name.characters, "%s", known ? snapshot->threads->name : "");
     fg_text_fit(&style, name.characters, px(painter, GAME_VALUE_X - 5) - left - kind_width);
     const int end = put(painter, left, THREAD_LINE, CAPTION_SIZE, WHITE, name.characters);
-    put(painter, end + px(painter, 6), THREAD_LINE, CAPTION_SIZE, CPU_COLOUR, kind);
+    put(painter, end + px(painter, 6), THREAD_LINE, CAPTION_SIZE, CPU_COLOUR, core.characters);
     paint_reading(painter, PADDING, GAME_VALUE_X, THREAD_LINE, "Thread", CPU_COLOUR, figure(load, 1, 0), "%");
 }
 
@@ -261,7 +261,8 @@ static void paint_memory(const struct painter *painter, int line, const char *la
     const bool small_game = game->number < 999.5;
     struct text of_total;
 
-    fg_format(of_total.characters, sizeof of_total.characters, "/ %s GiB", figure(total, 1024, 1).characters);
+    fg_format(of_total.characters, sizeof of_total.characters, "/ %s GiB",
+              figure(total, 1024, total->number < 9.95 * 1024).characters);
     paint_reading(painter, PADDING, VALUE_X, line, label, colour, figure(used, 1024, 1), of_total.characters);
     paint_reading(painter, GAME_X, GAME_VALUE_X, line, "Game", MUTED,
                   small_game ? figure(game, 1, 0) : figure(game, 1024, 2), small_game ? "MiB" : "GiB");
@@ -288,19 +289,19 @@ static void paint_gpu_name(const struct painter *painter)
     put(painter, right, GPU_NAME_LINE, CAPTION_SIZE, FG_SLOW_COLOUR, limit ? limit : "");
 }
 
-/* Where the driver has no load for the whole GPU, the game's own stands there, and is named so. */
 static void paint_gpu(const struct painter *painter)
 {
-    const struct fg_snapshot *snapshot = painter->input->snapshot;
-    const struct fg_value *values = snapshot->values;
-    const bool whole = fg_gpu_counts_load(&snapshot->main_gpu->identity);
+    const struct fg_value *values = painter->input->snapshot->values;
 
     paint_gpu_name(painter);
-    paint_reading(painter, PADDING, VALUE_X, GPU_LINE, whole ? "Load" : "Game", GPU_COLOUR,
-                  figure(&values[whole ? FG_GPU_LOAD_PCT : FG_GAME_GPU_LOAD_PCT], 1, 0), "%");
-    paint_reading(painter, 0, GPU_CLOCK_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_CLOCK_MHZ], 1, 0), "MHz");
-    paint_reading(painter, 0, GPU_TEMP_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_TEMP_C], 1, 0), FG_DEGREES "C");
-    paint_reading(painter, 0, GPU_POWER_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_POWER_W], 1, 0), "W");
+    paint_reading(painter, PADDING, VALUE_X, GPU_LINE, "Load", GPU_COLOUR, figure(&values[FG_GPU_LOAD_PCT], 1, 0), "%");
+    paint_reading(painter, 0, TEMP_X, GPU_LINE, "", MUTED, figure(&values[FG_GPU_TEMP_C], 1, 0), FG_DEGREES "C");
+    paint_reading(painter, GAME_X, GAME_VALUE_X, GPU_LINE, "Game", MUTED, figure(&values[FG_GAME_GPU_LOAD_PCT], 1, 0),
+                  "%");
+    paint_reading(painter, PADDING, VALUE_X, GPU_CLOCK_LINE, "Clock", GPU_COLOUR,
+                  figure(&values[FG_GPU_CLOCK_MHZ], 1, 0), "MHz");
+    paint_reading(painter, GAME_X, GAME_VALUE_X, GPU_CLOCK_LINE, "Power", MUTED, figure(&values[FG_GPU_POWER_W], 1, 0),
+                  "W");
     paint_memory(painter, VRAM_LINE, "VRAM", GPU_COLOUR,
                  (enum fg_metric_id[]){FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB, FG_GAME_VRAM_MIB});
 }

@@ -111,7 +111,7 @@ static void set_cpus(unsigned count, unsigned first_group)
     for (unsigned id = 0; id < count; id++) {
         snapshot.cpus[id] = (struct fg_cpu){.load_pct = 50, .has_load = true, .online = true, .allowed = true};
         snapshot.topology.places[id] =
-            (struct fg_place){.l3 = id >= first_group, .core = (int16_t)id, .cpu_at = (uint16_t)id};
+            (struct fg_place){.l3 = (int16_t)(id >= first_group), .core = (int16_t)id, .cpu_at = (uint16_t)id};
     }
 }
 
@@ -151,11 +151,11 @@ static void the_busiest_thread_is_named_with_its_kind_of_core(void **state)
     memcpy(snapshot.topology.kind_names[0], "P", 2);
     memcpy(snapshot.topology.kind_names[1], "E", 2);
     snapshot.thread_count = 1;
-    snapshot.threads[0] = (struct fg_game_thread){.name = "RenderThread"};
+    snapshot.threads[0] = (struct fg_game_thread){.name = "Render"};
     struct fg_picture *on_p = paint_with(FG_BUSIEST_THREAD_PCT, 90);
     snapshot.threads[0].last_cpu = 3;
     const struct fg_rect kind = difference(on_p, paint(1920, 1080));
-    assert_in_range(kind.width, 3, 12);
+    assert_in_range(kind.width, 3, 45);
     assert_true(kind.x + kind.width < 200); /* where the number starts */
 }
 
