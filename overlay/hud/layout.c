@@ -21,7 +21,7 @@ enum {
     GRAPH_HEIGHT = 44,
     SHORT_HEIGHT = 118, /* where the panel ends in a window too low for the rest */
     VALUE_X = 56,
-    GAME_X = 160,
+    GAME_X = 157,
     GAME_VALUE_X = 201,
     TIME_LINE = 128,
     TIME_TOP = 135,
