@@ -43,23 +43,32 @@ static const char *reason_of(const struct patient *patient, int id)
                                                                                                        : NULL;
 }
 
-/* With the later metrics that are missing for the same reason, which are marked as told. */
+static struct fg_advice advice_on(const struct patient *patient, int id)
+{
+    return fg_advise((enum fg_metric_id)id, &patient->values[id - patient->first], &patient->circumstances);
+}
+
+/* With the later metrics that have the same reason and remedy, which are marked as told. */
 static void tell_of(const struct patient *patient, int id, bool told[FG_METRIC_COUNT])
 {
-    const struct fg_value *value = &patient->values[id - patient->first];
-    const struct fg_advice advice = fg_advise((enum fg_metric_id)id, value, &patient->circumstances);
-    int column = printf("  missing ");
+    const char *reason = patient->values[id - patient->first].reason;
+    const struct fg_advice advice = advice_on(patient, id);
+    int column = printf("  %-8s", advice.is_normal ? "unused" : "missing");
 
     for (int other = id; other < patient->end; other++) {
-        if (!reason_of(patient, other) || strcmp(reason_of(patient, other), value->reason) != 0)
+        const char *others = reason_of(patient, other);
+        if (!others || strcmp(others, reason) != 0 || strcmp(advice_on(patient, other).command, advice.command) != 0)
             continue;
         if (column + (int)strlen(fg_metrics[other].name) >= LINE_WIDTH)
             column = printf("\n%*s", INDENT - 1, "");
         column += printf(" %s", fg_metrics[other].name);
         told[other] = true;
     }
-    printf("\n%*swhy: %s\n", INDENT, "", value->reason);
-    printf("%*sfix: %s\n", INDENT, "", *advice.command ? advice.command : "no command changes this");
+    printf("\n%*swhy: %s\n", INDENT, "", reason);
+    if (*advice.command)
+        printf("%*sfix: %s\n", INDENT, "", advice.command);
+    else if (!advice.is_normal)
+        printf("%*sfix: none%s\n", INDENT, "", advice.remark ? "" : " is known");
     if (advice.remark)
         printf("%*s     %s\n", INDENT, "", advice.remark);
 }
@@ -72,10 +81,12 @@ static void examine(const struct patient *patient)
     for (int id = patient->first; id < patient->end; id++)
         working += fg_value_ok(&patient->values[id - patient->first]) &&
                    patient->is_examined((enum fg_metric_id)id, &patient->circumstances);
-    printf("  %-8s %d metric%s\n", "ok", working, working == 1 ? "" : "s");
-    for (int id = patient->first; id < patient->end; id++)
-        if (!told[id] && reason_of(patient, id))
-            tell_of(patient, id, told);
+    if (working)
+        printf("  %-8s %d metric%s\n", "ok", working, working == 1 ? "" : "s");
+    for (int normal = 0; normal <= 1; normal++)
+        for (int id = patient->first; id < patient->end; id++)
+            if (!told[id] && reason_of(patient, id) && advice_on(patient, id).is_normal == normal)
+                tell_of(patient, id, told);
 }
 
 static int diagnose(const struct fg_scope *scope)

@@ -13,6 +13,7 @@ enum { READ, WRITE, MINOR, MAJOR, COUNTS };
 
 struct files {
     struct fg_gauge io, stat;
+    uint64_t start_ticks; /* 0 until it is known */
 };
 
 struct state {
@@ -43,12 +44,17 @@ static void read_counts(struct files *files, const struct fg_scope *scope, const
     const int error = length >= 0 && !fg_stat_parse(text, &stat) ? -EBADMSG : FG_MIN(length, 0);
     counts[MINOR] = (struct fg_count){error, stat.minor_faults, 0};
     counts[MAJOR] = (struct fg_count){error, stat.major_faults, 0};
+    if (!error && !files->start_ticks)
+        files->start_ticks = stat.start_ticks;
+    for (size_t kind = 0; kind < COUNTS && !error && stat.start_ticks != files->start_ticks; kind++)
+        counts[kind].error = -ESRCH; /* another process has its id now */
 }
 
 static void close_files(struct files *files)
 {
     fg_gauge_close(&files->io);
     fg_gauge_close(&files->stat);
+    files->start_ticks = 0;
 }
 
 /* The log's writes are not the game's. */

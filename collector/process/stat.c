@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Numbered as in proc(5). */
-enum { STATE = 3, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, KERNEL = 15, PROCESSOR = 39 };
+enum { STATE = 3, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, KERNEL = 15, START = 22, PROCESSOR = 39 };
 
 /* The name may hold spaces, brackets and newlines, so it ends at the last bracket. */
 bool fg_stat_parse(const char *text, struct fg_stat *stat)
@@ -17,7 +17,8 @@ bool fg_stat_parse(const char *text, struct fg_stat *stat)
                                              [MAJOR_FAULTS] = &stat->major_faults,
                                              [USER] = &stat->ticks,
                                              [KERNEL] = &kernel_ticks,
-                                             [PROCESSOR] = &stat->last_cpu};
+                                             [START] = &stat->start_ticks,
+[PROCESSOR] = &stat->last_cpu};
 
     if (!open || !cursor || cursor < open)
         return false;
@@ -25,7 +26,7 @@ bool fg_stat_parse(const char *text, struct fg_stat *stat)
     fg_make_printable(stat->name);
     cursor++;
     for (int field = STATE; field <= PROCESSOR; field++) {
-        if (*cursor++ != ' ' || (fields[field] && !fg_scan_u64(&cursor, fields[field])))
+        if (*cursor++ != ' ' || strchr(" \t\n", *cursor) || (fields[field] && !fg_scan_u64(&cursor, fields[field])))
             return false;
         if (!fields[field])
             cursor += strcspn(cursor, " \n");

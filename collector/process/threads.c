@@ -20,7 +20,9 @@ struct watched {
     struct fg_game_thread shown;
     struct fg_gauge stat, schedstat;
     int64_t run_ns, queued_ns; /* negative if not known */
+    uint64_t start_ticks;      /* 0 if not known */
     bool is_new, is_gone;
+    bool by_ticks; /* run_ns is from stat, which lags behind the other two accounts */
 };
 
 struct state {
@@ -30,6 +32,8 @@ struct state {
     size_t listed_count;
     struct fg_thread_load load;
     unsigned samples;
+    uint64_t start_ticks; /* the process's; 0 if not known */
+    bool is_replaced;     /* by another process with its pid */
     int64_t sampled_ns, process_cpu_ns;
     char folder[48];
     struct fg_file file;
@@ -52,7 +56,7 @@ static bool add_thread(struct state *state, pid_t id)
         state->threads = threads;
         state->capacity = capacity;
     }
-    state->threads[state->count++] = (struct watched){{id, -1, -1, -1, -1, -1, "", ""}, {0}, {0}, -1, -1, true, false};
+    state->threads[state->count++] = (struct watched){.shown = {id, -1, -1, -1, -1, -1, "", ""}, .run_ns = -1, .queued_ns = -1, .is_new = true};
     return true;
 }
 
@@ -98,6 +102,16 @@ static int list_threads(struct state *state, const struct fg_scope *scope)
     return error;
 }
 
+/* An open file fails once its thread has ended, and its path may lead to a new thread by then. */
+static void read_file(const struct state *state, const struct fg_scope *scope, pid_t id, struct fg_gauge *gauge,
+                      const char *name, char *out, size_t size)
+{
+    const bool was_open = gauge->is_open;
+
+    if (fg_read_bytes(gauge, scope, out, size, "%s/%d/%s", state->folder, (int)id, name) < 0 && was_open)
+        fg_read_bytes(gauge, scope, out, size, "%s/%d/%s", state->folder, (int)id, name);
+}
+
 /* It reads "0 0 0" where the kernel keeps no such account. */
 static void read_schedstat(const struct state *state, const struct fg_scope *scope, struct watched *thread,
                            int64_t *run_ns)
@@ -106,14 +120,22 @@ static void read_schedstat(const struct state *state, const struct fg_scope *sco
     const char *cursor = text;
     uint64_t numbers[3];
 
-    fg_read_bytes(&thread->schedstat, scope, text, sizeof text, "%s/%d/schedstat", state->folder,
-                  (int)thread->shown.id);
+    read_file(state, scope, thread->shown.id, &thread->schedstat, "schedstat", text, sizeof text);
     const bool sound = fg_scan_u64(&cursor, &numbers[0]) && fg_scan_u64(&cursor, &numbers[1]) &&
                        fg_scan_u64(&cursor, &numbers[2]) && *cursor == '\n' && numbers[2] &&
                        (numbers[0] | numbers[1]) <= INT64_MAX;
     thread->queued_ns = sound ? (int64_t)numbers[1] : -1;
     if (sound && *run_ns < 0)
         *run_ns = (int64_t)numbers[0];
+}
+
+static void note_start(struct state *state, const struct fg_scope *scope, struct watched *thread, uint64_t ticks)
+{
+    thread->is_new |= thread->start_ticks && thread->start_ticks != ticks;
+    thread->start_ticks = ticks;
+    if (thread->shown.id == scope->pid && !state->start_ticks)
+        state->start_ticks = ticks;
+    state->is_replaced |= thread->shown.id == scope->pid && state->start_ticks != ticks;
 }
 
 static void look_closely(struct state *state, const struct fg_scope *scope, struct watched *thread, int64_t *run_ns)
@@ -123,8 +145,10 @@ static void look_closely(struct state *state, const struct fg_scope *scope, stru
     struct fg_cpu_set affinity;
     struct fg_stat stat;
 
-    fg_read_bytes(&thread->stat, scope, text, sizeof text, "%s/%d/stat", state->folder, (int)shown->id);
+    read_file(state, scope, shown->id, &thread->stat, "stat", text, sizeof text);
     const bool sound = fg_stat_parse(text, &stat);
+    if (sound)
+        note_start(state, scope, thread, stat.start_ticks);
     fg_format(shown->name, sizeof shown->name, "%s", sound ? stat.name : "");
     shown->last_cpu = sound && stat.last_cpu < FG_CPU_LIMIT ? (int32_t)stat.last_cpu : -1;
     if (sound && *run_ns < 0 && stat.ticks < INT64_MAX / FG_SECOND)
@@ -137,23 +161,29 @@ static void look_closely(struct state *state, const struct fg_scope *scope, stru
 /* Files move at scheduler ticks, which can put a full share just past 100. Much more is a jump. */
 static float pct_since(int64_t old_ns, int64_t new_ns, int64_t period_ns)
 {
+    if (old_ns < 0 || new_ns < old_ns || period_ns <= 0)
+        return -1;
     const double pct = 100.0 * (double)(new_ns - old_ns) / (double)period_ns;
-    return old_ns < 0 || new_ns < old_ns || period_ns <= 0 || pct > 200 ? -1 : (float)FG_MIN(pct, 100);
+    return pct > 200 ? -1 : (float)FG_MIN(pct, 100);
 }
 
 /* Only a thread of our own process has a clock that we can read, and only that is exact while it runs. */
 static void read_thread(struct state *state, const struct fg_scope *scope, struct watched *thread, int64_t period_ns)
 {
     struct fg_game_thread *shown = &thread->shown;
-    const int64_t old_run_ns = thread->is_new ? 0 : thread->run_ns;
-    const int64_t old_queued_ns = thread->is_new ? 0 : thread->queued_ns;
+    int64_t old_queued_ns = thread->queued_ns;
     int64_t run_ns = scope->inside_game ? fg_thread_cpu_ns(shown->id) : -1;
 
     if (run_ns < 0 || run_ns != thread->run_ns)
         read_schedstat(state, scope, thread, &run_ns);
-    if (run_ns < 0 || run_ns != thread->run_ns || (state->samples + (unsigned)shown->id) % IDLE_LOOK_EVERY == 0)
+    const bool by_ticks = run_ns < 0;
+    if (by_ticks || run_ns != thread->run_ns || (state->samples + (unsigned)shown->id) % IDLE_LOOK_EVERY == 0)
         look_closely(state, scope, thread, &run_ns);
+    int64_t old_run_ns = by_ticks == thread->by_ticks ? thread->run_ns : -1;
+    if (thread->is_new)
+        old_run_ns = old_queued_ns = 0;
     thread->run_ns = run_ns;
+    thread->by_ticks = by_ticks;
     thread->is_new = false;
     shown->cpu_s = run_ns < 0 ? -1 : (double)run_ns / FG_SECOND;
     shown->wait_s = thread->queued_ns < 0 ? -1 : (double)thread->queued_ns / FG_SECOND;
@@ -187,7 +217,7 @@ static int busiest_first(const void *left, const void *right)
     return (a->id > b->id) - (a->id < b->id);
 }
 
-/* Most threads of a large game sleep, and need no sorting. */
+/* Most threads of a large game sleep, and need no sorting. Those whose share is not known come last. */
 static int rank_threads(struct state *state)
 {
     struct fg_game_thread *listed = reallocarray(state->listed, state->count, sizeof *listed);
@@ -201,18 +231,21 @@ static int rank_threads(struct state *state)
             listed[busy++] = state->threads[i].shown;
     qsort(listed, busy, sizeof *listed, busiest_first);
     state->listed_count = FG_MIN(busy, FG_THREAD_LIMIT);
-    for (size_t i = 0; i < state->count && state->listed_count < FG_THREAD_LIMIT; i++)
-        if (state->threads[i].shown.cpu_pct <= 0)
-            listed[state->listed_count++] = state->threads[i].shown;
+    for (int unknown = 0; unknown <= 1; unknown++)
+        for (size_t i = 0; i < state->count && state->listed_count < FG_THREAD_LIMIT; i++)
+            if (state->threads[i].shown.cpu_pct <= 0 && (state->threads[i].shown.cpu_pct < 0) == unknown)
+                listed[state->listed_count++] = state->threads[i].shown;
     return 0;
 }
 
-static void set_share(struct fg_value *value, float pct, bool is_first)
+static void set_share(struct fg_value *value, float pct, double total_s, bool is_first)
 {
     if (pct >= 0)
         fg_value_set(value, pct);
     else if (is_first)
         fg_value_miss(value, FG_STALE, FG_REASON_FIRST_SAMPLE);
+    else if (total_s >= 0)
+        fg_value_miss(value, FG_STALE, "the thread's time was reset, or jumped");
     else
         fg_value_miss(value, FG_UNSUPPORTED, "the thread's schedstat does not tell");
 }
@@ -247,19 +280,21 @@ static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_v
         read_thread(state, scope, &state->threads[i], period_ns);
         add_to_load(&state->load, &state->threads[i].shown);
     }
-    const bool stands_still =
-        scope->root && state->load.busiest + state->load.rasteriser <= 0; /* a captured tree does */
+    /* A captured tree does. */
+    const bool stands_still = scope->root && state->load.busiest + state->load.rasteriser <= 0;
     for (size_t i = 0; i < state->count && stands_still; i++)
         state->threads[i].shown.cpu_pct = state->threads[i].shown.wait_pct = -1;
-    error = error ? error : rank_threads(state);
+    if (!error)
+        error = state->is_replaced ? -ESRCH : rank_threads(state);
     if (error) {
+        state->load.known = false;
         fg_value_fail(&values[FG_GAME_THREAD_COUNT], state->folder, error);
         fg_source_set_all(values, FG_SOURCE_THREADS, values[FG_GAME_THREAD_COUNT]);
         return;
     }
     fg_value_set(&values[FG_GAME_THREAD_COUNT], (double)state->count);
-    set_share(&values[FG_BUSIEST_THREAD_PCT], state->listed->cpu_pct, !period_ns || stands_still);
-    set_share(&values[FG_BUSIEST_THREAD_WAIT_PCT], state->listed->wait_pct, !period_ns || stands_still);
+    set_share(&values[FG_BUSIEST_THREAD_PCT], state->listed->cpu_pct, state->listed->cpu_s, !period_ns || stands_still);
+    set_share(&values[FG_BUSIEST_THREAD_WAIT_PCT], state->listed->wait_pct, state->listed->wait_s, !period_ns || stands_still);
 }
 
 static void report_threads(void *opaque, struct fg_snapshot *snapshot)

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+enum { ADDRESSABLE_PAGE_BITS = 48 };
+
 struct reading {
     int error;
     int64_t at_ns, cpu_ns;
@@ -34,7 +36,7 @@ static int read_resident(struct state *state, const struct fg_scope *scope)
         return error;
     const char *cursor = state->statm.text;
     if (!fg_scan_u64(&cursor, &virtual_pages) || !fg_scan_u64(&cursor, &state->resident_pages) ||
-        state->resident_pages > virtual_pages)
+        *cursor != ' ' || state->resident_pages > virtual_pages || virtual_pages >> ADDRESSABLE_PAGE_BITS)
         return -EBADMSG;
     return virtual_pages ? 0 : -ENODATA;
 }

@@ -18,30 +18,46 @@ struct totals {
     struct fg_value drawn, taken; /* by those that discharge, and that charge */
 };
 
-static bool is_machines_battery(const struct fg_scope *scope, const char *folder)
+/* 1 or 0, or an error if it has a charge and what it is cannot be told. */
+static int is_machines_battery(const struct fg_scope *scope, const char *folder)
 {
-    char word[16];
-    int64_t present = 1;
+    char type[16];
+    char whose[16];
+    int64_t number;
+    const int type_error = fg_read_line(NULL, scope, type, sizeof type, "%s/type", folder);
+    const int scope_error = fg_read_line(NULL, scope, whose, sizeof whose, "%s/scope", folder);
 
-    if (fg_read_line(NULL, scope, word, sizeof word, "%s/type", folder) || strcmp(word, "Battery") != 0)
-        return false;
-    fg_read_line(NULL, scope, word, sizeof word, "%s/scope", folder);
-    return strcmp(word, "Device") != 0 && (fg_read_number(NULL, scope, &present, "%s/present", folder) || present);
+    if (!strcmp(whose, "Device") || fg_starts_with(type, "USB") ||
+        fg_has_word("Mains UPS Wireless BrickID Unknown", ' ', type) ||
+        (!fg_read_number(NULL, scope, &number, "%s/present", folder) && !number))
+        return 0;
+    if (!strcmp(type, "Battery") && (scope_error == -ENOENT || fg_has_word("System Unknown", ' ', whose)))
+        return 1;
+    if (fg_read_line(NULL, scope, whose, sizeof whose, "%s/status", folder) == -ENOENT)
+        return 0;
+    return type_error ? type_error : -EBADMSG;
 }
 
-/* Some drivers give a current a sign. Both kinds of file count millionths. */
-static void read_either(const struct fg_scope *scope, const char *folder, const char *const files[3], double most,
-                        struct fg_value *value)
+/* The names of one quantity. The files count millionths. */
+struct quantity {
+    const char *direct, *per_volt, *volts;
+    double least, most;
+};
+
+static void read_quantity(const struct fg_scope *scope, const char *folder, const struct quantity *quantity,
+                          struct fg_value *value)
 {
-    const struct fg_scale scale = {1e6, -most, most};
+    const struct fg_scale scale = {1e6, quantity->least, quantity->most};
+    const struct fg_scale microvolts = {1e6, 1, 100};
     struct fg_value volts;
 
-    if (fg_sensor_read(NULL, scope, folder, files[0], scale, value) == -ENOENT &&
-        !fg_sensor_read(NULL, scope, folder, files[1], scale, value) && fg_value_ok(value)) {
-        if (fg_sensor_read(NULL, scope, folder, files[2], (struct fg_scale){1e6, 1, 100}, &volts) == -ENOENT)
-            fg_sensor_read(NULL, scope, folder, "voltage_now", (struct fg_scale){1e6, 1, 100}, &volts);
-        value->number *= volts.number;
-        if (!fg_value_ok(&volts))
+    if (fg_sensor_read(NULL, scope, folder, quantity->direct, scale, value) == -ENOENT &&
+        !fg_sensor_read(NULL, scope, folder, quantity->per_volt, scale, value) && fg_value_ok(value)) {
+        if (fg_sensor_read(NULL, scope, folder, quantity->volts, microvolts, &volts) == -ENOENT)
+            fg_sensor_read(NULL, scope, folder, "voltage_now", microvolts, &volts);
+        if (fg_value_ok(&volts))
+            fg_value_set_within(value, value->number * volts.number, scale.least, scale.most, quantity->per_volt);
+        else
             *value = volts;
     }
     value->number = fabs(value->number);
@@ -50,24 +66,27 @@ static void read_either(const struct fg_scope *scope, const char *folder, const 
 static void add_battery(struct totals *totals, const struct fg_scope *scope, const char *folder)
 {
     /* The voltage falls as a battery empties, so the design's is the better one for what it holds. */
-    static const char *const now[] = {"energy_now", "charge_now", "voltage_min_design"};
-    static const char *const full[] = {"energy_full", "charge_full", "voltage_min_design"};
-    static const char *const power[] = {"power_now", "current_now", "voltage_now"};
+    static const struct quantity now = {"energy_now", "charge_now", "voltage_min_design", 0, 10000};
+    static const struct quantity full = {"energy_full", "charge_full", "voltage_min_design", 0, 10000};
+    /* Some drivers give the flow a sign. */
+    static const struct quantity power = {"power_now", "current_now", "voltage_now", -1000, 1000};
     struct fg_value value;
     char status[16];
 
     totals->count++;
     fg_sensor_read(NULL, scope, folder, "capacity", (struct fg_scale){1, 0, 100}, &totals->pct);
-    read_either(scope, folder, now, 10000, &value);
+    read_quantity(scope, folder, &now, &value);
     fg_value_add(&totals->energy, &value);
-    read_either(scope, folder, full, 10000, &value);
+    read_quantity(scope, folder, &full, &value);
     fg_value_add(&totals->full, &value);
 
-    const int error = fg_read_line(NULL, scope, status, sizeof status, "%s/status", folder);
+    int error = fg_read_line(NULL, scope, status, sizeof status, "%s/status", folder);
+    if (!error && !fg_has_word("Discharging,Charging,Not charging,Full,Unknown", ',', status))
+        error = -EBADMSG;
     const bool discharging = !strcmp(status, "Discharging");
     const bool charging = !strcmp(status, "Charging");
     if (discharging || charging)
-        read_either(scope, folder, power, 1000, &value);
+        read_quantity(scope, folder, &power, &value);
     else if (error)
         fg_value_fail(&value, "the battery's status", error);
     if (discharging || error)
@@ -115,19 +134,26 @@ static void read_batteries(void *state, const struct fg_scope *scope, struct fg_
     struct totals totals = {.energy = zero, .full = zero, .drawn = zero, .taken = zero};
     struct fg_names supplies = {0};
     char folder[128];
+    int error = 0;
 
     (void)state;
     fg_names_read(&supplies, scope, "*", FOLDER);
     for (size_t i = 0; i < supplies.count; i++) {
         fg_format(folder, sizeof folder, FOLDER "/%s", supplies.names[i]);
-        if (is_machines_battery(scope, folder))
+        const int answer = is_machines_battery(scope, folder);
+        if (answer > 0)
             add_battery(&totals, scope, folder);
+        error = FG_MIN(error, answer);
     }
     fg_names_finish(&supplies);
-    if (totals.count)
+    if (error) {
+        fg_value_fail(&values[FG_BATTERY_PCT], "a power supply's type or scope", error);
+        fg_source_set_all(values, FG_SOURCE_BATTERY, values[FG_BATTERY_PCT]);
+    } else if (totals.count) {
         set_values(&totals, values);
-    else
+    } else {
         fg_source_set_all(values, FG_SOURCE_BATTERY, (struct fg_value){0, FG_UNSUPPORTED, "no battery"});
+    }
 }
 
 /* A read goes to the embedded controller, which can stall a laptop for a moment. */

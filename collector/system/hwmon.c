@@ -8,11 +8,13 @@
 
 #define CHIPS "/sys/class/hwmon"
 #define ZONES "/sys/class/thermal"
+#define GPU_DRIVERS "amdgpu radeon nouveau i915 xe"
 
 static struct fg_chip describe(const struct fg_scope *scope, const char *entry)
 {
     struct fg_chip chip = {0};
     char uevent[1024];
+    char driver[32];
 
     fg_format(chip.folder, sizeof chip.folder, CHIPS "/%s", entry);
     /* Old drivers keep everything in the device's own folder. */
@@ -21,7 +23,9 @@ static struct fg_chip describe(const struct fg_scope *scope, const char *entry)
         fg_format(chip.folder, sizeof chip.folder, CHIPS "/%s/device", entry);
     fg_read_bytes(NULL, scope, uevent, sizeof uevent, CHIPS "/%s/device/uevent", entry);
     fg_find_text(uevent, "PCI_SLOT_NAME=", chip.slot, sizeof chip.slot);
-    chip.is_gpu = fg_has_word("amdgpu radeon nouveau i915 xe", ' ', chip.name) || fg_starts_with(chip.name, "i915_gt");
+    fg_find_text(uevent, "DRIVER=", driver, sizeof driver);
+    chip.is_gpu = fg_has_word(GPU_DRIVERS, ' ', chip.name) || fg_has_word(GPU_DRIVERS, ' ', driver) ||
+                  fg_starts_with(chip.name, "i915_gt");
     return chip;
 }
 

@@ -34,6 +34,8 @@ static void read_pressure(void *opaque, const struct fg_scope *scope, struct fg_
             stalled.error = -EBADMSG;
         fg_counter_rate(&state->counters[i], &kinds[i], scope, stalled, value);
         value->number = FG_MIN(value->number, 100);
+        if (length == -ENOENT || length == -EOPNOTSUPP)
+            fg_value_miss(value, FG_UNSUPPORTED, "the kernel does not count pressure stalls (PSI)");
     }
 }
 

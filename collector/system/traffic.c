@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { IN, OUT, DIRECTIONS, DEVICE_LIMIT = 256 };
+enum { IN, OUT, DIRECTIONS };
 
 struct device {
     char name[FG_NAME_SIZE];
@@ -19,7 +19,7 @@ struct device {
 
 struct state {
     int64_t survey_due_ns;
-    struct device *devices;
+    struct device *devices; /* in the order of fg_names */
     size_t count;
     int error;
     uint64_t sums[DIRECTIONS]; /* of each device's steps, so that one that comes, goes or is reset makes no jump */
@@ -73,8 +73,10 @@ static void finish_traffic(void *opaque)
 {
     struct state *state = opaque;
 
-    for (size_t i = 0; i < state->count * DIRECTIONS; i++)
-        fg_gauge_close(&state->devices[i / DIRECTIONS].gauges[i % DIRECTIONS]);
+    for (size_t i = 0; i < state->count; i++) {
+        fg_gauge_close(&state->devices[i].gauges[IN]);
+        fg_gauge_close(&state->devices[i].gauges[OUT]);
+    }
     free(state->devices);
 }
 
@@ -84,17 +86,23 @@ static bool has_hardware(const struct medium *medium, const struct fg_scope *sco
     int64_t hidden = 0; /* an NVMe drive's paths, which the drive's own entry counts too */
 
     fg_read_number(NULL, scope, &hidden, "%s/%s/hidden", medium->folder, name);
-    return hidden != 1 &&
-           fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/%s/device/uevent", medium->folder, name) >= 0;
+    const int length = fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/%s/device/uevent", medium->folder, name);
+    return hidden != 1 && length != -ENOENT && length != -ENOTDIR;
+}
+
+static int by_name(const void *name, const void *device)
+{
+    return strverscmp(name, ((const struct device *)device)->name);
 }
 
 static void keep(const struct state *old, struct device *device, const char *name)
 {
+    const struct device *known = old->count ? bsearch(name, old->devices, old->count, sizeof *known, by_name) : NULL;
+
     *device = (struct device){.counts = {{-EAGAIN, 0, 0}, {-EAGAIN, 0, 0}}};
     fg_format(device->name, sizeof device->name, "%s", name);
-    for (size_t i = 0; i < old->count; i++)
-        if (!strcmp(old->devices[i].name, name))
-            memcpy(device->counts, old->devices[i].counts, sizeof device->counts);
+    if (known)
+        memcpy(device->counts, known->counts, sizeof device->counts);
 }
 
 static void survey(struct state *state, const struct medium *medium, const struct fg_scope *scope)
@@ -103,12 +111,14 @@ static void survey(struct state *state, const struct medium *medium, const struc
     size_t count = 0;
 
     state->error = fg_names_read(&names, scope, "*", "%s", medium->folder);
-    struct device *devices = calloc(FG_MIN(names.count, DEVICE_LIMIT) + 1, sizeof *devices);
-    for (size_t i = 0; devices && i < names.count && count < DEVICE_LIMIT; i++)
+    struct device *devices = calloc(names.count + 1, sizeof *devices);
+    if (!devices)
+        state->error = -ENOMEM;
+    for (size_t i = 0; devices && i < names.count; i++)
         if (has_hardware(medium, scope, names.names[i]))
             keep(state, &devices[count++], names.names[i]);
     for (size_t i = 0, end = count || !medium->always_virtual ? 0 : names.count;
-         devices && i < end && count < DEVICE_LIMIT; i++)
+         devices && i < end; i++)
         if (!fg_has_word(medium->always_virtual, ' ', names.names[i]))
             keep(state, &devices[count++], names.names[i]);
     finish_traffic(state);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define BY_HOST "A virtual machine does not show it."
+#define DETECT "sudo apt install lm-sensors && sudo sensors-detect"
 
 /* The first rule whose source is the metric's and whose words are in its reason counts. */
 static const struct rule {
@@ -18,12 +19,16 @@ static const struct rule {
     {FG_SOURCE_CPU_POWER, false, "Permission denied", "sudo chmod o+r /sys/class/powercap/intel-rapl:*/energy_uj",
      "That lasts until the next boot. The kernel hides the counter because power can leak secrets to other users."},
     {FG_SOURCE_CPU_POWER, true, "no RAPL", "sudo modprobe intel_rapl_msr", "It serves Intel's CPUs and AMD's Zen."},
-    {FG_SOURCE_FANS, true, "no fan sensor", "sudo apt install lm-sensors && sudo sensors-detect",
+    {FG_SOURCE_FANS, true, "no fan sensor", DETECT,
      "It finds the board's sensor chip, if it has one that Linux knows."},
-    {FG_SOURCE_PRESSURE, false, "No such file",
+    {FG_SOURCE_PRESSURE, false, "(PSI)",
      "sudo sed -i 's/^GRUB_CMDLINE_LINUX=\"/&psi=1 /' /etc/default/grub && sudo update-grub",
      "That takes effect at the next boot, in a kernel that has CONFIG_PSI."},
     {FG_SOURCE_THREADS, false, "schedstat", NULL, "It needs a kernel that has CONFIG_SCHED_INFO."},
+    {FG_SOURCE_FRAMES, false, "presents no frames", "frameglass run GAME", "In Steam: frameglass run %command%"},
+    {FG_SOURCE_GPU, false, "no GPU was found", "lspci -k | grep -A3 -E 'VGA|3D|Display'",
+     "That names each GPU, and the module to load for one that has no driver in use."},
+    {FG_SOURCE_GPU, false, "a captured tree does not have", "frameglass doctor", "Run it on the machine itself."},
     {FG_SOURCE_GPU, false, "cannot be loaded", "sudo apt install libnvidia-ml1",
      "A 32-bit game needs libnvidia-ml1:i386. Other distributions have it in the driver's utilities."},
     {FG_SOURCE_GPU, false, "kernel driver is not loaded", "sudo modprobe nvidia", NULL},
@@ -33,6 +38,9 @@ static const struct rule {
     {FG_SOURCE_GPU, false, "nvidia_per_process", "frameglass run --set nvidia_per_process=yes GAME", NULL},
     {FG_SOURCE_GPU, false, "every process's fdinfo", "sudo frameglass snapshot", NULL},
 };
+
+/* Words of the reasons that are no fault. */
+static const char *const normal[] = {"no battery", "the battery is not", "that can be seen sets", "in its place"};
 
 struct fg_circumstances fg_circumstances_read(const struct fg_scope *scope)
 {
@@ -65,7 +73,7 @@ static struct fg_advice advise_on_temperature(const struct fg_circumstances *cir
         return advice_of(NULL, BY_HOST);
     if (circumstances->is_amd || circumstances->is_intel)
         return advice_of(circumstances->is_amd ? "sudo modprobe k10temp" : "sudo modprobe coretemp", NULL);
-    return advice_of("sudo apt install lm-sensors && sudo sensors-detect", NULL);
+    return advice_of(DETECT, NULL);
 }
 
 struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing,
@@ -74,6 +82,9 @@ struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing,
     const struct fg_gpu_identity *gpu = circumstances->gpu ? &circumstances->gpu->identity : NULL;
     struct fg_advice advice = {0};
 
+    for (size_t i = 0; i < FG_COUNT(normal); i++)
+        if (strstr(missing->reason, normal[i]))
+            return (struct fg_advice){.is_normal = true};
     for (const struct rule *rule = rules; rule < rules + FG_COUNT(rules); rule++)
         if (rule->source == fg_metrics[id].source && strstr(missing->reason, rule->words))
             return rule->needs_hardware && circumstances->is_virtual ? advice_of(NULL, BY_HOST)

@@ -14,6 +14,7 @@ struct fg_circumstances {
 struct fg_advice {
     char command[192];  /* empty if none would help */
     const char *remark; /* may be NULL */
+    bool is_normal;     /* there is nothing to measure, and so nothing to fix */
 };
 
 struct fg_circumstances fg_circumstances_read(const struct fg_scope *scope);

@@ -3,6 +3,6 @@
 
 #include "collector/root.h"
 
-/* `path` must not exist. It becomes an archive if its name has ".tar" or ".tgz" in it, and else a folder. Prints the
+/* `path` must not exist. It becomes an archive if its name ends in .tar, .tar.* or .tgz, and else a folder. Prints the
  * outcome. */
 bool fg_pack(const struct fg_scope *scope, const char *path);

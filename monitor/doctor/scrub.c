@@ -8,12 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIAS_LIMIT = 512 };
-
 struct fg_scrubber {
     struct fg_cgroups groups;
-    size_t alias_count;
-    char aliased[ALIAS_LIMIT][FG_NAME_SIZE]; /* each is replaced by its index */
+    char **names; /* each is replaced by its index */
+    size_t name_count;
 };
 
 struct fg_scrubber *fg_scrubber_create(const struct fg_scope *scope)
@@ -29,19 +27,43 @@ struct fg_scrubber *fg_scrubber_create(const struct fg_scope *scope)
 void fg_scrubber_destroy(struct fg_scrubber *scrubber)
 {
     fg_cgroups_finish(&scrubber->groups);
+    for (size_t i = 0; i < scrubber->name_count; i++)
+        free(scrubber->names[i]);
+    free((void *)scrubber->names);
     free(scrubber);
 }
 
-/* Only its depth is kept. */
-static void put_group(FILE *out, const char *path, size_t length)
+/* Equal names get equal numbers, and others differ unless memory runs out. */
+static size_t number_of(struct fg_scrubber *scrubber, const char *name, size_t length)
 {
-    for (size_t i = 0; i + 1 < length; i++)
-        if (path[i] == '/')
-            fputs(fg_starts_with(path + i, "/..") ? "/.." : "/group", out);
+    for (size_t i = 0; i < scrubber->name_count; i++)
+        if (!strncmp(scrubber->names[i], name, length) && !scrubber->names[i][length])
+            return i;
+    char **names = (char **)reallocarray((void *)scrubber->names, scrubber->name_count + 1, sizeof *names);
+    if (!names)
+        return scrubber->name_count;
+    scrubber->names = names;
+    names[scrubber->name_count] = strndup(name, length);
+    return names[scrubber->name_count] ? scrubber->name_count++ : scrubber->name_count;
+}
+
+/* A group outside the cgroup namespace keeps its "..", which the path of a file that is read never has. */
+static void put_group(FILE *out, struct fg_scrubber *scrubber, const char *path, size_t length)
+{
+    for (size_t i = 0; i + 1 < length; i++) {
+        if (path[i] != '/')
+            continue;
+        const char *name = path + i + 1;
+        const size_t name_length = FG_MIN(strcspn(name, "/"), length - i - 1);
+        if (name_length == 2 && fg_starts_with(name, ".."))
+            fputs("/..", out);
+        else
+            fprintf(out, "/group%zu", number_of(scrubber, name, name_length));
+    }
 }
 
 /* The mounts become /cgroup/0 and so on. Returns whether the file is under one. */
-static bool put_cgroup_path(FILE *out, const struct fg_scrubber *scrubber, const char *path)
+static bool put_cgroup_path(FILE *out, struct fg_scrubber *scrubber, const char *path)
 {
     struct fg_mount mount;
     const char *inside = NULL;
@@ -56,28 +78,24 @@ static bool put_cgroup_path(FILE *out, const struct fg_scrubber *scrubber, const
     }
     if (inside) {
         fprintf(out, "/cgroup/%zu", chosen);
-        put_group(out, inside, (size_t)(strrchr(inside, '/') - inside));
+        put_group(out, scrubber, inside, (size_t)(strrchr(inside, '/') - inside));
         fputs(strrchr(inside, '/'), out);
     }
     return inside;
 }
 
-/* An interface or a controller's battery is often named after its hardware address. */
+/* An interface or a controller's battery is often named after its hardware address, and an array after its host. */
 static bool put_device_path(FILE *out, struct fg_scrubber *scrubber, const char *path)
 {
-    const char *name = fg_find_line(path, "/sys/class/net/");
-    size_t index = 0;
+    static const char *const classes[] = {"/sys/class/net/", "/sys/class/power_supply/", "/sys/block/"};
+    const char *name = NULL;
 
-    name = name ? name : fg_find_line(path, "/sys/class/power_supply/");
+    for (size_t i = 0; i < FG_COUNT(classes) && !name; i++)
+        name = fg_find_line(path, classes[i]);
     if (!name || fg_starts_with(name, "lo/"))
         return false;
-    const size_t length = FG_MIN(strcspn(name, "/"), FG_NAME_SIZE - 1);
-    while (index < scrubber->alias_count &&
-           (strncmp(scrubber->aliased[index], name, length) != 0 || scrubber->aliased[index][length]))
-        index++;
-    if (index == scrubber->alias_count && index < ALIAS_LIMIT)
-        memcpy(scrubber->aliased[scrubber->alias_count++], name, length);
-    fprintf(out, "%.*sdevice%zu%s", (int)(name - path), path, index, name + length);
+    const size_t length = strcspn(name, "/");
+    fprintf(out, "%.*sdevice%zu%s", (int)(name - path), path, number_of(scrubber, name, length), name + length);
     return true;
 }
 
@@ -91,14 +109,14 @@ static void put_lines(FILE *out, const char *text, const char *pattern)
             fprintf(out, "%s\n", line);
 }
 
-static void put_mounts(FILE *out, const struct fg_scrubber *scrubber)
+static void put_mounts(FILE *out, struct fg_scrubber *scrubber)
 {
     static const char *const options[] = {"cpu", "cpuset", "memory", "noprefix"};
     struct fg_mount mount;
 
     for (size_t at = 0, index = 0; fg_cgroups_next_mount(&scrubber->groups, &at, &mount); index++) {
         fprintf(out, "0 0 0:0 %s", strcmp(mount.root, "/") ? "" : "/");
-        put_group(out, mount.root, strlen(mount.root));
+        put_group(out, scrubber, mount.root, strlen(mount.root));
         fprintf(out, " /cgroup/%zu rw - %s none rw", index, mount.type);
         for (size_t i = 0; i < FG_COUNT(options); i++)
             if (fg_has_word(mount.options, ',', options[i]))
@@ -108,7 +126,7 @@ static void put_mounts(FILE *out, const struct fg_scrubber *scrubber)
 }
 
 /* /proc/PID/cgroup, or /proc/PID/cpuset, whose one line is only a path. */
-static void put_groups(FILE *out, const char *text)
+static void put_groups(FILE *out, struct fg_scrubber *scrubber, const char *text)
 {
     for (; *text; text = fg_next_line(text)) {
         const size_t length = strcspn(text, "\n");
@@ -116,26 +134,26 @@ static void put_groups(FILE *out, const char *text)
         if (memmem(text, head, "name=", strlen("name=")))
             continue;
         fprintf(out, "%.*s%s", (int)head, text, length - head > 1 ? "" : "/");
-        put_group(out, text + head, length - head);
+        put_group(out, scrubber, text + head, length - head);
         fputc('\n', out);
     }
 }
 
-static void put_process_file(FILE *out, const char *name, const char *text)
+static void put_process_file(FILE *out, struct fg_scrubber *scrubber, const char *name, const char *text)
 {
     const char *name_end = strrchr(text, ')');
 
     if (!strcmp(name, "stat") && name_end)
         fprintf(out, "%.*s(thread%s", (int)strcspn(text, "("), text, name_end);
     else if (!strcmp(name, "cgroup") || !strcmp(name, "cpuset"))
-        put_groups(out, text);
+        put_groups(out, scrubber, text);
     else if (fg_has_word("io statm schedstat", ' ', name))
         fputs(text, out);
     else /* status, comm and fdinfo */
         put_lines(out, text, "@(Cpus_allowed_list:*|kthreadd|drm-!(client-name*))");
 }
 
-static void put_content(FILE *out, const struct fg_scrubber *scrubber, const char *path, const char *content,
+static void put_content(FILE *out, struct fg_scrubber *scrubber, const char *path, const char *content,
                         size_t size)
 {
     const char *name = basename(path);
@@ -143,7 +161,7 @@ static void put_content(FILE *out, const struct fg_scrubber *scrubber, const cha
     if (!strcmp(name, "mountinfo") || !strcmp(name, "mounts"))
         put_mounts(out, scrubber);
     else if (!fnmatch("/proc/@(self|[0-9]*)/*", path, FNM_EXTMATCH))
-        put_process_file(out, name, content);
+        put_process_file(out, scrubber, name, content);
     else if (!strcmp(path, "/proc/stat"))
         put_lines(out, content, "cpu*");
     else if (!strcmp(path, "/proc/cpuinfo"))
@@ -155,8 +173,8 @@ static void put_content(FILE *out, const struct fg_scrubber *scrubber, const cha
     else if (!strcmp(name, "uevent"))
         put_lines(out, content, "@(DRIVER|PCI_ID|PCI_SLOT_NAME)=*");
     else if (!fnmatch("/sys/class/@(hwmon/*/name|thermal/*/type)", path, FNM_EXTMATCH) &&
-             (strcasestr(content, "batt") || strchr(content, ':')))
-        fputs("device\n", out); /* a power supply lends its name to its sensors */
+             !fnmatch("@(*batt*|*:*|enx*|wlx*)", content, FNM_EXTMATCH | FNM_CASEFOLD))
+        fputs("device\n", out); /* a power supply or an interface lends its name to its sensors */
     else
         fwrite(content, 1, size, out);
 }
@@ -171,7 +189,7 @@ bool fg_scrub(struct fg_scrubber *scrubber, const char *path, const char *conten
         return false;
     if (!put_cgroup_path(out, scrubber, path) && !put_device_path(out, scrubber, path))
         fputs(strcmp(path, "/proc/mounts") ? path : "/proc/self/mountinfo", out);
-    out = fclose(out) ? NULL : open_memstream(&clean->content, &clean->size);
+    out = fclose(out) || fg_has_word(clean->path, '/', "..") ? NULL : open_memstream(&clean->content, &clean->size);
     if (!out)
         return false;
     if (is_link)

@@ -54,7 +54,7 @@ static enum group group_of(enum fg_metric_id id)
 static void print_values(const struct fg_snapshot *snapshot, enum group group)
 {
     for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
-        if (group_of(id) == group)
+        if (group_of(id) == group && (group != OF_OURS || fg_value_ok(&snapshot->values[id])))
             print_value(&snapshot->values[id], id);
 }
 
@@ -138,10 +138,10 @@ static void print_sensors(const struct fg_snapshot *machine)
         puts("Sensors");
     for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count;
          sensor++) {
-        char name[sizeof sensor->chip + sizeof sensor->path];
-        fg_format(name, sizeof name, "%s %s", sensor->chip, *sensor->label ? sensor->label : basename(sensor->path));
-        printf("  %-*s %10s %s\n", NAME_WIDTH, name + !*sensor->chip,
-               cell_of(!isnan(sensor->value), sensor->value, 1).text, sensor->unit);
+        const int decimals = fg_has_word("C W Wh A Ah V", ' ', sensor->unit);
+        printf("  %-16s %-20s %10s%s%s\n", word_or_dash(sensor->chip),
+               *sensor->label ? sensor->label : basename(sensor->path),
+               cell_of(!isnan(sensor->value), sensor->value, decimals).text, *sensor->unit ? " " : "", sensor->unit);
     }
 }
 
