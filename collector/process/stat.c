@@ -18,7 +18,7 @@ bool fg_stat_parse(const char *text, struct fg_stat *stat)
                                              [USER] = &stat->ticks,
                                              [KERNEL] = &kernel_ticks,
                                              [START] = &stat->start_ticks,
-[PROCESSOR] = &stat->last_cpu};
+                                             [PROCESSOR] = &stat->last_cpu};
 
     if (!open || !cursor || cursor < open)
         return false;

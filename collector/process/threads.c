@@ -56,7 +56,8 @@ static bool add_thread(struct state *state, pid_t id)
         state->threads = threads;
         state->capacity = capacity;
     }
-    state->threads[state->count++] = (struct watched){.shown = {id, -1, -1, -1, -1, -1, "", ""}, .run_ns = -1, .queued_ns = -1, .is_new = true};
+    state->threads[state->count++] =
+        (struct watched){.shown = {id, -1, -1, -1, -1, -1, "", ""}, .run_ns = -1, .queued_ns = -1, .is_new = true};
     return true;
 }
 
@@ -294,7 +295,8 @@ static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_v
     }
     fg_value_set(&values[FG_GAME_THREAD_COUNT], (double)state->count);
     set_share(&values[FG_BUSIEST_THREAD_PCT], state->listed->cpu_pct, state->listed->cpu_s, !period_ns || stands_still);
-    set_share(&values[FG_BUSIEST_THREAD_WAIT_PCT], state->listed->wait_pct, state->listed->wait_s, !period_ns || stands_still);
+    set_share(&values[FG_BUSIEST_THREAD_WAIT_PCT], state->listed->wait_pct, state->listed->wait_s,
+              !period_ns || stands_still);
 }
 
 static void report_threads(void *opaque, struct fg_snapshot *snapshot)

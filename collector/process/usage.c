@@ -35,8 +35,8 @@ static int read_resident(struct state *state, const struct fg_scope *scope)
     if (error)
         return error;
     const char *cursor = state->statm.text;
-    if (!fg_scan_u64(&cursor, &virtual_pages) || !fg_scan_u64(&cursor, &state->resident_pages) ||
-        *cursor != ' ' || state->resident_pages > virtual_pages || virtual_pages >> ADDRESSABLE_PAGE_BITS)
+    if (!fg_scan_u64(&cursor, &virtual_pages) || !fg_scan_u64(&cursor, &state->resident_pages) || *cursor != ' ' ||
+        state->resident_pages > virtual_pages || virtual_pages >> ADDRESSABLE_PAGE_BITS)
         return -EBADMSG;
     return virtual_pages ? 0 : -ENODATA;
 }

@@ -117,8 +117,7 @@ static void survey(struct state *state, const struct medium *medium, const struc
     for (size_t i = 0; devices && i < names.count; i++)
         if (has_hardware(medium, scope, names.names[i]))
             keep(state, &devices[count++], names.names[i]);
-    for (size_t i = 0, end = count || !medium->always_virtual ? 0 : names.count;
-         devices && i < end; i++)
+    for (size_t i = 0, end = count || !medium->always_virtual ? 0 : names.count; devices && i < end; i++)
         if (!fg_has_word(medium->always_virtual, ' ', names.names[i]))
             keep(state, &devices[count++], names.names[i]);
     finish_traffic(state);

@@ -174,7 +174,7 @@ bool fg_pack(const struct fg_scope *scope, const char *path)
         return false;
     if (scope->pid)
         fg_format(pid, sizeof pid, " --pid %d", (int)scope->pid);
-    printf("Packed into %s, with no serial numbers or names. To replay it%s:\n  frameglass snapshot%s --root %s\n", path,
-           is_archive ? ", unpack it and run" : "", pid, is_archive ? TREE : path);
+    printf("Packed into %s, with no serial numbers or names. To replay it%s:\n  frameglass snapshot%s --root %s\n",
+           path, is_archive ? ", unpack it and run" : "", pid, is_archive ? TREE : path);
     return true;
 }

@@ -153,8 +153,7 @@ static void put_process_file(FILE *out, struct fg_scrubber *scrubber, const char
         put_lines(out, text, "@(Cpus_allowed_list:*|kthreadd|drm-!(client-name*))");
 }
 
-static void put_content(FILE *out, struct fg_scrubber *scrubber, const char *path, const char *content,
-                        size_t size)
+static void put_content(FILE *out, struct fg_scrubber *scrubber, const char *path, const char *content, size_t size)
 {
     const char *name = basename(path);
 

@@ -33,7 +33,8 @@ void fg_setup_check(void)
     const bool found = fg_find_overlay(folder) && has_file(folder, FG_PLATFORM, FG_CORE_FILE);
 
     puts("The overlay");
-    report(found, "its libraries", "they are not where this program was installed", "meson install -C build    # in the source folder");
+    report(found, "its libraries", "they are not where this program was installed",
+           "meson install -C build    # in the source folder");
     report(!close_range(~0U, ~0U, 0), "a descriptor table of its own",
            "close_range needs Linux 5.9, and a sandbox may forbid it", "sudo apt full-upgrade && sudo reboot");
     report(!access(FG_FEED_FOLDER, W_OK | X_OK), "the feed to the monitor", FG_FEED_FOLDER " cannot be written to",

@@ -1,3 +1,4 @@
+import ctypes.util
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ from rig import FRAMEGLASS, SHARED, started
 
 RAPL = "sys/class/powercap/intel-rapl:0/"
 AMD = {"proc/cpuinfo": "vendor_id\t: AuthenticAMD\nflags\t\t: fpu sse2\n"}
+NVIDIA = {"sys/class/drm/card0/device/uevent": "DRIVER=nvidia\nPCI_ID=10DE:2704\nPCI_SLOT_NAME=0000:01:00.0\n"}
 SECRETS = ["alice", "mybox", "SN12345", "a1:b2:c3", "a1b2c3", "7f3e9c1d", "secretgame"]
 
 
@@ -104,9 +106,17 @@ def test_the_advice_depends_on_the_machine_and_survives_a_pack(flags, fix):
 
 
 def test_nvidia_in_a_captured_tree_needs_the_machine_itself():
-    uevent = "DRIVER=nvidia\nPCI_ID=10DE:2704\nPCI_SLOT_NAME=0000:01:00.0\n"
-    _, why, fix = doctor("--root", write_tree({"sys/class/drm/card0/device/uevent": uevent}))["gpu_load_pct"]
+    _, why, fix = doctor("--root", write_tree(NVIDIA))["gpu_load_pct"]
     assert "NVML" in why and fix == "frameglass doctor"
+
+
+def test_nvidia_without_nvml_is_told_the_package():
+    mount = f'mount --bind {write_tree(NVIDIA)}/sys/class /sys/class && exec "$@"'
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
+    if ctypes.util.find_library("nvidia-ml") or subprocess.run([*private, "true"], capture_output=True).returncode:
+        pytest.skip("NVML is installed, or mount namespaces are not permitted")
+    told = findings(run(*private, FRAMEGLASS, "doctor").stdout)["gpu_load_pct"]
+    assert told == ("missing", "libnvidia-ml.so.1 cannot be loaded", "sudo apt install libnvidia-ml1")
 
 
 def test_a_pack_of_this_machine_replays():

@@ -69,14 +69,15 @@ def test_the_threads_of_a_large_game(overlay):
 
         def later_sample():
             sample = snapshot("--pid", game.pid, **few_descriptors)
-            threads, faults = sample["threads"], sample["metrics"]["game_minor_faults_per_s"]
-            return faults and threads and threads[0]["id"] == spinner and threads[0]["cpu_s"] > before[0] and sample
+            metrics, threads = sample["metrics"], sample["threads"]
+            on_tmpfs = "\nwrite_bytes: 0\n" in Path(f"/proc/{game.pid}/io").read_text()
+            active = (metrics["game_minor_faults_per_s"] or 0) >= 64 and (metrics["game_write_mib_per_s"] or on_tmpfs)
+            return active and threads and threads[0]["id"] == spinner and threads[0]["cpu_s"] > before[0] and sample
 
         sample = wait_for(later_sample)
         text = run(FRAMEGLASS, "snapshot", "--pid", game.pid, errors="replace").stdout
         after = schedstat(game.pid, spinner)
         names = names_of_threads(game.pid)
-        written = Path(f"/proc/{game.pid}/io").read_text()
     metrics, threads, busiest = sample["metrics"], sample["threads"], sample["threads"][0]
     assert (busiest["name"], busiest["last_cpu"], busiest["affinity"]) == ("a) R (??[2J?", LAST_CPU, str(LAST_CPU))
     assert "a) R (??[2J" in text and "\x1b" not in text
@@ -91,8 +92,7 @@ def test_the_threads_of_a_large_game(overlay):
     ours = {id for id, text in names.items() if text.startswith(b"fg-")}
     assert bool(ours) == overlay and not ours & {thread["id"] for thread in threads}
     assert metrics["game_thread_count"] == pytest.approx(len(names) - len(ours), abs=1)
-    assert metrics["game_minor_faults_per_s"] >= 64 and metrics["ram_used_mib"] > 0
-    assert metrics["game_write_mib_per_s"] > 0 or "\nwrite_bytes: 0\n" in written  # as on a tmpfs
+    assert metrics["ram_used_mib"] > 0  # other sources still get descriptors
 
 
 def test_a_blocked_source_holds_up_nothing_else_in_a_snapshot():
@@ -123,6 +123,7 @@ def test_a_source_that_blocks_in_a_game_goes_stale_and_the_log_goes_on():
         sample = snapshot("--pid", game.pid)
     assert sample["missing"]["ram_used_mib"] == SLOW and sample["metrics"]["fps"] > 0
     assert all(row["cpu_load_pct"] and row["game_cpu_pct"] and row["busiest_thread_pct"] for row in stale_rows())
+    assert "0.000" in {row["game_write_mib_per_s"] for row in stale_rows()}  # the log is not the game's writing
     assert_logged(len(read_log(LOG)))
 
 
