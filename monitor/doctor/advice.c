@@ -28,6 +28,8 @@ static const struct rule {
     {FG_SOURCE_FRAMES, false, "presents no frames", "frameglass run GAME", "In Steam: frameglass run %command%"},
     {FG_SOURCE_GPU, false, "no GPU was found", "lspci -k | grep -A3 -E 'VGA|3D|Display'",
      "That names each GPU, and the module to load for one that has no driver in use."},
+    {FG_SOURCE_GPU, false, "renders in software", "env | grep -E '^(LIBGL|GALLIUM|MESA|VK)_'",
+     "One of those may force it. Otherwise the GPU's OpenGL or Vulkan driver is not installed."},
     {FG_SOURCE_GPU, false, "a captured tree does not have", "frameglass doctor", "Run it on the machine itself."},
     {FG_SOURCE_GPU, false, "cannot be loaded", "sudo apt install libnvidia-ml1",
      "A 32-bit game needs libnvidia-ml1:i386. Other distributions have it in the driver's utilities."},

@@ -136,6 +136,8 @@ static void print_sensors(const struct fg_snapshot *machine)
 {
     if (machine->sensor_count)
         puts("Sensors");
+    else if (!fg_value_ok(&machine->values[FG_OWN_SENSORS_US]))
+        puts("Sensors: they are slow to answer");
     for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count;
          sensor++) {
         const int decimals = fg_has_word("C W Wh A Ah V", ' ', sensor->unit);

@@ -109,6 +109,15 @@ def test_a_blocked_source_holds_up_nothing_else_in_a_snapshot():
     assert stuck["threads"] == []
 
 
+def test_blocked_sensors_are_not_taken_for_none():
+    zone = Path("sys/class/thermal/thermal_zone0")
+    zone.mkdir(parents=True)
+    (zone / "temp").write_text("40000\n")
+    Path("gate").touch()
+    text = run(FRAMEGLASS, "snapshot", "--root", ".", env=STUCK | {"STUCK_FILE": "*/temp"}, timeout=30).stdout
+    assert "Sensors: they are slow to answer" in text
+
+
 def test_a_source_that_blocks_in_a_game_goes_stale_and_the_log_goes_on():
     def rows():
         return list(csv.DictReader(LOG.read_text().splitlines()[:-1])) if LOG.exists() else []

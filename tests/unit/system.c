@@ -103,6 +103,13 @@ static void assert_missing(enum fg_metric_id id, const char *words)
         fail_msg("%s is %g (%s), not: %s", fg_metrics[id].name, values[id].number, values[id].reason, words);
 }
 
+/* A new file each time, since some file systems wait for the disk when one is cut and written again. */
+static void replace(const char *path, const char *text)
+{
+    unlink(scratch_path(path));
+    scratch_write(path, text);
+}
+
 FG_PRINTF(2, 3) static void put(const char *text, const char *path_format, ...)
 {
     char path[128];
@@ -187,11 +194,11 @@ static void write_machine(const struct fg_source *source, bool later, const stru
 {
     for (const struct file *file = machine; file < machine_end; file++)
         if (file->source == source && file != spared && (!later || file->later))
-            scratch_write(file->path, later ? file->later : file->text);
+            replace(file->path, later ? file->later : file->text);
     if (!later) {
-        scratch_write("/sys/block/sda/device/uevent", "DRIVER=sd\n");
-        scratch_write("/sys/block/nvme0n1/device/uevent", "");
-        scratch_write(ETH0 "device/uevent", "DRIVER=igb\n");
+        replace("/sys/block/sda/device/uevent", "DRIVER=sd\n");
+        replace("/sys/block/nvme0n1/device/uevent", "");
+        replace(ETH0 "device/uevent", "DRIVER=igb\n");
     }
 }
 
@@ -485,7 +492,7 @@ static void no_damaged_file_invents_a_number(void **state)
 
     for (const struct file *file = machine; file < machine_end; file++) {
         for (size_t way = 0; way < WAYS; way++) {
-            scratch_write(file->path, way < MISSING ? texts[way] : "");
+            replace(file->path, way < MISSING ? texts[way] : "");
             if (way >= MISSING)
                 assert_int_equal(unlink(scratch_path(file->path)), 0);
             if (way == UNREADABLE)
@@ -506,7 +513,7 @@ static void mutated_files_give_possible_numbers_or_reasons(void **state)
         for (int round = 0; round < 60; round++) {
             fg_format(text, sizeof text, "%s", file->later && round % 2 ? file->later : file->text);
             mutate(text);
-            scratch_write(file->path, text);
+            replace(file->path, text);
             sample();
             for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++) {
                 const double most = strcmp(fg_metrics[id].unit, "%") ? 1e13 : 100;
