@@ -94,6 +94,8 @@ int fg_read_number(struct fg_gauge *gauge, const struct fg_scope *scope, int64_t
     if (length < 0)
         return length;
     const char *cursor = text + (*text == '-');
+    if (*text == '-' && (*cursor < '0' || *cursor > '9'))
+        return -EBADMSG;
     if (!fg_scan_u64(&cursor, &size) || size > INT64_MAX || cursor + strspn(cursor, " \t\r\n") != text + length)
         return -EBADMSG;
     *number = *text == '-' ? -(int64_t)size : (int64_t)size;

@@ -1,5 +1,4 @@
-/* Small files under the root that are read again and again, such as a sensor's. Calls may block. One thread at a time.
- */
+/* Small files under the root that are read again and again, such as a sensor's. May block; one thread at a time. */
 #pragma once
 
 #include "collector/root.h"

@@ -3,7 +3,9 @@
 #include "collector/gauge.h"
 #include "collector/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct speed {
     int64_t value;
@@ -16,6 +18,9 @@ struct clue {
     bool is_last_resort;
 };
 
+/* A clue that only some CPUs have is damaged, unless those agree and the others simply lack the file. */
+enum finding { ABSENT, DAMAGED, WHOLE };
+
 static const struct clue clues[] = {
     {NULL, 1, false},
     {"cpufreq/base_frequency", 5, false},
@@ -24,35 +29,61 @@ static const struct clue clues[] = {
 };
 
 /* Intel's hybrid CPUs have a PMU for each kind. */
-static bool read_pmus(const struct fg_scope *scope, struct speed *speeds, unsigned count)
+static enum finding read_pmus(const struct fg_scope *scope, struct speed *speeds, unsigned count)
 {
     static const char *const slowest_first[] = {"cpu_lowpower", "cpu_atom", "cpu_core"};
     struct fg_file file = {0};
     struct fg_cpu_set cpus;
+    enum finding finding = ABSENT;
     unsigned told = 0;
 
     for (size_t rank = 0; rank < FG_COUNT(slowest_first); rank++) {
-        if (fg_file_read(&file, scope, "/sys/devices/%s/cpus", slowest_first[rank]) ||
-            fg_cpu_set_parse_list(&cpus, file.text))
+        const int error = fg_file_read(&file, scope, "/sys/devices/%s/cpus", slowest_first[rank]);
+        if (error != -ENOENT)
+            finding = DAMAGED;
+        if (error || fg_cpu_set_parse_list(&cpus, file.text))
             continue;
         for (unsigned i = 0; i < count; i++) {
-            told += fg_cpu_set_has(&cpus, speeds[i].cpu);
-            speeds[i].value = fg_cpu_set_has(&cpus, speeds[i].cpu) ? (int64_t)rank + 1 : speeds[i].value;
+            if (!fg_cpu_set_has(&cpus, speeds[i].cpu))
+                continue;
+            told += !speeds[i].value ? 1 : count; /* no CPU has two */
+            speeds[i].value = (int64_t)rank + 1;
         }
     }
     fg_file_finish(&file);
-    return told == count;
+    return told == count ? WHOLE : finding;
 }
 
-static bool read_speeds(const struct fg_scope *scope, const struct clue *clue, struct speed *speeds, unsigned count)
+static bool is_step(const struct clue *clue, int64_t faster, int64_t slower)
 {
+    return (faster - slower) * 100 > faster * clue->least_step_pct;
+}
+
+static enum finding read_speeds(const struct fg_scope *scope, const struct clue *clue, struct speed *speeds,
+                                unsigned count)
+{
+    int64_t least = INT32_MAX;
+    int64_t most = 0;
+    unsigned told = 0;
+    bool unreadable = false;
+
+    for (unsigned i = 0; i < count; i++)
+        speeds[i].value = 0;
     if (!clue->file)
         return read_pmus(scope, speeds, count);
-    for (unsigned i = 0; i < count; i++)
-        if (fg_read_number(NULL, scope, &speeds[i].value, FG_CPU_FOLDER "/cpu%u/%s", speeds[i].cpu, clue->file) ||
-            speeds[i].value <= 0 || speeds[i].value > INT32_MAX)
-            return false;
-    return true;
+    for (struct speed *speed = speeds; speed < speeds + count; speed++) {
+        const int error = fg_read_number(NULL, scope, &speed->value, FG_CPU_FOLDER "/cpu%u/%s", speed->cpu, clue->file);
+        if (speed->value <= 0 || speed->value > INT32_MAX) {
+            unreadable |= error != -ENOENT;
+            continue;
+        }
+        least = FG_MIN(least, speed->value);
+        most = FG_MAX(most, speed->value);
+        told++;
+    }
+    if (told == count)
+        return WHOLE;
+    return told && (unreadable || is_step(clue, most, least)) ? DAMAGED : ABSENT;
 }
 
 static int fastest_first(const void *left, const void *right)
@@ -62,23 +93,18 @@ static int fastest_first(const void *left, const void *right)
     return (a->value < b->value) - (a->value > b->value);
 }
 
-static bool is_step(const struct clue *clue, const struct speed *slower)
-{
-    return (slower[-1].value - slower->value) * 100 > slower[-1].value * clue->least_step_pct;
-}
-
 static void try_clue(struct fg_topology *topology, const struct clue *clue, struct speed *speeds)
 {
     unsigned kinds = 1;
 
     qsort(speeds, topology->cpus, sizeof *speeds, fastest_first);
     for (unsigned i = 1; i < topology->cpus; i++)
-        kinds += is_step(clue, &speeds[i]);
+        kinds += is_step(clue, speeds[i - 1].value, speeds[i].value);
     if (kinds <= topology->kinds || kinds > FG_KIND_LIMIT)
         return;
     topology->kinds = 0;
     for (unsigned i = 0; i < topology->cpus; i++) {
-        topology->kinds += !i || is_step(clue, &speeds[i]);
+        topology->kinds += !i || is_step(clue, speeds[i - 1].value, speeds[i].value);
         topology->places[speeds[i].cpu].kind = (int16_t)(topology->kinds - 1);
     }
     for (unsigned kind = 0; kind < kinds; kind++) {
@@ -96,6 +122,7 @@ void fg_kinds_read(struct fg_topology *topology, const struct fg_scope *scope, c
 {
     struct speed *speeds = calloc(topology->cpus, sizeof *speeds);
     unsigned count = 0;
+    bool in_doubt = false;
 
     if (!speeds)
         return;
@@ -104,8 +131,20 @@ void fg_kinds_read(struct fg_topology *topology, const struct fg_scope *scope, c
         topology->places[id].kind = 0;
         speeds[count++].cpu = id;
     }
-    for (const struct clue *clue = clues; clue < clues + FG_COUNT(clues); clue++)
-        if (!(clue->is_last_resort && topology->kinds > 1) && read_speeds(scope, clue, speeds, count))
+    for (const struct clue *clue = clues; clue < clues + FG_COUNT(clues); clue++) {
+        const unsigned before = topology->kinds;
+        if (clue->is_last_resort && (before > 1 || in_doubt))
+            break;
+        const enum finding finding = read_speeds(scope, clue, speeds, count);
+        if (finding == WHOLE)
             try_clue(topology, clue, speeds);
+        in_doubt = finding == DAMAGED || (in_doubt && topology->kinds == before);
+    }
+    if (in_doubt) { /* the damaged clue may have shown more kinds */
+        topology->kinds = 0;
+        memset(topology->kind_names, 0, sizeof topology->kind_names);
+        FG_EACH_CPU (id, online)
+            topology->places[id].kind = FG_NOWHERE;
+    }
     free(speeds);
 }

@@ -12,6 +12,7 @@
 struct ticks {
     uint64_t busy, idle;
     uint64_t stolen; /* a part of `busy` */
+    uint64_t iowait; /* a part of `idle` */
 };
 
 struct reading {
@@ -30,6 +31,7 @@ struct state {
     bool has_loads; /* `readings` can be joined to the online CPUs */
     bool topology_is_new;
     struct fg_cpu_set surveyed; /* the online CPUs that the topology is of */
+    int64_t retry_due_ns;
     struct fg_topology topology;
 };
 
@@ -45,6 +47,8 @@ static bool scan_ticks(const char *line, struct ticks *ticks, bool *has_steal)
         uint64_t *sum = column == IDLE || column == IOWAIT ? &ticks->idle : &ticks->busy;
         if (__builtin_add_overflow(*sum, value, sum))
             return false;
+        if (column == IOWAIT)
+            ticks->iowait = value;
     }
     *has_steal &= column == COLUMNS;
     ticks->stolen = column == COLUMNS ? value : 0;
@@ -60,7 +64,7 @@ static int parse_stat(const char *text, struct reading *reading)
         uint64_t id;
         if (*cursor == ' ')
             continue; /* the summary line also covers CPUs that went offline */
-        if (!fg_scan_u64(&cursor, &id) || id >= FG_CPU_LIMIT)
+        if (!fg_scan_u64(&cursor, &id) || id >= FG_CPU_LIMIT || fg_cpu_set_has(&reading->listed, (unsigned)id))
             return -EBADMSG;
         if (id >= reading->capacity) {
             size_t capacity = ((size_t)id + 1) * 2;
@@ -94,11 +98,12 @@ static bool ticks_between(const struct reading *old, const struct reading *new, 
         return false;
     const struct ticks *before = &old->cpus[id];
     const struct ticks *after = &new->cpus[id];
-    if (after->busy < before->busy)
+    if (after->stolen < before->stolen || after->busy - after->stolen < before->busy - before->stolen ||
+        (after->idle < before->idle && after->idle - after->iowait < before->idle - before->iowait))
         return false;
     delta->busy = after->busy - before->busy;
     delta->idle = after->idle > before->idle ? after->idle - before->idle : 0; /* iowait can step back */
-    delta->stolen = after->stolen > before->stolen ? FG_MIN(after->stolen - before->stolen, delta->busy) : 0;
+    delta->stolen = after->stolen - before->stolen;
     return delta->busy || delta->idle;
 }
 
@@ -109,7 +114,7 @@ static double pct_of(uint64_t part, struct ticks ticks)
 
 static void add_ticks(struct ticks *sum, struct ticks more)
 {
-    *sum = (struct ticks){sum->busy + more.busy, sum->idle + more.idle, sum->stolen + more.stolen};
+    *sum = (struct ticks){sum->busy + more.busy, sum->idle + more.idle, sum->stolen + more.stolen, 0};
 }
 
 static void set_share(struct fg_value *value, uint64_t part, struct ticks ticks)
@@ -148,6 +153,21 @@ static void set_loads(struct state *state, const struct reading *old, const stru
         set_share(&values[FG_CPU_ALLOWED_LOAD_PCT], allowed.busy, allowed);
 }
 
+/* A CPU's files appear just after it comes online, so a topology with gaps is read again: at once, then seldom. */
+static void update_topology(struct state *state, const struct fg_scope *scope)
+{
+    const struct fg_cpu_set *online = &state->usable.online;
+    const bool is_whole = state->topology.packages && state->topology.kinds;
+
+    if (memcmp(&state->surveyed, online, sizeof *online) != 0)
+        state->retry_due_ns = 0;
+    else if (is_whole || !fg_survey_is_due(&(struct fg_scope){0}, &state->retry_due_ns))
+        return;
+    state->surveyed = *online;
+    state->topology_is_new = true;
+    fg_topology_read(&state->topology, scope, online);
+}
+
 static void read_cpu(void *opaque, const struct fg_scope *scope, struct fg_value *values)
 {
     struct state *state = opaque;
@@ -161,11 +181,7 @@ static void read_cpu(void *opaque, const struct fg_scope *scope, struct fg_value
     fg_usable_read(usable, scope, new->error ? NULL : &new->listed);
     report_count(&values[FG_CPU_ONLINE_COUNT], &usable->online, FG_CPU_FOLDER "/online", usable->online_error);
     report_count(&values[FG_CPU_ALLOWED_COUNT], &usable->allowed, "cpuset and affinity", usable->allowed_error);
-    if (memcmp(&state->surveyed, &usable->online, sizeof usable->online) != 0) {
-        state->surveyed = usable->online;
-        state->topology_is_new = true;
-        fg_topology_read(&state->topology, scope, &usable->online);
-    }
+    update_topology(state, scope);
 
     state->has_loads = false;
     if (!new->error && !old->error && state->taken > 1) {

@@ -23,6 +23,7 @@ struct zone {
 struct state {
     int64_t survey_due_ns;
     size_t count;
+    bool lacks_a_zone;
     struct fg_by_package powers_w;
     struct zone zones[ZONE_LIMIT];
 };
@@ -36,15 +37,22 @@ static void close_from(struct state *state, size_t first)
     state->count = first;
 }
 
-/* Zones named package-N or package-N-die-M. The core, uncore and psys ones overlap them, and intel-rapl-mmio repeats
- * them. */
+/* At the top there are packages and psys. One that cannot be told may be a package. */
+static bool may_be_package(const char *entry, const char *name)
+{
+    return strchr(entry, ':') == strrchr(entry, ':') && !fg_starts_with(name, "psys") &&
+           !fg_has_word("core uncore dram", ' ', name);
+}
+
+/* Zones named package-N or package-N-die-M. The others overlap them, and intel-rapl-mmio repeats them. */
 static void survey(struct state *state, const struct fg_scope *scope)
 {
     struct fg_names entries = {0};
     size_t found = 0;
 
     fg_names_read(&entries, scope, "intel-rapl:*", FOLDER);
-    for (size_t i = 0; i < entries.count && found < ZONE_LIMIT; i++) {
+    state->lacks_a_zone = false;
+    for (size_t i = 0; i < entries.count; i++) {
         struct zone *zone = &state->zones[found];
         const char *entry = entries.names[i];
         char name[32];
@@ -53,8 +61,10 @@ static void survey(struct state *state, const struct fg_scope *scope)
 
         fg_read_line(NULL, scope, name, sizeof name, FOLDER "/%s/name", entry);
         const char *number = fg_find_line(name, "package-");
-        if (!number || !fg_scan_u64(&number, &package) || package >= FG_PACKAGE_LIMIT)
+        if (!number || !fg_scan_u64(&number, &package) || package >= FG_PACKAGE_LIMIT || found == ZONE_LIMIT) {
+            state->lacks_a_zone |= may_be_package(entry, name);
             continue;
+        }
         if (strcmp(zone->entry, entry) != 0)
             close_from(state, found);
         fg_format(zone->entry, sizeof zone->entry, "%s", entry);
@@ -90,8 +100,12 @@ static void read_power(void *opaque, const struct fg_scope *scope, struct fg_val
         fg_value_add(sum, &power);
         state->powers_w.values[zone->package] += fg_value_ok(&power) ? (float)power.number : NAN;
     }
-    if (!state->count)
+    if (state->lacks_a_zone) {
+        fg_value_miss(sum, FG_UNSUPPORTED, "a RAPL zone has no name that is understood");
+        state->powers_w.span = 0;
+    } else if (!state->count) {
         fg_value_miss(sum, FG_UNSUPPORTED, "no RAPL energy counter");
+    }
 }
 
 static void report_power(void *opaque, struct fg_snapshot *snapshot)

@@ -79,11 +79,16 @@ int fg_cpu_set_parse_mask(struct fg_cpu_set *set, const char *text)
 {
     static const char digits[] = "0123456789abcdef";
     size_t id = 0;
+    size_t word_start = 0;
 
     *set = (struct fg_cpu_set){0};
     for (size_t at = strcspn(text, "\n"); at-- > 0;) {
-        if (text[at] == ',')
+        if (text[at] == ',' && id == word_start)
+            return -EBADMSG;
+        if (text[at] == ',') { /* it ends a word of 32 bits, whose leading zeros may be left out */
+            id = word_start = (id + 31) / 32 * 32;
             continue;
+        }
         const char *digit = strchr(digits, text[at]);
         if (!digit || (digit != digits && id >= FG_CPU_LIMIT))
             return -EBADMSG;

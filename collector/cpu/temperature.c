@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* The best first. Of a rank, every sensor is read. */
-enum rank { PACKAGE, CORES, ZONE, SYSTEM_ON_CHIP, NONE };
+enum rank { PACKAGE, ZONE, SYSTEM_ON_CHIP, NONE };
 
 struct state {
     const struct fg_scope *scope;
@@ -18,6 +18,7 @@ struct state {
     enum rank rank;
     struct fg_probes probes; /* numbered by package id, or for AMD by node */
     bool by_node;
+    int chips;    /* of the rank PACKAGE */
     int packages; /* the sampler's latest count */
     struct fg_by_package temps_c;
 };
@@ -31,39 +32,72 @@ static void offer(struct state *state, enum rank rank, const char *folder, const
         fg_probes_add(&state->probes, folder, file, package);
 }
 
-static void offer_intel(struct state *state, const struct fg_chip *chip, const struct fg_names *files)
+/* Goes by the labels, so that a chosen sensor whose reading is gone is missing, and no other stands in for it. */
+static bool offer_labelled(struct state *state, const struct fg_chip *chip, const char *pattern, int number)
 {
+    struct fg_names files = {0};
+    bool found = false;
     char label[32];
+    char input[FG_NAME_SIZE];
     uint64_t id;
 
-    for (size_t i = 0; i < files->count; i++) {
-        fg_chip_label(state->scope, chip->folder, files->names[i], label, sizeof label);
-        if (fg_find_number(label, "Package id", &id) || fg_find_number(label, "Physical id", &id)) {
-            offer(state, PACKAGE, chip->folder, files->names[i], id < FG_PACKAGE_LIMIT ? (int)id : FG_NOWHERE);
-            return;
-        }
+    fg_names_read(&files, state->scope, "temp*_label", "%s", chip->folder);
+    for (size_t i = 0; i < files.count && !found; i++) {
+        fg_chip_label(state->scope, chip->folder, files.names[i], label, sizeof label);
+        found = !fnmatch(pattern, label, 0);
+        if (!found)
+            continue;
+        const char *digits = label + strcspn(label, "0123456789");
+        if (fg_scan_u64(&digits, &id) && id < FG_PACKAGE_LIMIT)
+            number = (int)id;
+        fg_format(input, sizeof input, "%.*s_input", (int)strcspn(files.names[i], "_"), files.names[i]);
+        offer(state, PACKAGE, chip->folder, input, number);
     }
-    for (size_t i = 0; i < files->count; i++)
-        offer(state, CORES, chip->folder, files->names[i], FG_NOWHERE);
+    fg_names_finish(&files);
+    return found;
 }
 
-/* Tctl can carry an offset that drives the fan harder. Each node's chip is the PCI device 0x18 plus its number. */
-static void offer_amd(struct state *state, const struct fg_chip *chip, const struct fg_names *files)
+/* Offers the sensors that match `files` and whose labels do not match `left_out`. Returns whether there were any. */
+static bool offer_others(struct state *state, const struct fg_chip *chip, const char *files, const char *left_out,
+                         int number)
 {
-    const char *device = strrchr(chip->slot, ':');
-    const long node = device ? strtol(device + 1, NULL, 16) - 0x18 : 0;
-    const char *chosen = "temp1_input";
+    struct fg_names names = {0};
+    bool found = false;
     char label[32];
 
-    for (size_t i = 0; i < files->count; i++) {
-        fg_chip_label(state->scope, chip->folder, files->names[i], label, sizeof label);
-        if (!strcmp(label, "Tdie") || !strcmp(label, "Tctl"))
-            chosen = files->names[i];
-        if (!strcmp(label, "Tdie"))
-            break;
+    fg_names_read(&names, state->scope, files, "%s", chip->folder);
+    for (size_t i = 0; i < names.count; i++) {
+        fg_chip_label(state->scope, chip->folder, names.names[i], label, sizeof label);
+        if (left_out && !fnmatch(left_out, label, 0))
+            continue;
+        offer(state, PACKAGE, chip->folder, names.names[i], number);
+        found = true;
     }
+    fg_names_finish(&names);
+    return found;
+}
+
+/* "Package id N", or "Physical id N" in old kernels; else what is no core's; else the cores, as on old CPUs. */
+static bool offer_intel(struct state *state, const struct fg_chip *chip)
+{
+    return offer_labelled(state, chip, "P* id [0-9]*", FG_NOWHERE) ||
+           offer_others(state, chip, "temp*_input", "Core *", FG_NOWHERE) ||
+           offer_others(state, chip, "temp*_input", NULL, FG_NOWHERE);
+}
+
+/*
+ * Tctl can carry an offset that drives the fan harder, so it comes after Tdie, which is one of the first two sensors
+ * even if its label is lost. Each node's chip is the PCI device 0x18 plus its number.
+ */
+static bool offer_amd(struct state *state, const struct fg_chip *chip)
+{
+    const char *device = strrchr(chip->slot, ':');
+    const long place = device ? strtol(device + 1, NULL, 16) : 0;
+    const int node = place >= 0x18 && place <= 0x1f ? (int)place - 0x18 : FG_NOWHERE;
+
     state->by_node = true;
-    offer(state, PACKAGE, chip->folder, chosen, node >= 0 && node < FG_PACKAGE_LIMIT ? (int)node : 0);
+    return offer_labelled(state, chip, "Tdie", node) || offer_others(state, chip, "temp2_input", "Tc[tc]*", node) ||
+           offer_others(state, chip, "temp1_input", "Tc[tc]*", node) || offer_labelled(state, chip, "Tctl", node);
 }
 
 static enum rank rank_of_zone(const char *type)
@@ -89,16 +123,13 @@ static enum rank rank_of_zone(const char *type)
 static void visit_chip(void *context, const struct fg_chip *chip)
 {
     struct state *state = context;
-    const bool is_intel = !strcmp(chip->name, "coretemp");
-    struct fg_names files = {0};
 
-    if (is_intel || fg_has_word("k10temp zenpower", ' ', chip->name)) {
-        fg_names_read(&files, state->scope, "temp*_input", "%s", chip->folder);
-        (is_intel ? offer_intel : offer_amd)(state, chip, &files);
-    } else if (rank_of_zone(chip->name) != NONE) {
+    if (!strcmp(chip->name, "coretemp"))
+        state->chips += offer_intel(state, chip);
+    else if (fg_has_word("k10temp zenpower", ' ', chip->name))
+        state->chips += offer_amd(state, chip);
+    else if (rank_of_zone(chip->name) != NONE)
         offer(state, rank_of_zone(chip->name), chip->folder, "temp1_input", FG_NOWHERE);
-    }
-    fg_names_finish(&files);
 }
 
 static void visit_zone(void *context, const char *folder, const char *type)
@@ -122,41 +153,60 @@ static int package_of(const struct state *state, const struct fg_probe *probe)
 {
     const int nodes = (int)state->probes.count;
 
-    if (!state->by_node)
-        return probe->number == FG_NOWHERE && state->packages == 1 ? 0 : probe->number;
+    if (state->packages == 1 && (state->by_node || probe->number == FG_NOWHERE))
+        return 0;
+    if (!state->by_node || probe->number == FG_NOWHERE || nodes == 1)
+        return probe->number;
     if (!state->packages || nodes % state->packages || probe->number >= nodes)
-        return nodes == 1 ? probe->number : FG_NOWHERE;
+        return FG_NOWHERE;
     return probe->number / (nodes / state->packages);
 }
 
-/* A package that cannot be read may be the hottest, so the figure for all is then missing. */
+static void survey(struct state *state, const struct fg_scope *scope)
+{
+    fg_probes_finish(&state->probes);
+    state->scope = scope;
+    state->rank = NONE;
+    state->by_node = false;
+    state->chips = 0;
+    fg_chips_visit(scope, visit_chip, state);
+    if (state->rank >= ZONE)
+        fg_zones_visit(scope, visit_zone, state);
+}
+
+/* A sensor that cannot be read may be the hottest, so the figures for its package and for all are then missing. */
 static void read_temperature(void *opaque, const struct fg_scope *scope, struct fg_value *values)
 {
     struct state *state = opaque;
     struct fg_value *hottest = &values[FG_CPU_TEMP_C];
+    bool seen[FG_PACKAGE_LIMIT] = {0};
+    bool all_placed = true;
     struct fg_value one;
 
-    if (fg_survey_is_due(scope, &state->survey_due_ns)) {
-        fg_probes_finish(&state->probes);
-        state->scope = scope;
-        state->rank = NONE;
-        state->by_node = false;
-        fg_chips_visit(scope, visit_chip, state);
-        if (state->rank >= ZONE)
-            fg_zones_visit(scope, visit_zone, state);
-    }
+    if (fg_survey_is_due(scope, &state->survey_due_ns))
+        survey(state, scope);
     state->temps_c.span = 0;
     fg_value_miss(hottest, FG_UNSUPPORTED, "no CPU temperature sensor");
     for (size_t i = 0; i < state->probes.count; i++) {
         struct fg_probe *probe = &state->probes.list[i];
+        const int id = package_of(state, probe);
         fg_sensor_read(&probe->gauge, scope, probe->folder, probe->file, (struct fg_scale)FG_CHIP_MILLIDEGREES, &one);
         if (!i || (fg_value_ok(hottest) && (!fg_value_ok(&one) || one.number > hottest->number)))
             *hottest = one;
-        if (fg_value_ok(&one) && package_of(state, probe) != FG_NOWHERE) {
-            float *package = fg_by_package_at(&state->temps_c, (unsigned)package_of(state, probe));
-            *package = isnan(*package) ? (float)one.number : FG_MAX(*package, (float)one.number);
-        }
+        all_placed &= id != FG_NOWHERE;
+        if (id == FG_NOWHERE)
+            continue;
+        float *package = fg_by_package_at(&state->temps_c, (unsigned)id);
+        if (!fg_value_ok(&one))
+            *package = NAN;
+        else if (!seen[id] || one.number > *package) /* never true of NaN */
+            *package = (float)one.number;
+        seen[id] = true;
     }
+    if (!all_placed)
+        state->temps_c.span = 0;
+    if (state->packages && state->chips % state->packages) /* each has as many as the others */
+        fg_value_miss(hottest, FG_UNSUPPORTED, "a package lacks a temperature sensor");
 }
 
 static void report_temperature(void *opaque, struct fg_snapshot *snapshot)

@@ -22,8 +22,10 @@ struct fg_topology {
     unsigned cores, packages, l3_groups;
     unsigned numa_nodes; /* with those that have no CPU */
     unsigned kinds;      /* of core */
-    char kind_names[FG_KIND_LIMIT]
-                   [FG_KIND_NAME_SIZE];   /* "P" and "E", or "big" and "little"; empty if there is one kind */
+
+    /* "P" and "E", or "big" and "little"; empty if there is one kind. */
+    char kind_names[FG_KIND_LIMIT][FG_KIND_NAME_SIZE];
+
     struct fg_place places[FG_CPU_LIMIT]; /* by CPU id */
 };
 

@@ -1,5 +1,6 @@
 #include "collector/cpu/usable.h"
 
+#include "collector/gauge.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
@@ -11,17 +12,22 @@
 /* For trees with no list: a CPU is online unless its own file says 0. CPUs that cannot go offline have no file. */
 static int online_by_folder(const struct fg_scope *scope, struct fg_cpu_set *online)
 {
-    struct fg_file file = {0};
     DIR *folder = fg_open_folder(scope, FG_CPU_FOLDER);
+    bool sound = true;
+
     if (!folder)
         return -errno;
-
     *online = (struct fg_cpu_set){0};
-    for (int id; (id = fg_next_numbered(folder, "cpu")) >= 0;)
-        if (id < FG_CPU_LIMIT && (fg_file_read(&file, scope, FG_CPU_FOLDER "/cpu%d/online", id) || *file.text != '0'))
+    for (int id; (id = fg_next_numbered(folder, "cpu")) >= 0;) {
+        int64_t state = 1;
+        const int error = fg_read_number(NULL, scope, &state, FG_CPU_FOLDER "/cpu%d/online", id);
+        sound &= (!error || error == -ENOENT) && (state == 0 || state == 1) && id < FG_CPU_LIMIT;
+        if (sound && state)
             fg_cpu_set_add(online, (unsigned)id);
+    }
     closedir(folder);
-    fg_file_finish(&file);
+    if (!sound)
+        return -EBADMSG;
     return fg_cpu_set_span(online) ? 0 : -ENOENT;
 }
 
@@ -68,21 +74,24 @@ int fg_affinity_read(const struct fg_scope *scope, struct fg_file *file, pid_t t
     return error ? error : -ENOENT;
 }
 
-/* One group's CPUs. -ENOENT if it has no say. `is_final` if they are what is left after its ancestors' limits. */
-static int group_cpus(struct fg_file *file, const struct fg_scope *scope, const char *folder, struct fg_cpu_set *set,
-                      bool *is_final)
+/*
+ * One group's CPUs. -ENOENT if it has no say. `is_final` if they are what is left after its ancestors' limits. In v1
+ * the configured CPUs bind, and the effective ones should repeat them; where they do not, we go with hwloc.
+ */
+static int group_cpus(struct fg_file *file, const struct fg_scope *scope, const struct fg_cgroup *group,
+                      struct fg_cpu_set *set, bool *is_final)
 {
-    enum { EFFECTIVE_NAMES = 3 };
-    /* Of v2, of v1, and of v1 mounted with noprefix. */
-    static const char *const names[] = {"cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus",
-                                        "cpuset.cpus", "cpus"};
+    /* A mount with noprefix has the short names. */
+    static const char *const v1[] = {"cpuset.cpus", "cpus", "cpuset.effective_cpus", "effective_cpus", NULL};
+    static const char *const v2[] = {
+        "cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus", "cpuset.cpus", "cpus", NULL};
     int error = -ENOENT;
 
-    for (size_t i = 0; i < FG_COUNT(names) && error == -ENOENT; i++) {
-        error = fg_file_read(file, scope, "%s/%s", folder, names[i]);
+    for (const char *const *name = group->has_v2_cpusets ? v2 : v1; *name && error == -ENOENT; name++) {
+        error = fg_file_read(file, scope, "%s/%s", group->folder, *name);
         if (!error && *file->text == '\n') /* the group inherits its CPUs */
             error = -ENOENT;
-        *is_final = !error && i < EFFECTIVE_NAMES;
+        *is_final = !error && strstr(*name, "effective");
     }
     return error ? error : fg_cpu_set_parse_list(set, file->text);
 }
@@ -93,13 +102,14 @@ static int read_cpuset(struct fg_usable *usable, const struct fg_scope *scope, s
     struct fg_cgroup group;
     struct fg_cpu_set limit;
     bool is_final = false;
-    int result = -ENOENT;
+    int result = fg_cgroup_find(&usable->groups, scope, "cpuset", &group);
 
-    if (fg_cgroup_find(&usable->groups, scope, "cpuset", &group))
-        return -ENOENT;
+    if (result)
+        return result;
+    result = -ENOENT;
     memset(cpuset, 0xff, sizeof *cpuset);
     do {
-        const int error = group_cpus(&usable->file, scope, group.folder, &limit, &is_final);
+        const int error = group_cpus(&usable->file, scope, &group, &limit, &is_final);
         if (error && error != -ENOENT)
             return error;
         if (!error) {

@@ -19,7 +19,9 @@ static void put_unescaped(FILE *out, const char *field)
     fputc(0, out);
 }
 
-/* mountinfo: "id parent device ROOT FOLDER flags [tags] - TYPE source OPTIONS". mounts: "source FOLDER TYPE OPTIONS".
+/*
+ * mountinfo: "id parent device ROOT FOLDER flags [tags] - TYPE source OPTIONS".
+ * mounts: "source FOLDER TYPE OPTIONS".
  */
 static bool split_line(char *line, bool is_info, struct fg_mount *mount)
 {
@@ -109,6 +111,8 @@ static int read_path(struct fg_cgroups *groups, const struct fg_scope *scope, co
     const int error = fg_file_read(&groups->file, scope, "%s", name);
     if (error)
         return error;
+    if (*groups->file.text && !strstr(groups->file.text, ":/"))
+        return -EBADMSG;
     *path = path_in(groups->file.text, controller, is_v2);
     return *path && **path == '/' ? 0 : -ENOENT;
 }
@@ -122,14 +126,42 @@ static bool place_under(const struct fg_mount *mount, const char *path, struct f
         fg_has_word(path + skipped, '/', ".."))
         return false;
     group->mount_length = strlen(mount->folder);
+    group->has_v2_cpusets = group->is_v2 || fg_has_word(mount->options, ',', "cpuset_v2_mode");
     return fg_format(group->folder, sizeof group->folder, "%s%s", mount->folder,
                      strcmp(path, "/") ? path + skipped : "");
+}
+
+/* Whether one of the mounts from `at` on lies over this one. */
+static bool is_covered(const struct fg_cgroups *groups, size_t at, const struct fg_mount *mount)
+{
+    for (struct fg_mount later; fg_cgroups_next_mount(groups, &at, &later);)
+        if (!strcmp(later.folder, mount->folder))
+            return true;
+    return false;
+}
+
+/* Of the mounts that show the group, the one that shows most of its ancestors. */
+static int choose_mount(const struct fg_cgroups *groups, const char *controller, const char *path,
+                        struct fg_cgroup *group)
+{
+    struct fg_cgroup tried = {.is_v2 = group->is_v2};
+    size_t shortest = SIZE_MAX;
+    struct fg_mount mount;
+
+    for (size_t at = 0; fg_cgroups_next_mount(groups, &at, &mount);) {
+        if (!(group->is_v2 ? !strcmp(mount.type, "cgroup2") : has_in_v1(&mount, controller)) ||
+            strlen(mount.root) >= shortest || !place_under(&mount, path, &tried) || is_covered(groups, at, &mount))
+            continue;
+        shortest = strlen(mount.root);
+        *group = tried;
+    }
+    return shortest == SIZE_MAX ? -ENOENT : 0;
 }
 
 int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller,
                    struct fg_cgroup *group)
 {
-    const char *path = NULL;
+    const char *path = "";
     struct fg_mount mount;
 
     if (fg_survey_is_due(scope, &groups->survey_due_ns))
@@ -138,11 +170,7 @@ int fg_cgroup_find(struct fg_cgroups *groups, const struct fg_scope *scope, cons
     for (size_t at = 0; fg_cgroups_next_mount(groups, &at, &mount);)
         group->is_v2 &= !has_in_v1(&mount, controller);
     const int error = groups->mounts_size ? read_path(groups, scope, controller, group->is_v2, &path) : -ENOENT;
-    for (size_t at = 0; !error && fg_cgroups_next_mount(groups, &at, &mount);)
-        if ((group->is_v2 ? !strcmp(mount.type, "cgroup2") : has_in_v1(&mount, controller)) &&
-            place_under(&mount, path, group))
-            return 0;
-    return error ? error : -ENOENT;
+    return error ? error : choose_mount(groups, controller, path, group);
 }
 
 bool fg_cgroup_go_up(struct fg_cgroup *group)

@@ -1,5 +1,4 @@
-/* Finds a process's cgroup for one controller, in v1 or v2, wherever that is mounted. Reads files; one thread at a
- * time. */
+/* Finds a process's cgroup for a controller, in v1 or v2, wherever mounted. Reads files; one thread at a time. */
 #pragma once
 
 #include "collector/root.h"
@@ -22,6 +21,7 @@ struct fg_mount {
 
 struct fg_cgroup {
     bool is_v2;
+    bool has_v2_cpusets;   /* as a v1 mount can too */
     size_t mount_length;   /* the part of `folder` that is the mount's */
     char folder[PATH_MAX]; /* under the root */
 };

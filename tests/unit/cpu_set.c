@@ -28,6 +28,17 @@ static void bad_lists_are_refused(void **state)
         assert_int_equal(fg_cpu_set_parse_list(&set, bad[i]), -EBADMSG);
 }
 
+static void a_masks_words_have_32_bits(void **state)
+{
+    struct fg_cpu_set set;
+
+    assert_int_equal(fg_cpu_set_parse_mask(&set, "1,0,3\n"), 0);
+    assert_true(fg_cpu_set_format(&set, text, sizeof text));
+    assert_string_equal(text, "0-1,64");
+    assert_int_equal(fg_cpu_set_parse_mask(&set, "1,,3\n"), -EBADMSG);
+    assert_int_equal(fg_cpu_set_parse_mask(&set, "00000000\n"), -EBADMSG);
+}
+
 static void any_set_survives_formatting(void **state)
 {
     for (int round = 0; round < 200; round++) {
@@ -38,6 +49,15 @@ static void any_set_survives_formatting(void **state)
             fg_cpu_set_add(&set, random_below(span));
         assert_true(fg_cpu_set_format(&set, text, sizeof text));
         assert_int_equal(fg_cpu_set_parse_list(&parsed, text), 0);
+        assert_memory_equal(&set, &parsed, sizeof set);
+
+        for (size_t word = (span + 31) / 32, length = 0; word-- > 0; length += 9) {
+            unsigned bits = 0;
+            for (unsigned bit = 0; bit < 32; bit++)
+                bits |= (unsigned)fg_cpu_set_has(&set, (unsigned)word * 32 + bit) << bit;
+            fg_format(text + length, sizeof text - length, "%08x%c", bits, word ? ',' : '\n');
+        }
+        assert_int_equal(fg_cpu_set_parse_mask(&parsed, text), 0);
         assert_memory_equal(&set, &parsed, sizeof set);
     }
 }
@@ -58,6 +78,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_and_masks_agree),
         cmocka_unit_test(bad_lists_are_refused),
+        cmocka_unit_test(a_masks_words_have_32_bits),
         cmocka_unit_test(any_set_survives_formatting),
         cmocka_unit_test(damaged_text_gives_an_error_or_some_cpus),
     };

@@ -1,8 +1,11 @@
 #include "collector/cpu/usable.h"
+#include "collector/gauge.h"
 #include "collector/source.h"
 #include "collector/text.h"
 #include "tests/unit/support.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +78,17 @@ static void iowait_may_step_back(void **state)
 {
     sample_cpus("0\n", "cpu0 0 0 0 100 50 0 0 0 0 0\n", "cpu0 10 0 0 100 45 0 0 0 0 0\n");
     assert_value(FG_CPU_LOAD_PCT, 100);
+}
+
+static void any_other_column_that_steps_back_is_no_load(void **state)
+{
+    static const char *const seconds[] = {"cpu0 60 0 0 9 0 0 0 20\n", "cpu0 60 0 0 900 0 0 0 19\n",
+                                          "cpu0 49 0 0 900 0 0 0 30\n", "cpu0 60 0 0 900 0 0 0 20\ncpu0 70 0 0 900\n"};
+
+    for (size_t i = 0; i < FG_COUNT(seconds); i++) {
+        sample_cpus("0\n", "cpu0 50 0 0 800 0 0 0 20\n", seconds[i]);
+        assert_false(fg_value_ok(&values[FG_CPU_LOAD_PCT]) || snapshot.cpus[0].has_load);
+    }
 }
 
 static void a_cpu_that_just_came_online_has_no_load_yet(void **state)
@@ -176,12 +190,46 @@ static void damaged_files_give_no_impossible_number(void **state)
     }
 }
 
+static void a_number_is_read_whole_or_not_at_all(void **state)
+{
+    for (int round = 0; round < 1000; round++) {
+        char text[] = "-123456789012345678\n";
+        int64_t number = 0;
+        char *end;
+        mutate(text);
+        scratch_write("/number", text);
+        const int error = fg_read_number(NULL, &(struct fg_scope){.root = scratch}, &number, "/number");
+        errno = 0;
+        const long long expected = strtoll(text, &end, 10);
+        const bool whole = end > text && !errno && !end[strspn(end, " \t\n")];
+        if (error)
+            assert_true(error == -EBADMSG && (!whole || isspace(*text)));
+        else
+            assert_true(whole && number == expected);
+    }
+}
+
+static void a_line_is_printable_and_trimmed(void **state)
+{
+    for (int round = 0; round < 500; round++) {
+        char text[] = " Package id 0 \r\nmore\n";
+        char line[32];
+        mutate(text);
+        scratch_write("/line", text);
+        const int error = fg_read_line(NULL, &(struct fg_scope){.root = scratch}, line, sizeof line, "/line");
+        assert_int_equal(error, *line ? 0 : -EBADMSG);
+        assert_null(strpbrk(line, "\t\r\n"));
+        assert_true(error || (*line != ' ' && line[strlen(line) - 1] != ' '));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(load_goes_by_id_and_counts_guests_once),
         scratch_test(a_first_sample_or_a_standstill_is_no_load),
         scratch_test(iowait_may_step_back),
+        scratch_test(any_other_column_that_steps_back_is_no_load),
         scratch_test(a_cpu_that_just_came_online_has_no_load_yet),
         scratch_test(renumbered_cpus_are_not_joined_by_id),
         scratch_test(without_sys_the_online_cpus_are_those_of_proc),
@@ -191,6 +239,8 @@ int main(void)
         scratch_test(resident_memory_is_in_pages),
         scratch_test(missing_files_and_pipes_give_a_reason),
         scratch_test(damaged_files_give_no_impossible_number),
+        scratch_test(a_number_is_read_whole_or_not_at_all),
+        scratch_test(a_line_is_printable_and_trimmed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
