@@ -35,8 +35,10 @@ unsigned fg_cpu_set_span(const struct fg_cpu_set *set);
 /* The lowest id from `id` on; FG_CPU_LIMIT if there is none. */
 unsigned fg_cpu_set_next(const struct fg_cpu_set *set, unsigned id);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `id` is declared */
 #define FG_EACH_CPU(id, set)                                                                                           \
     for (unsigned id = fg_cpu_set_next(set, 0); (id) < FG_CPU_LIMIT; (id) = fg_cpu_set_next(set, (id) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 bool fg_cpu_set_contains(const struct fg_cpu_set *set, const struct fg_cpu_set *part);
 void fg_cpu_set_intersect(struct fg_cpu_set *set, const struct fg_cpu_set *other);

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -37,10 +38,24 @@ def groups(cpu, key):
     return {frozenset(each["id"] for each in cpu["each"] if each[key] == value) for value in known}
 
 
+@pytest.fixture(scope="module")
+def replays(tmp_path_factory):
+    """Each capture's root and CPUs to come. A snapshot mostly waits, so two are taken at a time."""
+    folder = tmp_path_factory.mktemp("machines")
+
+    def replay(name):
+        run("tar", "-xf", MACHINES / f"{name}.tar.xz", cwd=folder)
+        return folder / name, snapshot("--root", folder / name)["cpu"]
+
+    names = [param.id for param in captures("machines")]
+    with ThreadPoolExecutor(2) as pool:
+        yield {name: pool.submit(replay, name) for name in names}
+    shutil.rmtree(folder)
+
+
 @pytest.mark.parametrize("machine", captures("machines"))
-def test_captured_machines(machine):
-    run("tar", "-xf", MACHINES / f"{machine['name']}.tar.xz")
-    cpu = snapshot("--root", machine["name"])["cpu"]
+def test_captured_machines(machine, replays):
+    root, cpu = replays[machine["name"]].result()
     columns = {"online": "online_list", "allowed": "allowed_list", "threads": "online_count", "kinds": "cpu_kinds"}
     for key in [*columns, "cores", "packages", "numa_nodes"]:
         assert str(cpu[key]) == machine[columns.get(key, key)], key
@@ -54,7 +69,7 @@ def test_captured_machines(machine):
     nodes = {each["node"] for each in cpu["each"]} - {None}
     assert nodes <= ids(details["node_ids"]) and bool(nodes) == bool(details["node_ids"])
     for each in cpu["each"]:
-        listed = Path(machine["name"], f"sys/devices/system/node/node{each['node']}/cpulist")
+        listed = root / f"sys/devices/system/node/node{each['node']}/cpulist"
         assert not listed.exists() or each["id"] in ids(listed.read_text().splitlines()[0])
     names = ["LP-E", "E", "P", "little", "mid", "big"]
     kinds = [{each["id"] for each in cpu["each"] if each["kind"] == name} for name in names]
