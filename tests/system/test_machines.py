@@ -15,6 +15,7 @@ from helpers import run, snapshot, wait_for
 from rig import FRAMEGLASS, SHARED, started
 
 MACHINES = SHARED / "data/machines"
+UNREAD = "cpuidle power hotplug thermal_throttle cache/index*/[!lst]* cache/index*/size"
 SPIN = ["sh", "-c", "while :; do :; done"]
 CPUS = os.sched_getaffinity(0)
 LAST_CPU = max(CPUS)
@@ -42,9 +43,11 @@ def groups(cpu, key):
 def replays(tmp_path_factory):
     """Each capture's root and CPUs to come. A snapshot mostly waits, so two are taken at a time."""
     folder = tmp_path_factory.mktemp("machines")
+    # Many files, which would take longer to write and remove than the tests take.
+    unread = [f"--exclude=*/cpu[0-9]*/{name}" for name in UNREAD.split()]
 
     def replay(name):
-        run("tar", "-xf", MACHINES / f"{name}.tar.xz", cwd=folder)
+        run("tar", "-xf", MACHINES / f"{name}.tar.xz", *unread, cwd=folder)
         return folder / name, snapshot("--root", folder / name)["cpu"]
 
     names = [param.id for param in captures("machines")]
