@@ -27,17 +27,24 @@ static bool has_its_name(const struct fg_gpu *gpu, const struct fg_graphics *gra
     return length && !strncmp(graphics->device, gpu->told_name, length) && strchr("/", graphics->device[length]);
 }
 
+/* NVIDIA's driver has no fdinfo, but NVML may list the process with its memory. */
+static double weight_of(const struct fg_gpu *gpu)
+{
+    const struct fg_value *memory = fg_gpu_reading(gpu, FG_GAME_VRAM_MIB);
+    return !strcmp(gpu->identity.driver, "nvidia") && fg_value_ok(memory) ? 1 + memory->number : gpu->use.game_weight;
+}
+
 static double score_for_game(const struct fg_gpu *gpu, const struct fg_graphics *graphics)
 {
-    return fg_gpu_may_be(&gpu->identity, graphics) ? 1 + gpu->use.game_weight + has_its_name(gpu, graphics) : 0;
+    return fg_gpu_may_be(&gpu->identity, graphics) ? 1 + weight_of(gpu) + has_its_name(gpu, graphics) : 0;
 }
 
 static double score_for_system(const struct fg_gpu *gpu)
 {
     const struct fg_value *memory = fg_gpu_reading(gpu, FG_VRAM_TOTAL_MIB);
 
-    if (gpu->use.game_weight > 0)
-        return 1e9 + gpu->use.game_weight;
+    if (weight_of(gpu) > 0)
+        return 1e9 + weight_of(gpu);
     return memory->status == FG_ASLEEP ? 1 : 2 + memory->number;
 }
 

@@ -8,23 +8,27 @@
 #include "collector/source.h"
 #include "collector/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define CYCLES_PER_MS 19200 /* xe's usual clock; good enough to tell which GPU a game uses most */
+
 struct known {
     unsigned gpu;
+    int64_t ns; /* when it was read, which can take long */
     struct fg_client client;
 };
 
 struct clients {
     struct known *list;
     size_t count;
-    int64_t ns;
 };
 
 /* A load for each name of engine, added up over clients. */
 struct loads {
     bool any_client, any_engine, any_share, any_step;
+    bool has_gap; /* the share of some client's engine is not known, and it may be the busiest */
     unsigned count;
     struct {
         char name[24];
@@ -70,6 +74,7 @@ static void add_share(struct loads *loads, const char *name, double share)
     unsigned i = 0;
 
     loads->any_engine = true;
+    loads->has_gap |= share < 0;
     while (i < loads->count && strcmp(loads->engines[i].name, name) != 0)
         i++;
     if (share < 0 || i == FG_ENGINE_LIMIT)
@@ -82,17 +87,21 @@ static void add_share(struct loads *loads, const char *name, double share)
 }
 
 /* A client that is new to us may be old, so its first reading gives no share. */
-static void add_client(struct tally *tally, const struct known *old, struct fg_client *client, bool is_games,
-                       int64_t period_ns)
+static void add_client(struct tally *tally, const struct known *old, struct known *new, bool is_games)
 {
+    struct fg_client *client = &new->client;
+
     tally->all.any_client = true;
     tally->game.any_client |= is_games;
     for (struct fg_engine *engine = client->engines; engine < client->engines + client->engine_count; engine++) {
-        const double share = old ? fg_engine_share(find_engine(&old->client, engine->name), engine, period_ns) : -1;
+        if (!fg_engine_is_timed(engine))
+            continue;
+        const double share =
+            old ? fg_engine_share(find_engine(&old->client, engine->name), engine, new->ns - old->ns) : -1;
         add_share(&tally->all, engine->name, share);
         if (is_games) {
             add_share(&tally->game, engine->name, share);
-            tally->weight += (double)(engine->has_ns ? engine->busy_ns : engine->cycles) / 1e6;
+            tally->weight += engine->has_ns ? (double)engine->busy_ns / 1e6 : (double)engine->cycles / CYCLES_PER_MS;
         }
     }
     if (is_games && client->has_memory) {
@@ -104,6 +113,12 @@ static void add_client(struct tally *tally, const struct known *old, struct fg_c
 static bool is_on(const struct fg_handle *handle, const struct fg_gpu_identity *gpu)
 {
     return handle->node == (handle->is_render_node ? gpu->render_node : gpu->card);
+}
+
+/* Since the search, its number may have gone to a descriptor of another GPU. */
+static bool is_client_of(const struct fg_client *client, const struct fg_gpu_identity *gpu)
+{
+    return !*client->address || !*gpu->address || !strcmp(client->address, gpu->address);
 }
 
 /* Descriptors that were duplicated, inherited or passed on are one client. The game's come first in the list. */
@@ -120,13 +135,18 @@ static void read_gpu(struct state *state, const struct fg_scope *scope, unsigned
         if (!is_on(handle, &state->gpus[gpu].identity) || (!is_games && fg_gpu_counts_load(&state->gpus[gpu].identity)))
             continue;
         tally->weight = FG_MAX(tally->weight, is_games);
-        if (fg_handle_read(handle, scope, text, sizeof text) < 0 || !fg_fdinfo_parse(text, &known->client) ||
-            find_known(new, gpu, known->client.id))
+        const int length = fg_handle_read(handle, scope, text, sizeof text);
+        if (length < 0 && length != -ENOENT && length != -ESRCH) {
+            tally->all.has_gap = true;
+            tally->game.has_gap |= is_games;
+        }
+        if (length < 0 || !fg_fdinfo_parse(text, &known->client) ||
+            !is_client_of(&known->client, &state->gpus[gpu].identity) || find_known(new, gpu, known->client.id))
             continue;
         known->gpu = gpu;
+        known->ns = fg_now();
         new->count++;
-        add_client(tally, find_known(&state->old, gpu, known->client.id), &known->client, is_games,
-                   new->ns - state->old.ns);
+        add_client(tally, find_known(&state->old, gpu, known->client.id), known, is_games);
     }
 }
 
@@ -147,11 +167,18 @@ static void set_load(struct fg_value *value, const struct loads *loads, const st
         fg_value_set(value, 100 * FG_MIN(busiest, 1));
 }
 
+static void miss_if_partial(struct fg_value *load, const struct loads *loads)
+{
+    if (fg_value_ok(load) && loads->has_gap)
+        fg_value_miss(load, FG_STALE, "a client's engine time is new, unreadable, or has jumped");
+}
+
 static void set_use(struct fg_gpu_use *use, const struct tally *tally, const struct fg_handles *handles,
                     const struct fg_scope *scope)
 {
     set_load(&use->seen_load, &tally->all, scope, "no process that may be looked at has an fdinfo for this GPU");
     set_load(&use->game_load, &tally->game, scope, "the process has no fdinfo for this GPU");
+    miss_if_partial(&use->game_load, &tally->game);
     if (handles->error)
         fg_value_fail(&use->game_load, "the process's descriptors", handles->error);
     if (tally->has_memory)
@@ -161,6 +188,7 @@ static void set_use(struct fg_gpu_use *use, const struct tally *tally, const str
     else
         use->game_vram = use->game_load;
     use->whole_load = use->seen_load;
+    miss_if_partial(&use->whole_load, &tally->all);
     if (scope->inside_game)
         fg_value_miss(&use->whole_load, FG_UNSUPPORTED,
                       "the driver counts no load of the whole GPU; see game_gpu_load_pct");
@@ -186,7 +214,7 @@ static void read_clients(void *opaque, const struct fg_scope *scope, struct fg_v
 
     (void)values; /* fg_derive takes them from each GPU's use */
     fg_handles_update(&state->handles, scope, wants_everyone(state, scope));
-    struct clients new = {calloc(state->handles.count + 1, sizeof *new.list), 0, fg_now()};
+    struct clients new = {calloc(state->handles.count + 1, sizeof *new.list), 0};
     for (unsigned i = 0; i < state->gpu_count; i++) {
         struct watched *gpu = &state->gpus[i];
         struct tally tally = {0};

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define MOST_BYTES (UINT64_C(1) << 60) /* so that no sum wraps to a likely number */
+
 /* The best first: what is resident, the same under amdgpu's older name, and all that is allocated. */
 static const char *const memory_keys[] = {"drm-resident-", "drm-memory-", "drm-total-"};
 
@@ -59,7 +61,8 @@ static void take_memory(struct memory *memory, const char *key, uint64_t number,
             continue;
         const int place = fg_starts_with(region, "vram") || fg_starts_with(region, "local") ? OWN : SHARED;
         memory->seen[i][place] = true;
-        memory->bytes[i][place] += *unit ? number << shift : FG_MIN(number, UINT64_C(1) << 60);
+        const uint64_t bytes = *unit ? number << shift : FG_MIN(number, MOST_BYTES);
+        memory->bytes[i][place] = FG_MIN(memory->bytes[i][place] + bytes, MOST_BYTES);
     }
 }
 
@@ -81,6 +84,7 @@ bool fg_fdinfo_parse(const char *text, struct fg_client *client)
     client->engine_count = 0;
     if (!fg_find_line(text, "drm-driver:") || !fg_find_number(text, "drm-client-id:", &client->id))
         return false;
+    fg_find_text(text, "drm-pdev:", client->address, sizeof client->address);
     for (const char *line = text; *line; line = fg_next_line(line)) {
         const size_t length = strcspn(line, ":\n");
         const char *cursor = line + length + 1;
@@ -100,19 +104,31 @@ bool fg_fdinfo_parse(const char *text, struct fg_client *client)
     return true;
 }
 
+bool fg_engine_is_timed(const struct fg_engine *engine)
+{
+    return engine->has_ns || (engine->has_cycles && engine->total_cycles);
+}
+
 /* Drivers add a job's time when it ends, so one period can get more than its length. Much more is a jump. */
+static double share_of(uint64_t old, uint64_t *new, double whole)
+{
+    const double share = *new >= old ? (double)(*new - old) / whole : -(double)(old - *new) / whole;
+
+    if (share > 8 || share < -1)
+        return -1;
+    *new = FG_MAX(*new, old);
+    return FG_CLAMP(share, 0, 1);
+}
+
 double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64_t period_ns)
 {
-    double share = -1;
+    const double capacity = (double)new->capacity;
 
-    if (old) {
-        new->busy_ns = FG_MAX(new->busy_ns, old->busy_ns);
-        new->cycles = FG_MAX(new->cycles, old->cycles);
-    }
-    if (new->has_ns && period_ns > 0 && (!old || old->has_ns))
-        share = (double)(new->busy_ns - (old ? old->busy_ns : 0)) / (double)period_ns;
-    else if (new->has_cycles && old && old->has_cycles && old->total_cycles &&new->total_cycles > old->total_cycles)
-        share = (double)(new->cycles - old->cycles) / (double)(new->total_cycles - old->total_cycles);
-    share /= (double)new->capacity;
-    return share > 8 ? -1 : FG_MIN(share, 1);
+    if (!old || !fg_engine_is_timed(old) || old->has_ns != new->has_ns)
+        return -1;
+    if (new->has_ns)
+        return period_ns > 0 ? share_of(old->busy_ns, &new->busy_ns, (double)period_ns * capacity) : -1;
+    if (!new->has_cycles || new->total_cycles <= old->total_cycles)
+        return -1;
+    return share_of(old->cycles, &new->cycles, (double)(new->total_cycles - old->total_cycles) * capacity);
 }

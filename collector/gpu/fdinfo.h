@@ -16,6 +16,7 @@ struct fg_engine {
 
 struct fg_client {
     uint64_t id;
+    char address[16]; /* its GPU's on PCI, or empty */
     bool has_memory;
     uint64_t memory_bytes; /* of the GPU's own, or on a GPU that has none of RAM */
     unsigned engine_count;
@@ -25,9 +26,12 @@ struct fg_client {
 /* False if it is not a DRM client's, or has no id. Lines that cannot be understood are passed over. */
 bool fg_fdinfo_parse(const char *text, struct fg_client *client);
 
+/* Whether it has the counters that a share takes. */
+bool fg_engine_is_timed(const struct fg_engine *engine);
+
 /*
  * The share of an engine that a client used between two readings, from 0 to 1, or a negative number if they do not
- * tell. `old` is NULL if the engine had no line. A counter that has stepped back is raised to its old value, as the
- * kernel asks.
+ * tell. `old` is NULL if the engine had no line. A counter that has stepped back a little is raised to its old
+ * value, as the kernel asks; one that has gone far back has wrapped or been reset, and counts on from there.
  */
 double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64_t period_ns);

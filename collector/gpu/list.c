@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define DRM "/sys/class/drm"
+#define PCI_DEVICES "/sys/bus/pci/devices"
 
 struct state {
     bool may_ask_nvml, has_asked_nvml;
@@ -76,7 +77,7 @@ static void add_cards(const struct fg_scope *scope, struct fg_gpu_identity *gpus
 static bool has_nvidia(const struct fg_gpu_identity *gpus, unsigned count, const char *address)
 {
     for (unsigned i = 0; i < count; i++)
-        if (!strcmp(gpus[i].driver, "nvidia") && (!address || !strcmp(gpus[i].address, address)))
+        if (fg_has_word("nvidia nouveau", ' ', gpus[i].driver) && (!address || !strcmp(gpus[i].address, address)))
             return true;
     return false;
 }
@@ -93,6 +94,29 @@ static void add_nvidia_devices(const struct fg_scope *scope, struct fg_gpu_ident
         *count += !has_nvidia(gpus, *count, addresses.names[i]) && identify(scope, device, &gpus[*count]);
     }
     fg_names_finish(&addresses);
+}
+
+/* Starting NVML can load NVIDIA's kernel driver, which would wake a card that sleeps or is another driver's. */
+static bool must_leave_nvml_alone(const struct fg_scope *scope)
+{
+    struct fg_names addresses = {0};
+    struct fg_gpu_identity card;
+    char device[128];
+    char text[16];
+    bool must = false;
+
+    fg_names_read(&addresses, scope, "*:*", PCI_DEVICES);
+    for (size_t i = 0; i < addresses.count && !must; i++) {
+        fg_format(device, sizeof device, PCI_DEVICES "/%s", addresses.names[i]);
+        const bool has_driver = identify(scope, device, &card);
+        if (card.vendor_id != FG_VENDOR_NVIDIA || fg_read_line(NULL, scope, text, sizeof text, "%s/class", device) ||
+            !fg_starts_with(text, "0x03"))
+            continue;
+        fg_read_line(NULL, scope, text, sizeof text, "%s/power/runtime_status", device);
+        must = !strcmp(text, "suspended") || (has_driver && strcmp(card.driver, "nvidia") != 0);
+    }
+    fg_names_finish(&addresses);
+    return must;
 }
 
 static void ask_nvml(void *opaque)
@@ -121,7 +145,7 @@ static void read_list(void *opaque, const struct fg_scope *scope, struct fg_valu
     add_nvidia_devices(scope, found, &count);
     /* Some virtual machines and sandboxes show nothing of a GPU in /sys. */
     if (!scope->root && state->may_ask_nvml && !has_nvidia(found, count, NULL)) {
-        if (!state->has_asked_nvml)
+        if (!state->has_asked_nvml && !must_leave_nvml_alone(scope))
             fg_nvml_run(scope, ask_nvml, state);
         state->has_asked_nvml = true;
         for (unsigned i = 0; i < state->nvml_count && count < FG_GPU_LIMIT; i++)

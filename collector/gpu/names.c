@@ -3,7 +3,6 @@
 #include "collector/frames/graphics.h"
 #include "collector/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* A vendor's line is "ID  NAME", and its devices follow as a tab and "ID  NAME". */
@@ -41,26 +40,36 @@ static const char *vendor_name(uint32_t id)
     }
 }
 
+void fg_gpu_name_from(struct fg_gpu_identity *identity, FILE *list)
+{
+    const char *vendor = vendor_name(identity->vendor_id) ? vendor_name(identity->vendor_id) : identity->driver;
+    char listed[sizeof identity->name] = "";
+    char name[sizeof identity->name];
+
+    if (list)
+        search_list(list, identity, listed, sizeof listed);
+    /* The name in brackets is the one on the box. */
+    char *product = strchr(listed, '[') ? strchr(listed, '[') + 1 : listed;
+    product[strcspn(product, "]")] = 0;
+    if (*product && fg_starts_with(product, vendor))
+        fg_format(name, sizeof name, "%s", product);
+    else if (*product)
+        fg_format(name, sizeof name, "%s %s", vendor, product);
+    else if (identity->device_id)
+        fg_format(name, sizeof name, "%s %04x:%04x", vendor, identity->vendor_id, identity->device_id);
+    else
+        fg_format(name, sizeof name, "%s", vendor);
+    fg_format(identity->name, sizeof identity->name, "%s", name);
+}
+
 void fg_gpu_find_name(struct fg_gpu_identity *identity, bool search)
 {
     static const char *const lists[] = {"/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids"};
-    const char *vendor = vendor_name(identity->vendor_id) ? vendor_name(identity->vendor_id) : identity->driver;
-    char listed[sizeof identity->name] = "";
     FILE *list = NULL;
 
     for (size_t i = 0; i < FG_COUNT(lists) && search && identity->device_id && !list; i++)
         list = fopen(lists[i], "re");
-    if (list) {
-        search_list(list, identity, listed, sizeof listed);
+    fg_gpu_name_from(identity, list);
+    if (list)
         fclose(list);
-    }
-    /* The name in brackets is the one on the box. */
-    const char *product = strchr(listed, '[') ? strchr(listed, '[') + 1 : listed;
-    if (*product)
-        fg_format(identity->name, sizeof identity->name, "%s %.*s", vendor, (int)strcspn(product, "]"), product);
-    else if (identity->device_id)
-        fg_format(identity->name, sizeof identity->name, "%s %04x:%04x", vendor, identity->vendor_id,
-                  identity->device_id);
-    else
-        fg_format(identity->name, sizeof identity->name, "%s", vendor);
 }

@@ -3,5 +3,10 @@
 
 #include "collector/gpu/gpu.h"
 
+#include <stdio.h>
+
 /* Without `search`, or where the list does not have it, the name is made of its vendor and ids, or its driver. */
 void fg_gpu_find_name(struct fg_gpu_identity *identity, bool search);
+
+/* The same from an open list, which may be NULL. */
+void fg_gpu_name_from(struct fg_gpu_identity *identity, FILE *list);

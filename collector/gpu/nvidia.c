@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #define RETRY_AFTER_NS (30 * FG_SECOND)
+#define LONGEST_TURN_NS (600 * FG_MS)   /* with reads further apart than a game's, queries wait fewer of them */
+#define SAMPLES_APART_NS (1200 * FG_MS) /* NVML samples the processes once a second or more often */
 
 enum { SECOND_VERSION = 2 << 24, PROCESS_LIMIT = 4096 };
 enum { POWER_REASONS = 0x4 | 0x80, HEAT_REASONS = 0x20 | 0x40, HARDWARE_SLOWDOWN = 0x8 };
@@ -19,6 +21,8 @@ struct session {
     int64_t retry_ns;
     unsigned reads;
     uint64_t last_sample_us;
+    int64_t sampled_ns; /* when NVML last had new samples */
+    int64_t asked_ns[16];
     int results[16];                             /* of each query's latest call */
     struct fg_value values[FG_GPU_METRIC_COUNT]; /* they stand until their query is made again */
 };
@@ -140,6 +144,12 @@ static int get_process_load(struct fg_gpu_reader *reader, const struct query *qu
     if (!samples)
         return FG_NVML_NO_FUNCTION;
     const int result = get(handle_of(reader), samples, &count, session->last_sample_us);
+    if (result != FG_NVML_NOT_FOUND)
+        session->sampled_ns = fg_now();
+    if (result == FG_NVML_NOT_FOUND && fg_value_ok(value) && fg_now() - session->sampled_ns < SAMPLES_APART_NS) {
+        free(samples);
+        return 0; /* it is too soon to tell that the process has gone idle */
+    }
     *value = *memory;
     value->number = 0;
     for (unsigned i = 0; !result && i < FG_MIN(count, PROCESS_LIMIT); i++) {
@@ -194,12 +204,15 @@ static void make_query(struct fg_gpu_reader *reader, struct session *session, si
     struct fg_value *values = &session->values[(int)query->metric - FG_FIRST_GPU_METRIC];
     const int last = session->results[index];
     const bool is_refused = last == FG_NVML_UNSUPPORTED || last == FG_NVML_DENIED || last == FG_NVML_NO_FUNCTION;
+    const bool is_due = !session->reads || (session->reads + index) % query->every == 0 ||
+                        fg_now() - session->asked_ns[index] > query->every * LONGEST_TURN_NS;
 
     if (fg_metric_is_of_game(query->metric) &&
         !(reader->may_disturb && (reader->scope->pid || reader->scope->inside_game))) {
         fg_value_miss(values, FG_UNSUPPORTED,
                       "asking NVML can make a game stutter; see the setting nvidia_per_process");
-    } else if (!is_refused && (!session->reads || last || (session->reads + index) % query->every == 0)) {
+    } else if (!is_refused && is_due) {
+        session->asked_ns[index] = fg_now();
         session->results[index] = query->make(reader, query, values);
         for (unsigned i = 0; i < query->count && session->results[index]; i++)
             fg_nvml_fail(&values[i], session->results[index]);
@@ -225,6 +238,9 @@ static void ask(void *opaque)
     for (size_t i = 0; i < FG_COUNT(queries); i++)
         make_query(reader, session, i);
     session->reads++;
+    for (size_t i = 0; i < FG_COUNT(queries); i++)
+        if (session->results[i] == FG_NVML_NOT_OPEN) /* our count is gone, so there is nothing to close */
+            *session = (struct session){0};
 }
 
 static void read_nvidia(struct fg_gpu_reader *reader)

@@ -4,27 +4,37 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 static void *library;
+static atomic_bool is_loaded; /* or has failed to */
 
 static void load(void)
 {
     library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
 }
 
+static void load_once(void *unused)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    (void)unused;
+    pthread_once(&once, load);
+    is_loaded = true;
+}
+
+/* Loading is an errand of its own, which a game's fork and exit can wait for without waiting for the GPU. */
 bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argument)
 {
     if (scope->errand)
-        return scope->errand(run, argument);
+        return (is_loaded || scope->errand(load_once, NULL)) && scope->errand(run, argument);
+    load_once(NULL);
     run(argument);
     return true;
 }
 
 void *fg_nvml_function(const char *name)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, load);
     return library ? dlsym(library, name) : NULL;
 }
 
@@ -45,6 +55,7 @@ void fg_nvml_close(void)
 void fg_nvml_fail(struct fg_value *value, int result)
 {
     static const struct fg_value meanings[] = {
+        [FG_NVML_NOT_OPEN] = {0, FG_STALE, "something else in the process has shut NVML down"},
         [FG_NVML_UNSUPPORTED] = {0, FG_UNSUPPORTED, "NVML does not have it for this GPU"},
         [FG_NVML_DENIED] = {0, FG_DENIED, "NVML denies it to this user"},
         [FG_NVML_NOT_FOUND] = {0, FG_UNSUPPORTED, "NVML does not have this GPU"},

@@ -6,6 +6,7 @@
 
 /* Its results. */
 enum {
+    FG_NVML_NOT_OPEN = 1,
     FG_NVML_UNSUPPORTED = 3,
     FG_NVML_DENIED = 4,
     FG_NVML_NOT_FOUND = 6,

@@ -32,7 +32,7 @@ bool fg_gpu_is_asleep(const struct fg_scope *scope, const struct fg_gpu_identity
     char status[16];
 
     read_power_file(scope, identity, "runtime_status", status, sizeof status);
-    return fg_has_word("suspended suspending resuming", ' ', status);
+    return fg_has_word("suspended suspending resuming error", ' ', status);
 }
 
 static bool drives_a_display(const struct fg_scope *scope, int card)
@@ -52,6 +52,9 @@ int64_t fg_gpu_time_to_sleep(const struct fg_scope *scope, const struct fg_gpu_i
     char word[24];
     uint64_t delay_ms;
 
+    read_power_file(scope, identity, "runtime_status", word, sizeof word);
+    if (!strcmp(word, "unsupported"))
+        return 0;
     read_power_file(scope, identity, "control", word, sizeof word);
     if (strcmp(word, "auto") != 0 || drives_a_display(scope, identity->card))
         return 0;

@@ -18,8 +18,9 @@ struct state {
     /* Set before each read. */
     unsigned index;
     struct fg_gpu_identity wanted;
-    bool in_use; /* by the game, or by a client that has been seen */
-    bool naps;   /* it is the game's, and on an SoC, where it sleeps between frames */
+    bool in_use;         /* by the game, or by a client that has been seen */
+    bool naps;           /* it is the game's, and on an SoC, where it sleeps between frames */
+    bool awaits_clients; /* what they do is not known yet */
     bool may_disturb;
 
     const struct fg_gpu_driver *driver;
@@ -123,7 +124,8 @@ static void read_gpu(void *opaque, const struct fg_scope *scope, struct fg_value
             fg_gpu_miss(gpu, FG_ASLEEP, "the GPU is idle, and is left alone so that it can sleep");
     } else {
         read_sensors(state);
-        const bool may_rest = ++state->reads > 1 && !state->in_use && is_idle(gpu);
+        /* xe's clients are read only from the next sample on, twice, and what they tell is seen one later still. */
+        const bool may_rest = ++state->reads > (state->awaits_clients ? 3 : 1) && !state->in_use && is_idle(gpu);
         const int64_t rest_ns = may_rest ? fg_gpu_time_to_sleep(scope, &gpu->identity) : 0;
         state->read_ns = now;
         state->rest_until_ns = now + rest_ns;
@@ -143,6 +145,8 @@ static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *sn
     state->index = job;
     state->wanted = gpu->identity;
     state->may_disturb = wish->may_disturb;
+    state->awaits_clients = !fg_gpu_counts_load(&gpu->identity) &&
+                            (gpu->use.seen_load.status == FG_STALE || gpu->use.seen_load.status == FG_ASLEEP);
     state->naps = is_games && wish->presenting && !*gpu->identity.address;
     state->in_use =
         (is_games && wish->presenting) || (fg_value_ok(&gpu->use.seen_load) && gpu->use.seen_load.number >= 1);

@@ -3,6 +3,7 @@
 #include "collector/clock.h"
 #include "collector/thread.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #define PATIENCE_NS (500 * FG_MS)
@@ -23,24 +24,37 @@ void fg_errands_init(struct fg_link *link)
 
 void fg_errands_finish(void)
 {
+    static atomic_bool gave_up;
     const uint32_t seen = fg_event_count(&done);
 
     stopping = true;
     fg_event_signal(&asked);
-    if (running && getpid() == own_process)
-        fg_event_wait(&done, seen, fg_now() + PATIENCE_NS);
+    if (running && !gave_up && getpid() == own_process)
+        gave_up = !fg_event_wait(&done, seen, fg_now() + PATIENCE_NS);
+}
+
+/* A child forked in the middle of a dlopen could not use the dynamic loader. */
+static void before_fork(void)
+{
+    const int saved_errno = errno;
+
+    if (!stopping && getpid() == own_process)
+        fg_event_reach(&done, 1, fg_now() + PATIENCE_NS);
+    errno = saved_errno;
 }
 
 static void *serve(void *unused)
 {
     fg_thread_enter("fg-vendor");
+    pthread_atfork(before_fork, NULL, NULL);
     for (uint32_t seen = 0; !stopping; seen++) {
+        /* Handlers run newest first, so this comes before any that the library registered as it loaded or started. */
+        if (seen <= 2)
+            atexit(fg_errands_finish);
         fg_event_wait(&asked, seen, FG_NEVER);
         running = true;
         if (!stopping)
             errand(errand_argument);
-        if (!seen) /* handlers run newest first, so this one comes before any that the library has just registered */
-            atexit(fg_errands_finish);
         running = false;
         fg_event_signal(&done);
     }

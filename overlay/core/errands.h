@@ -8,7 +8,8 @@
 
 void fg_errands_init(struct fg_link *link);
 
-/* An fg_errand. One runs at a time. False once the process is exiting. */
+/* An fg_errand. One runs at a time; the first is to load the library, and the second to start it. False once the
+ * process is exiting. */
 bool fg_errands_run(void (*run)(void *), void *argument);
 
 /* Ends the thread, and waits a moment for an errand that is running. Any thread. */
