@@ -32,8 +32,8 @@ struct query {
     enum fg_metric_id metric; /* the first that it sets */
     unsigned count;           /* of those */
     unsigned every;           /* reads */
+    int argument;             /* between the handle and the result; negative if there is none */
     const char *function;
-    int argument; /* between the handle and the result; negative if there is none */
     struct fg_scale scale;
 };
 
@@ -87,7 +87,8 @@ static int get_reasons(struct fg_gpu_reader *reader, const struct query *query, 
     uint64_t reasons = 0;
 
     (void)query;
-    get = get ? get : fg_nvml_function("nvmlDeviceGetCurrentClocksThrottleReasons");
+    if (!get)
+        get = fg_nvml_function("nvmlDeviceGetCurrentClocksThrottleReasons");
     const int result = get ? get(handle_of(reader), &reasons) : FG_NVML_NO_FUNCTION;
     fg_value_set(&values[0], (reasons & POWER_REASONS) != 0);
     fg_value_set(&values[1], (reasons & HEAT_REASONS) != 0);
@@ -164,17 +165,17 @@ static int get_process_load(struct fg_gpu_reader *reader, const struct query *qu
 }
 
 static const struct query queries[] = {
-    {get_number, FG_GPU_LOAD_PCT, 1, 1, "nvmlDeviceGetUtilizationRates", -1, {1, 0, 100}},
-    {get_number, FG_GPU_CLOCK_MHZ, 1, 1, "nvmlDeviceGetClockInfo", 0, FG_MEGAHERTZ},
-    {get_number, FG_GPU_POWER_W, 1, 2, "nvmlDeviceGetPowerUsage", -1, {1000, 0, 3000}},
-    {get_number, FG_GPU_TEMP_C, 1, 2, "nvmlDeviceGetTemperature", 0, {1, 1, 150}},
-    {get_memory, FG_VRAM_USED_MIB, 2, 2, NULL, 0, {0, 0, 0}},
-    {get_reasons, FG_GPU_POWER_THROTTLED, 3, 2, NULL, 0, {0, 0, 0}},
-    {get_number, FG_GPU_MEM_CLOCK_MHZ, 1, 4, "nvmlDeviceGetClockInfo", 2, FG_MEGAHERTZ},
-    {get_number, FG_GPU_FAN_PCT, 1, 4, "nvmlDeviceGetFanSpeed", -1, {1, 0, 200}},
-    {get_number, FG_GPU_POWER_LIMIT_W, 1, 8, "nvmlDeviceGetEnforcedPowerLimit", -1, {1000, 0.5, 3000}},
-    {get_process_memory, FG_GAME_VRAM_MIB, 1, 8, NULL, 0, {0, 0, 0}},
-    {get_process_load, FG_GAME_GPU_LOAD_PCT, 1, 2, NULL, 0, {0, 0, 0}},
+    {get_number, FG_GPU_LOAD_PCT, 1, 1, -1, "nvmlDeviceGetUtilizationRates", {1, 0, 100}},
+    {get_number, FG_GPU_CLOCK_MHZ, 1, 1, 0, "nvmlDeviceGetClockInfo", FG_MEGAHERTZ},
+    {get_number, FG_GPU_POWER_W, 1, 2, -1, "nvmlDeviceGetPowerUsage", {1000, 0, 3000}},
+    {get_number, FG_GPU_TEMP_C, 1, 2, 0, "nvmlDeviceGetTemperature", {1, 1, 150}},
+    {get_memory, FG_VRAM_USED_MIB, 2, 2, 0, NULL, {0, 0, 0}},
+    {get_reasons, FG_GPU_POWER_THROTTLED, 3, 2, 0, NULL, {0, 0, 0}},
+    {get_number, FG_GPU_MEM_CLOCK_MHZ, 1, 4, 2, "nvmlDeviceGetClockInfo", FG_MEGAHERTZ},
+    {get_number, FG_GPU_FAN_PCT, 1, 4, -1, "nvmlDeviceGetFanSpeed", {1, 0, 200}},
+    {get_number, FG_GPU_POWER_LIMIT_W, 1, 8, -1, "nvmlDeviceGetEnforcedPowerLimit", {1000, 0.5, 3000}},
+    {get_process_memory, FG_GAME_VRAM_MIB, 1, 8, 0, NULL, {0, 0, 0}},
+    {get_process_load, FG_GAME_GPU_LOAD_PCT, 1, 2, 0, NULL, {0, 0, 0}},
 };
 
 static int open_session(struct fg_gpu_reader *reader, struct session *session)
