@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* A running thread's time moves at scheduler ticks, and a quota is kept by periods, so a full share can read past 100.
- */
+/* A thread's time moves at scheduler ticks, and a quota is kept by periods, so a full share can read past 100. */
 static void share_of(struct fg_value *share, const struct fg_value *game_pct, const struct fg_value *cpus, double most)
 {
     if (!fg_value_ok(game_pct))
@@ -23,6 +22,9 @@ static void derive_game_loads(struct fg_value *values)
     share_of(&values[FG_GAME_LOAD_PCT], &values[FG_GAME_CPU_PCT], &values[FG_CPU_ONLINE_COUNT], FG_CPU_LIMIT);
     share_of(&values[FG_GAME_ALLOWED_LOAD_PCT], &values[FG_GAME_CPU_PCT], &values[FG_CPU_ALLOWED_COUNT],
              fg_value_ok(quota) ? quota->number / 100 : FG_CPU_LIMIT);
+    if (fg_value_ok(&values[FG_GAME_ALLOWED_LOAD_PCT]) && !fg_value_ok(quota) &&
+        strcmp(quota->reason, FG_REASON_NO_QUOTA) != 0)
+        values[FG_GAME_ALLOWED_LOAD_PCT] = *quota;
 }
 
 /* NVML tells a process's use itself. Any other driver's comes from its clients. */
@@ -55,6 +57,8 @@ static void derive_gpus(struct fg_snapshot *snapshot, const struct fg_scope *sco
     snapshot->main_gpu = fg_gpu_choose(snapshot, wish->graphics, &missing);
     if (!(wish->sources & FG_SOURCE_BIT(GPU)))
         fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_UNSUPPORTED, FG_REASON_UNWANTED);
+    else if (!snapshot->main_gpu && snapshot->gpu_list_is_late)
+        fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_STALE, FG_REASON_SLOW);
     else if (snapshot->main_gpu)
         memcpy(&snapshot->values[FG_FIRST_GPU_METRIC], snapshot->main_gpu->values, sizeof snapshot->main_gpu->values);
     else

@@ -66,7 +66,7 @@ static void *work(void *argument)
     fg_thread_enter("fg-source");
     for (;;) {
         uint32_t seen = fg_event_count(&sampler->queued);
-        int64_t cpu_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        int64_t cpu_ns = fg_thread_spent_ns();
         bool worked = false;
         if (sampler->stopping)
             return NULL;
@@ -77,7 +77,7 @@ static void *work(void *argument)
             job->read_began_ns = fg_now();
             job->source->read(job->state, &sampler->scope, sampler->values);
             job->read_ended_ns = fg_now();
-            job->read_cpu_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns;
+            job->read_cpu_ns = fg_thread_spent_ns() - cpu_ns;
             cpu_ns += job->read_cpu_ns;
             job->phase = DONE;
             worked = true;

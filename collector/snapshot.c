@@ -11,6 +11,8 @@ static void empty_lists(struct fg_snapshot *snapshot, enum fg_source_id source, 
         snapshot->cpus[id].clock_mhz = 0;
     for (unsigned i = 0; i < snapshot->gpu_count && source == FG_SOURCE_GPU_CLIENTS; i++)
         fg_gpu_use_miss(&snapshot->gpus[i].use, missing);
+    if (source == FG_SOURCE_GPU_LIST)
+        snapshot->gpu_list_is_late = missing->status == FG_STALE;
     if (source == FG_SOURCE_CPU_TEMP)
         snapshot->temps_c.span = 0;
     if (source == FG_SOURCE_CPU_POWER)

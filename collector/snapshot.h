@@ -48,6 +48,7 @@ struct fg_snapshot {
     struct fg_cpu_sets sets;
     unsigned cpu_span; /* the highest online CPU's id plus one; 0 if unknown */
     unsigned gpu_count, thread_count, sensor_count;
+    bool gpu_list_is_late;         /* so there may be GPUs that it does not have */
     const struct fg_gpu *main_gpu; /* the one of `gpus` that the GPU metrics are of, or NULL */
 
     struct fg_cpu cpus[FG_CPU_LIMIT]; /* by CPU id */

@@ -10,7 +10,8 @@ struct fg_wish {
     uint32_t sources;                   /* a bit for each */
     const struct fg_graphics *graphics; /* what the game draws with, or NULL if that is not known; borrowed */
     bool presenting;                    /* the game is, so its GPU is awake */
-    bool may_disturb;                   /* queries that can make a game stutter are wanted too */
+    bool ending;      /* the game may be about to end with its last thread, which a library's threads would prevent */
+    bool may_disturb; /* queries that can make a game stutter are wanted too */
 };
 
 /* All but `read` may be NULL. */
@@ -48,3 +49,6 @@ void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct
 #define FG_REASON_UNWANTED "it is neither shown nor logged, and so is not read"
 
 #define FG_REASON_SLOW "its source is slow to answer"
+
+/* The one reason for a missing quota that means there is none. */
+#define FG_REASON_NO_QUOTA "no cgroup that can be seen sets a CPU quota"

@@ -30,7 +30,8 @@ static void watch(struct fg_view *view, int64_t interval_ns)
     do {
         if (fg_now() >= update_at) {
             update_at = fg_now() + interval_ns;
-            fg_view_update(view, &shown, PATIENCE_NS);
+            /* What is not waited for is a whole interval old when it is next seen. */
+            fg_view_update(view, &shown, FG_CLAMP(interval_ns / 2, PATIENCE_NS, FG_SECOND));
         }
         fg_screen_draw(view);
     } while (fg_terminal_wait(update_at));

@@ -108,10 +108,12 @@ void fg_view_destroy(struct fg_view *view)
     free(view);
 }
 
+/* The GPU that we chose may not be the game's. */
 static void fill_in(struct fg_snapshot *game, const struct fg_snapshot *own)
 {
     for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
-        if (!(game->sources >> fg_metrics[id].source & 1) && !fg_metric_is_of_game(id))
+        if (!(game->sources >> fg_metrics[id].source & 1) && !fg_metric_is_of_game(id) &&
+            fg_metrics[id].source != FG_SOURCE_GPU)
             game->values[id] = own->values[id];
     game->sets.possible = own->sets.possible;
     game->sets.present = own->sets.present;

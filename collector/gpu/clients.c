@@ -1,5 +1,4 @@
-/* The GPU clients source: each GPU's use by the game, and by all processes where its driver has no figure of its own.
- */
+/* The GPU clients source: each GPU's use by the game, and by all processes where its driver has no figure. */
 #include "collector/clock.h"
 #include "collector/gpu/choose.h"
 #include "collector/gpu/fdinfo.h"

@@ -1,5 +1,4 @@
-/* The source of the list of GPUs: DRM's cards, then NVIDIA's that DRM does not have. It reads no file that wakes one.
- */
+/* The list of GPUs: DRM's cards, then NVIDIA's that DRM does not have. It reads no file that wakes one. */
 #include "collector/clock.h"
 #include "collector/gauge.h"
 #include "collector/gpu/names.h"
@@ -173,6 +172,7 @@ static void report_list(void *opaque, struct fg_snapshot *snapshot)
         fg_gpu_use_miss(&gpu->use, gpu->values);
     }
     snapshot->gpu_count = state->count;
+    snapshot->gpu_list_is_late = false;
 }
 
 const struct fg_source fg_gpu_list_source = {

@@ -1,5 +1,4 @@
-/* The GPU source, with a job for each GPU. It wakes none, and leaves an idle one alone for long enough to fall asleep.
- */
+/* The GPU source, with a job for each GPU. It wakes none, and leaves an idle one alone so that it can sleep. */
 #include "collector/source.h"
 
 #include "collector/clock.h"
@@ -21,7 +20,7 @@ struct state {
     bool in_use;         /* by the game, or by a client that has been seen */
     bool naps;           /* it is the game's, and on an SoC, where it sleeps between frames */
     bool awaits_clients; /* what they do is not known yet */
-    bool may_disturb;
+    bool may_disturb, must_let_go;
 
     const struct fg_gpu_driver *driver;
     int64_t survey_due_ns, read_ns, rest_until_ns;
@@ -115,7 +114,10 @@ static void read_gpu(void *opaque, const struct fg_scope *scope, struct fg_value
         take_up(state);
     state->reader.scope = scope;
     gpu->is_resting = true;
-    if (!state->naps && fg_gpu_is_asleep(scope, &gpu->identity)) {
+    if (state->must_let_go) {
+        let_go(state);
+        fg_gpu_miss(gpu, FG_UNSUPPORTED, FG_REASON_UNWANTED);
+    } else if (!state->naps && fg_gpu_is_asleep(scope, &gpu->identity)) {
         let_go(state);
         state->rest_until_ns = 0;
         fg_gpu_miss(gpu, FG_ASLEEP, "the GPU is asleep");
@@ -150,7 +152,10 @@ static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *sn
     state->naps = is_games && wish->presenting && !*gpu->identity.address;
     state->in_use =
         (is_games && wish->presenting) || (fg_value_ok(&gpu->use.seen_load) && gpu->use.seen_load.number >= 1);
-    return !wish->graphics || is_games || (!snapshot->main_gpu && fg_gpu_may_be(&gpu->identity, wish->graphics));
+    const bool may_be_games =
+        is_games || (wish->graphics && !snapshot->main_gpu && fg_gpu_may_be(&gpu->identity, wish->graphics));
+    state->must_let_go = wish->ending || (wish->graphics && !may_be_games);
+    return !state->must_let_go || state->reads; /* one that was read before is held open, and so awake */
 }
 
 static void report_gpu(void *opaque, struct fg_snapshot *snapshot)

@@ -106,7 +106,7 @@ static void read_cpu_limits(struct state *state, const struct fg_scope *scope, s
     if (is_fault(error))
         fg_value_fail(tightest, "the cgroup's CPU quota", error);
     else if (isinf(least))
-        fg_value_miss(tightest, FG_UNSUPPORTED, "no cgroup that can be seen sets a CPU quota");
+        fg_value_miss(tightest, FG_UNSUPPORTED, FG_REASON_NO_QUOTA);
     else
         fg_value_set(tightest, 100 * least);
 

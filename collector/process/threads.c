@@ -76,6 +76,15 @@ static void drop_gone(struct state *state)
     state->count = kept;
 }
 
+static void adopt_if_a_vendors(const struct state *state, const struct fg_scope *scope, pid_t id)
+{
+    char name[FG_THREAD_NAME_SIZE + 1];
+
+    if (!fg_read_line(NULL, scope, name, sizeof name, "%s/%d/comm", state->folder, (int)id) &&
+        !strcmp(name, FG_VENDOR_THREAD))
+        fg_thread_adopt(id);
+}
+
 static int list_threads(struct state *state, const struct fg_scope *scope)
 {
     const size_t known = state->count;
@@ -87,6 +96,8 @@ static int list_threads(struct state *state, const struct fg_scope *scope)
     for (pid_t id; !error && (id = fg_next_numbered(tasks, "")) >= 0;) {
         const struct watched wanted = {.shown.id = id};
         struct watched *found = known ? bsearch(&wanted, state->threads, known, sizeof wanted, by_id) : NULL;
+        if (scope->inside_game && !found && !fg_thread_is_ours(id))
+            adopt_if_a_vendors(state, scope, id);
         if (scope->inside_game && fg_thread_is_ours(id))
             continue;
         if (found)

@@ -110,6 +110,8 @@ static void sample_sources(struct core *core)
     wish->graphics = track ? fg_track_graphics(track) : &unknown;
     wish->presenting = track && fg_now() - track->last_ns < 4 * SAMPLE_PERIOD_NS;
     wish->sources = core->log ? FG_ALL_SOURCES & ~FG_SOURCE_BIT(SENSORS) : USUAL_SOURCES;
+    if (!core->log && !core->display.font)
+        wish->sources &= ~(FG_SOURCE_BIT(CPU_TEMP) | GPU_SOURCES);
     if (wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software)
         wish->sources &= ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
     fg_sampler_sample(core->sampler, &core->snapshot, wish, SAMPLE_PATIENCE_NS);
@@ -156,17 +158,19 @@ static void describe_log(struct core *core, int64_t now)
 }
 
 /* A process also ends when its last thread does, and ours must not hold that up. */
-static bool only_our_threads_are_left(const struct core *core, int64_t now)
+static bool only_our_threads_are_left(struct core *core, int64_t now)
 {
     const struct fg_track *track = core->tracker.tracks[core->tracker.main];
     struct fg_file status = {0};
     uint64_t threads = UINT64_MAX;
 
+    core->wish.ending = false;
     if (track && now - track->last_ns < SAMPLE_PERIOD_NS)
         return false;
     if (!fg_file_read(&status, &(struct fg_scope){0}, "/proc/self/status") && fg_find_line(status.text, "State:\tZ"))
         fg_find_number(status.text, "Threads:", &threads);
     fg_file_finish(&status);
+    core->wish.ending = threads != UINT64_MAX;
     return threads <= fg_threads_running() + 1; /* with the main thread's remains */
 }
 

@@ -1,5 +1,7 @@
 #include "overlay/core/display.h"
 
+#include "collector/gpu/choose.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -55,11 +57,13 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
     float frame_ms[FG_GRAPH_FRAMES];
     const uint32_t frames = fg_frame_stats_newest(&track->stats, 1, frame_ms, FG_GRAPH_FRAMES);
     const uint32_t size = display->places[place].size;
+    const struct fg_graphics *graphics = fg_track_graphics(track);
+    const bool on_main_gpu = snapshot->main_gpu && fg_gpu_may_be(&snapshot->main_gpu->identity, graphics);
     const struct fg_hud_input input = {
         .snapshot = snapshot,
         .frame_values = track->values,
-        .gpu_time = fg_track_graphics(track)->family == FG_API_VULKAN ? FG_GPU_MS : FG_GPU_SPAN_MS,
-        .gpu_name = fg_track_graphics(track)->device,
+        .gpu_time = graphics->family == FG_API_VULKAN ? FG_GPU_MS : FG_GPU_SPAN_MS,
+        .gpu_name = on_main_gpu ? graphics->device : NULL,
         .bound = track->split.bound,
         .times = display->places[place].times,
         .cpu_load = &display->cpu_load,

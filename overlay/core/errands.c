@@ -15,6 +15,7 @@ static struct fg_event started, asked, done;
 static atomic_bool has_thread, stopping, running;
 static void (*errand)(void *);
 static void *errand_argument;
+static _Atomic int64_t spent_ns; /* that no asker has been charged yet */
 
 void fg_errands_init(struct fg_link *link)
 {
@@ -45,7 +46,7 @@ static void before_fork(void)
 
 static void *serve(void *unused)
 {
-    fg_thread_enter("fg-vendor");
+    fg_thread_enter(FG_VENDOR_THREAD);
     pthread_atfork(before_fork, NULL, NULL);
     for (uint32_t seen = 0; !stopping; seen++) {
         /* Handlers run newest first, so this comes before any that the library registered as it loaded or started. */
@@ -53,8 +54,10 @@ static void *serve(void *unused)
             atexit(fg_errands_finish);
         fg_event_wait(&asked, seen, FG_NEVER);
         running = true;
+        const int64_t before_ns = fg_thread_spent_ns();
         if (!stopping)
             errand(errand_argument);
+        spent_ns += fg_thread_spent_ns() - before_ns;
         running = false;
         fg_event_signal(&done);
     }
@@ -73,6 +76,8 @@ static void start(void)
 
 bool fg_errands_run(void (*run)(void *), void *argument)
 {
+    if (shared->exiting)
+        return false;
     pthread_mutex_lock(&lock);
     if (!fg_event_count(&started) && !stopping) {
         shared->call_with_descriptors(start);
@@ -86,6 +91,7 @@ bool fg_errands_run(void (*run)(void *), void *argument)
         while (!fg_event_wait(&done, seen, fg_now() + PATIENCE_NS) && (running || !stopping))
             continue;
     }
+    fg_thread_charge(atomic_exchange(&spent_ns, 0));
     pthread_mutex_unlock(&lock);
     return has_thread && !stopping;
 }

@@ -206,7 +206,7 @@ static void paint_cpu(const struct painter *painter)
     paint_reading(painter, PADDING, VALUE_X, CPU_LINE, "Load", CPU_COLOUR, figure(&values[FG_CPU_LOAD_PCT], 1, 0), "%");
     paint_reading(painter, GAME_X, GAME_VALUE_X, CPU_LINE, "Game", MUTED, figure(&values[FG_GAME_LOAD_PCT], 1, 0), "%");
 
-    if (fg_value_ok(&values[FG_CPU_TEMP_C])) /* many machines have no such sensor */
+    if (values[FG_CPU_TEMP_C].status != FG_UNSUPPORTED) /* many machines have no such sensor */
         paint_reading(painter, TEMP_X, TEMP_X, CPU_LINE, "", MUTED, figure(&values[FG_CPU_TEMP_C], 1, 0),
                       FG_DEGREES "C");
 
@@ -311,7 +311,8 @@ static int height_for(const struct painter *painter)
 {
     const int room = painter->input->window_height;
 
-    if (painter->input->snapshot->main_gpu && px(painter, HEIGHT_WITH_GPU + 2 * MARGIN) <= room)
+    if (painter->input->snapshot->main_gpu && painter->input->gpu_name &&
+        px(painter, HEIGHT_WITH_GPU + 2 * MARGIN) <= room)
         return HEIGHT_WITH_GPU;
     return px(painter, HEIGHT + 2 * MARGIN) <= room ? HEIGHT : SHORT_HEIGHT;
 }

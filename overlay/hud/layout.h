@@ -17,7 +17,7 @@ struct fg_hud_input {
     const struct fg_value *frame_values; /* by metric id: the frame statistics of the window that is drawn on */
     enum fg_metric_id gpu_time;          /* the one that its API has */
     enum fg_bound bound;
-    const char *gpu_name; /* as the game's API has it */
+    const char *gpu_name; /* as the game's API has it; NULL if this window is not on the snapshot's main GPU */
     const struct fg_time_history *times;
     const struct fg_history *cpu_load, *game_load;
     struct fg_frame_scale frame_scale;

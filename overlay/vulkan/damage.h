@@ -1,5 +1,4 @@
-/* A compositor repaints only the regions that a present names, which would leave the HUD stale. No state; any thread.
- */
+/* A compositor repaints only what a present names, which would leave the HUD stale. No state; any thread. */
 #pragma once
 
 #include "overlay/vulkan/layer.h"

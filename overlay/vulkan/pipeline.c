@@ -26,8 +26,7 @@ static bool create_layouts(const struct fg_vk_device *device, struct fg_vk_pipel
     return pipelines->layout;
 }
 
-/* The game's writes may have come on this queue, with no semaphore or before one that an earlier submit of ours took.
- */
+/* The game may have written on this queue, with no semaphore or before one that an earlier submit of ours took. */
 static VkRenderPass create_render_pass(const struct fg_vk_device *device, VkFormat format)
 {
     const VkAttachmentDescription image = {

@@ -17,8 +17,7 @@ struct copy {
     alignas(max_align_t) char room[2048]; /* enough for nearly every submit */
 };
 
-/* Whether this queue's work is to be timed. Queues that only copy or code video cannot reset a query, and are left out.
- */
+/* Whether this queue's work is to be timed. Queues that only copy or code video cannot reset a query. */
 static bool is_timed(struct copy *copy, VkQueue handle)
 {
     struct fg_vk_timer *timer = &copy->device->timer;

@@ -1,5 +1,4 @@
-/* Our state for a swapchain, and its hooks. Used by the thread that has the swapchain, as Vulkan demands of the game.
- */
+/* Our state for a swapchain, and its hooks. Used by the thread that has the swapchain, as Vulkan demands. */
 #pragma once
 
 #include "overlay/vulkan/painter.h"

@@ -14,7 +14,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from helpers import LOG, assert_logged, run, snapshot, wait_for
+from helpers import LOG, assert_logged, captures, run, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, SHARED, read_log, started
 
 DATA = SHARED / "data/gpus"
@@ -37,13 +37,6 @@ STAND_IN = {
 ITS_USER = {"game_gpu_load_pct": 80, "game_vram_mib": 4200}
 ON_NVIDIA = {"force_gl_vendor": "NVIDIA Corporation", "force_gl_renderer": "NVIDIA Stand-in One/PCIe/SSE2"}
 ON_AMD = {"force_gl_vendor": "AMD", "force_gl_renderer": "AMD Radeon Graphics"}
-
-
-def captures(kind):
-    table = SHARED / "data" / kind / "expected.tsv"
-    if not table.exists():
-        return [pytest.param(None, marks=pytest.mark.skip(reason=f"no captures in {table.parent}"))]
-    return [pytest.param(row, id=row["name"]) for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t")]
 
 
 needs_data = pytest.mark.skipif(not DATA.exists(), reason=f"no captures in {DATA}")
@@ -282,6 +275,17 @@ def test_a_game_that_uses_nvml_itself(machine, scenario):
 def test_an_exit_waits_a_moment_for_a_call_and_no_longer(machine, block):
     assert machine.play(GAME, "exits-in-a-call", status=7, NVML_BLOCK=block, **ON_NVIDIA)
     assert ("torn-down-in-a-call" in machine.calls()) == block.endswith("900000")
+
+
+def test_a_hidden_hud_with_no_log_starts_no_nvml(machine):
+    command = [FRAMEGLASS, "run", "--set", "hidden=yes", "--", HOSTS / "game", 80, 10]
+    assert run(*machine.prefix(), *command, env=ON_NVIDIA).stdout.startswith("80 ")
+    assert machine.calls() == ""
+
+
+def test_a_thread_of_nvmls_does_not_keep_a_finished_game_alive(machine):
+    assert machine.play(GAME, "last-thread", **ON_NVIDIA)
+    assert machine.calls().count("nvmlShutdown") == machine.calls().count("nvmlInit_v2") > 0
 
 
 @pytest.mark.parametrize("games", [0, 1])

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers import run, snapshot, wait_for
+from helpers import captures, run, snapshot, wait_for
 from rig import FRAMEGLASS, SHARED, started
 
 MACHINES = SHARED / "data/machines"
@@ -19,13 +19,6 @@ UNREAD = "cpuidle power hotplug thermal_throttle cache/index*/[!lst]* cache/inde
 SPIN = ["sh", "-c", "while :; do :; done"]
 CPUS = os.sched_getaffinity(0)
 LAST_CPU = max(CPUS)
-
-
-def captures(kind):
-    table = SHARED / "data" / kind / "expected.tsv"
-    if not table.exists():
-        return [pytest.param(None, marks=pytest.mark.skip(reason=f"no captures in {table.parent}"))]
-    return [pytest.param(row, id=row["name"]) for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t")]
 
 
 def ids(cpu_list):

@@ -118,6 +118,14 @@ def test_blocked_sensors_are_not_taken_for_none():
     assert "Sensors: they are slow to answer" in text
 
 
+def test_a_blocked_list_of_gpus_is_not_taken_for_none():
+    card = Path("sys/class/drm/card0/device")
+    card.mkdir(parents=True)
+    (card / "uevent").write_text("DRIVER=amdgpu\n")
+    Path("gate").touch()
+    assert snapshot("--root", ".", env=STUCK | {"STUCK_FILE": "*/uevent"})["missing"]["gpu_load_pct"] == SLOW
+
+
 def test_a_source_that_blocks_in_a_game_goes_stale_and_the_log_goes_on():
     def rows():
         return list(csv.DictReader(LOG.read_text().splitlines()[:-1])) if LOG.exists() else []

@@ -1,5 +1,6 @@
 #include "collector/sampler.h"
 #include "collector/clock.h"
+#include "collector/derive.h"
 #include "collector/event.h"
 #include "tests/unit/support.h"
 
@@ -101,12 +102,29 @@ static void the_real_sources_measure_this_process(void **state)
     fg_sampler_destroy(sampler);
 }
 
+static void what_a_game_may_use_is_unknown_while_its_quota_is(void **state)
+{
+    struct fg_value *values = snapshot.values;
+    const struct fg_value quotas[] = {{50, FG_OK, ""}, {0, FG_UNSUPPORTED, FG_REASON_NO_QUOTA}, {0, FG_DENIED, "no"}};
+    static const double shares[] = {80, 10, 0};
+
+    fg_value_set(&values[FG_GAME_CPU_PCT], 40);
+    fg_value_set(&values[FG_CPU_ALLOWED_COUNT], 4);
+    for (size_t i = 0; i < FG_COUNT(quotas); i++) {
+        values[FG_CPU_QUOTA_PCT] = quotas[i];
+        fg_derive(&snapshot, &(struct fg_scope){0}, &everything);
+        assert_int_equal(values[FG_GAME_ALLOWED_LOAD_PCT].status, shares[i] > 0 ? FG_OK : FG_DENIED);
+        assert_float_equal(values[FG_GAME_ALLOWED_LOAD_PCT].number, shares[i], 1e-4);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blocked_source_holds_up_only_itself_and_is_then_rested),
         cmocka_unit_test(a_source_is_read_twice_and_then_no_faster_than_its_period),
         cmocka_unit_test(a_source_that_nobody_wants_is_not_read),
+        cmocka_unit_test(what_a_game_may_use_is_unknown_while_its_quota_is),
         cmocka_unit_test(the_real_sources_measure_this_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

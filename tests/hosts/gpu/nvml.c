@@ -11,6 +11,7 @@
 #include "tests/hosts/check.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -90,13 +91,23 @@ static int give(int result, unsigned *out, unsigned number)
     return result;
 }
 
+/* A library may keep a thread for as long as it is open. */
+static pthread_t own_thread;
+
+static void *rest(void *unused)
+{
+    while (pause())
+        continue;
+    return unused;
+}
+
 int nvmlInit_v2(void)
 {
     const int result = obey(__func__, NULL);
 
     if (!result && !opens) {
         held = memfd_create("nvidiactl", MFD_CLOEXEC);
-        CHECK(!fstat(held, &held_status));
+        CHECK(!fstat(held, &held_status) && !pthread_create(&own_thread, NULL, rest, NULL));
     }
     opens += !result;
     return result;
@@ -106,8 +117,10 @@ int nvmlShutdown(void)
 {
     const int result = ENTER(NULL);
 
-    if (!result && !--opens)
+    if (!result && !--opens) {
         close(held);
+        CHECK(!pthread_cancel(own_thread) && !pthread_join(own_thread, NULL));
+    }
     return result;
 }
 

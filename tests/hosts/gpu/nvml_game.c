@@ -3,6 +3,7 @@
 #include "tests/hosts/stage.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,6 +77,14 @@ static void exits_in_a_call(void)
     exit(7);
 }
 
+static void ends_with_its_last_thread(void)
+{
+    play_on();
+    eglMakeCurrent(stage.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglTerminate(stage.display); /* ends the driver's threads */
+    pthread_exit(NULL);
+}
+
 static void until_told(void)
 {
     for (const double deadline = seconds() + 60; access("enough", F_OK); sleep_ms(10)) {
@@ -87,6 +96,7 @@ static void until_told(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {{"until-told", until_told},
+                                                {"last-thread", ends_with_its_last_thread},
                                                 {"opens-first", opens_first},
                                                 {"closes-twice", closes_twice},
                                                 {"exits-in-a-call", exits_in_a_call}};
