@@ -54,6 +54,18 @@ void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct
             values[id] = value;
 }
 
+static _Thread_local int64_t charged_ns;
+
+void fg_source_charge(int64_t ns)
+{
+    charged_ns += ns;
+}
+
+static int64_t spent_ns(void)
+{
+    return fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) + charged_ns;
+}
+
 static enum fg_source_id source_of(size_t job)
 {
     return (enum fg_source_id)FG_MIN(job, FG_SOURCE_GPU);
@@ -66,7 +78,7 @@ static void *work(void *argument)
     fg_thread_enter("fg-source");
     for (;;) {
         uint32_t seen = fg_event_count(&sampler->queued);
-        int64_t cpu_ns = fg_thread_spent_ns();
+        int64_t cpu_ns = spent_ns();
         bool worked = false;
         if (sampler->stopping)
             return NULL;
@@ -77,7 +89,7 @@ static void *work(void *argument)
             job->read_began_ns = fg_now();
             job->source->read(job->state, &sampler->scope, sampler->values);
             job->read_ended_ns = fg_now();
-            job->read_cpu_ns = fg_thread_spent_ns() - cpu_ns;
+            job->read_cpu_ns = spent_ns() - cpu_ns;
             cpu_ns += job->read_cpu_ns;
             job->phase = DONE;
             worked = true;

@@ -39,6 +39,9 @@ struct fg_source {
 /* Sets each of a source's metrics to `value`. */
 void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value);
 
+/* During a read: adds to its cost the CPU time that another thread spent for it. */
+void fg_source_charge(int64_t ns);
+
 /* The reason for a rate that has only its first reading. */
 #define FG_REASON_FIRST_SAMPLE "waiting for a second sample"
 

@@ -12,7 +12,6 @@
 enum { LEAST_STACK_BYTES = 1 << 20 };
 
 static _Atomic pid_t threads[FG_OWN_THREAD_LIMIT]; /* 0 marks a free place */
-static _Thread_local int64_t charged_ns;
 
 int fg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -93,14 +92,4 @@ int64_t fg_threads_cpu_ns(void)
         sum += FG_MAX(ns, 0);
     }
     return sum;
-}
-
-int64_t fg_thread_spent_ns(void)
-{
-    return fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) + charged_ns;
-}
-
-void fg_thread_charge(int64_t ns)
-{
-    charged_ns += ns;
 }

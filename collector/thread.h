@@ -31,9 +31,5 @@ unsigned fg_threads_running(void);
 /* The CPU time of those threads, in ns. */
 int64_t fg_threads_cpu_ns(void);
 
-/* The calling thread's CPU time, with what other threads spent on its behalf and it has charged itself. */
-int64_t fg_thread_spent_ns(void);
-void fg_thread_charge(int64_t ns);
-
 /* The name of our thread for vendors' libraries, which the threads that they start inherit. */
 #define FG_VENDOR_THREAD "fg-vendor"

@@ -1,6 +1,7 @@
 #include "overlay/core/errands.h"
 
 #include "collector/clock.h"
+#include "collector/source.h"
 #include "collector/thread.h"
 
 #include <errno.h>
@@ -54,10 +55,10 @@ static void *serve(void *unused)
             atexit(fg_errands_finish);
         fg_event_wait(&asked, seen, FG_NEVER);
         running = true;
-        const int64_t before_ns = fg_thread_spent_ns();
+        const int64_t before_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         if (!stopping)
             errand(errand_argument);
-        spent_ns += fg_thread_spent_ns() - before_ns;
+        spent_ns += fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns;
         running = false;
         fg_event_signal(&done);
     }
@@ -91,7 +92,7 @@ bool fg_errands_run(void (*run)(void *), void *argument)
         while (!fg_event_wait(&done, seen, fg_now() + PATIENCE_NS) && (running || !stopping))
             continue;
     }
-    fg_thread_charge(atomic_exchange(&spent_ns, 0));
+    fg_source_charge(atomic_exchange(&spent_ns, 0));
     pthread_mutex_unlock(&lock);
     return has_thread && !stopping;
 }
