@@ -49,6 +49,7 @@ FG_COLD static void set_up(struct fg_gl_timer *timer, struct fg_gl_features feat
     timer->canary = names[skipped];
     memcpy(timer->names, names + skipped + 1, sizeof timer->names);
     glQueryCounter(timer->canary, GL_TIMESTAMP); /* a name is no query before its first use */
+    glFlush();                                   /* or libepoxy would look it up in the middle of play */
     timer->infers_start = works_in_tiles();
     timer->has_query_buffer = features.bits & FG_GL_DESKTOP &&
                               (features.version >= 44 || epoxy_has_gl_extension("GL_ARB_query_buffer_object") ||
