@@ -54,16 +54,11 @@ void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct
             values[id] = value;
 }
 
-static _Thread_local int64_t charged_ns;
+static _Atomic int64_t charged_ns;
 
 void fg_source_charge(int64_t ns)
 {
     charged_ns += ns;
-}
-
-static int64_t spent_ns(void)
-{
-    return fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) + charged_ns;
 }
 
 static enum fg_source_id source_of(size_t job)
@@ -78,7 +73,7 @@ static void *work(void *argument)
     fg_thread_enter("fg-source");
     for (;;) {
         uint32_t seen = fg_event_count(&sampler->queued);
-        int64_t cpu_ns = spent_ns();
+        int64_t cpu_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         bool worked = false;
         if (sampler->stopping)
             return NULL;
@@ -89,8 +84,10 @@ static void *work(void *argument)
             job->read_began_ns = fg_now();
             job->source->read(job->state, &sampler->scope, sampler->values);
             job->read_ended_ns = fg_now();
-            job->read_cpu_ns = spent_ns() - cpu_ns;
+            job->read_cpu_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns;
             cpu_ns += job->read_cpu_ns;
+            if (job >= sampler->jobs + FG_SOURCE_GPU)
+                job->read_cpu_ns += atomic_exchange(&charged_ns, 0);
             job->phase = DONE;
             worked = true;
         }

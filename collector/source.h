@@ -39,7 +39,7 @@ struct fg_source {
 /* Sets each of a source's metrics to `value`. */
 void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value);
 
-/* During a read: adds to its cost the CPU time that another thread spent for it. */
+/* Adds to the GPU source's cost the CPU time that another thread spent in a vendor's library. */
 void fg_source_charge(int64_t ns);
 
 /* The reason for a rate that has only its first reading. */
