@@ -33,17 +33,16 @@ static void add_clients(struct fg_gpu *gpu, bool has_process)
     const struct fg_gpu_use *use = &gpu->use;
 
     if (strcmp(gpu->identity.driver, "nvidia") != 0) {
-        const bool counts = fg_gpu_counts_load(&gpu->identity);
         *fg_gpu_value(gpu, FG_GAME_GPU_LOAD_PCT) = use->game_load;
         *fg_gpu_value(gpu, FG_GAME_VRAM_MIB) = use->game_vram;
-        if (!counts)
-            *fg_gpu_value(gpu, FG_GPU_SEEN_LOAD_PCT) = use->seen_load;
-        if (!counts)
-            *fg_gpu_value(gpu, FG_GPU_LOAD_PCT) = use->whole_load;
     }
-    if (fg_gpu_counts_load(&gpu->identity))
+    if (fg_gpu_counts_load(&gpu->identity)) {
         fg_value_miss(fg_gpu_value(gpu, FG_GPU_SEEN_LOAD_PCT), FG_UNSUPPORTED,
                       "the driver has gpu_load_pct in its place");
+    } else {
+        *fg_gpu_value(gpu, FG_GPU_SEEN_LOAD_PCT) = use->seen_load;
+        *fg_gpu_value(gpu, FG_GPU_LOAD_PCT) = use->whole_load;
+    }
     for (int id = FG_GAME_GPU_LOAD_PCT; id <= FG_GAME_VRAM_MIB && !has_process; id++)
         fg_value_miss(fg_gpu_value(gpu, (enum fg_metric_id)id), FG_UNSUPPORTED, FG_REASON_NO_PROCESS);
 }
@@ -57,10 +56,10 @@ static void derive_gpus(struct fg_snapshot *snapshot, const struct fg_scope *sco
     snapshot->main_gpu = fg_gpu_choose(snapshot, wish->graphics, &missing);
     if (!(wish->sources & FG_SOURCE_BIT(GPU)))
         fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_UNSUPPORTED, FG_REASON_UNWANTED);
-    else if (!snapshot->main_gpu && snapshot->gpu_list_is_late)
-        fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_STALE, FG_REASON_SLOW);
     else if (snapshot->main_gpu)
         memcpy(&snapshot->values[FG_FIRST_GPU_METRIC], snapshot->main_gpu->values, sizeof snapshot->main_gpu->values);
+    else if (snapshot->gpu_list_is_late)
+        fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_STALE, FG_REASON_SLOW);
     else
         fg_source_set_all(snapshot->values, FG_SOURCE_GPU, missing);
 }

@@ -91,3 +91,10 @@ void fg_value_format_briefly(const struct fg_value *value, enum fg_metric_id id,
 {
     format(value, fg_metrics[id].decimals == 3 ? 1 : fg_metrics[id].decimals, out);
 }
+
+void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value)
+{
+    for (int id = 0; id < FG_METRIC_COUNT; id++)
+        if (fg_metrics[id].source == source)
+            values[id] = value;
+}

@@ -77,3 +77,6 @@ void fg_value_format(const struct fg_value *value, enum fg_metric_id id, char ou
 
 /* The same for a screen, where a metric with three decimals gets one. */
 void fg_value_format_briefly(const struct fg_value *value, enum fg_metric_id id, char out[FG_VALUE_TEXT_SIZE]);
+
+/* Sets each of a source's metrics to `value`. */
+void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value);

@@ -47,13 +47,6 @@ const struct fg_source *const fg_sources[FG_SAMPLED_SOURCE_COUNT] = {
 #undef SOURCE
 };
 
-void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value)
-{
-    for (int id = 0; id < FG_METRIC_COUNT; id++)
-        if (fg_metrics[id].source == source)
-            values[id] = value;
-}
-
 static _Atomic int64_t charged_ns;
 
 void fg_source_charge(int64_t ns)

@@ -30,9 +30,7 @@ void fg_snapshot_miss(struct fg_snapshot *snapshot, enum fg_source_id source, en
     struct fg_value missing = {.status = status};
 
     memcpy(missing.reason, reason, strnlen(reason, sizeof missing.reason - 1));
-    for (int id = 0; id < FG_METRIC_COUNT; id++)
-        if (fg_metrics[id].source == source)
-            snapshot->values[id] = missing;
+    fg_source_set_all(snapshot->values, source, missing);
     empty_lists(snapshot, source, &missing);
 }
 

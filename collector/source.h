@@ -36,9 +36,6 @@ struct fg_source {
 #include "collector/sources.def"
 #undef SOURCE
 
-/* Sets each of a source's metrics to `value`. */
-void fg_source_set_all(struct fg_value *values, enum fg_source_id source, struct fg_value value);
-
 /* Adds to the GPU source's cost the CPU time that another thread spent in a vendor's library. */
 void fg_source_charge(int64_t ns);
 

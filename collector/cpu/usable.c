@@ -180,14 +180,15 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
     if (fg_survey_is_due(scope, &usable->survey_due_ns) ||
         memcmp(&old_online, &usable->online, sizeof old_online) != 0 ||
         memcmp(&old_affinity, &sets->affinity, sizeof old_affinity) != 0) {
-        struct fg_cpu_set unused;
         read_list(&usable->file, scope, "possible", &sets->possible);
         read_list(&usable->file, scope, "present", &sets->present);
-        unused = usable->online;
-        const int cpuset_error =
-            narrow(scope->root ? &usable->allowed : &unused, &sets->cpuset, read_cpuset(usable, scope, &sets->cpuset));
-        if (scope->root && !error)
-            error = cpuset_error;
+        const int cpuset_error = read_cpuset(usable, scope, &sets->cpuset);
+        if (cpuset_error)
+            sets->cpuset = (struct fg_cpu_set){0};
+        if (scope->root) {
+            const int refusal = narrow(&usable->allowed, &sets->cpuset, cpuset_error);
+            error = error ? error : refusal;
+        }
     }
     usable->allowed_error = usable->online_error ? usable->online_error : error;
     if (usable->allowed_error)

@@ -28,10 +28,15 @@ struct state {
     struct fg_gpu_reader reader;
 };
 
-static void let_go(struct state *state)
+static void close_gauges(struct fg_gpu_reader *reader)
 {
     for (size_t i = 0; i < FG_GPU_GAUGE_LIMIT; i++)
-        fg_gauge_close(&state->reader.gauges[i]);
+        fg_gauge_close(&reader->gauges[i]);
+}
+
+static void let_go(struct state *state)
+{
+    close_gauges(&state->reader);
     if (state->driver && state->driver->leave)
         state->driver->leave(&state->reader);
     state->reads = 0;
@@ -69,8 +74,7 @@ static void find_folder(struct fg_gpu_reader *reader, enum fg_gpu_folder kind, c
 
 static void survey(struct fg_gpu_reader *reader)
 {
-    for (size_t i = 0; i < FG_GPU_GAUGE_LIMIT; i++)
-        fg_gauge_close(&reader->gauges[i]);
+    close_gauges(reader);
     fg_gpu_device_folder(&reader->gpu.identity, reader->folders[FG_IN_DEVICE], sizeof *reader->folders);
     fg_format(reader->folders[FG_IN_CARD], sizeof *reader->folders, "/sys/class/drm/card%d",
               (int)reader->gpu.identity.card);

@@ -292,7 +292,7 @@ static void read_threads(void *opaque, const struct fg_scope *scope, struct fg_v
         read_thread(state, scope, &state->threads[i], period_ns);
         add_to_load(&state->load, &state->threads[i].shown);
     }
-    /* A captured tree does. */
+    /* No time passes in a captured tree. */
     const bool stands_still = scope->root && state->load.busiest + state->load.rasteriser <= 0;
     for (size_t i = 0; i < state->count && stands_still; i++)
         state->threads[i].shown.cpu_pct = state->threads[i].shown.wait_pct = -1;
