@@ -1,68 +1,30 @@
-collector_lib = static_library(
-  'collector',
+collector_sources = files(
   'counter.c',
-  'cpu/clocks.c',
-  'cpu/kinds.c',
-  'cpu/load.c',
-  'cpu/power.c',
-  'cpu/set.c',
-  'cpu/temperature.c',
-  'cpu/topology.c',
-  'cpu/usable.c',
   'derive.c',
   'event.c',
-  'feed/reader.c',
-  'feed/writer.c',
-  'frames/bound.c',
-  'frames/ring.c',
-  'frames/scale.c',
-  'frames/split.c',
-  'frames/stats.c',
   'gauge.c',
-  'gpu/amdgpu.c',
-  'gpu/choose.c',
-  'gpu/clients.c',
-  'gpu/driver.c',
-  'gpu/fdinfo.c',
-  'gpu/gpu.c',
-  'gpu/gpu_metrics.c',
-  'gpu/handles.c',
-  'gpu/i915.c',
-  'gpu/list.c',
-  'gpu/names.c',
-  'gpu/nvidia.c',
-  'gpu/nvml.c',
-  'gpu/plain.c',
-  'gpu/power.c',
-  'gpu/radeon.c',
-  'gpu/source.c',
-  'gpu/xe.c',
-  'log/about.c',
-  'log/claim.c',
-  'log/log.c',
-  'log/rows.c',
-  'log/waiting.c',
   'metrics.c',
-  'process/activity.c',
-  'process/cgroup.c',
-  'process/limits.c',
-  'process/stat.c',
-  'process/threads.c',
-  'process/usage.c',
+  'named.c',
   'root.c',
   'sampler.c',
-  'settings/blocklist.c',
-  'settings/settings.c',
   'snapshot.c',
-  'system/battery.c',
-  'system/fans.c',
-  'system/hwmon.c',
-  'system/memory.c',
-  'system/pressure.c',
-  'system/sensors.c',
-  'system/traffic.c',
   'text.c',
   'thread.c',
+)
+subdir('cpu')
+subdir('feed')
+subdir('frames')
+subdir('gpu')
+subdir('log')
+subdir('perf')
+subdir('process')
+subdir('profile')
+subdir('settings')
+subdir('system')
+
+collector_lib = static_library(
+  'collector',
+  collector_sources,
   include_directories: top,
   gnu_symbol_visibility: 'hidden',
 )

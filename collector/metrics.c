@@ -35,7 +35,7 @@ bool fg_source_is_of_game(enum fg_source_id source)
 
 bool fg_metric_is_of_game(enum fg_metric_id id)
 {
-    return fg_source_is_of_game(fg_metrics[id].source) || id == FG_GAME_GPU_LOAD_PCT || id == FG_GAME_VRAM_MIB;
+    return fg_source_is_of_game(fg_metrics[id].source) || (id >= FG_GAME_GPU_LOAD_PCT && id <= FG_GAME_VRAM_MIB);
 }
 
 const char *fg_status_name(enum fg_status status)

@@ -30,6 +30,9 @@ enum fg_metric_id {
 
 enum { FG_FIRST_GPU_METRIC = FG_GPU_LOAD_PCT, FG_GPU_METRIC_COUNT = FG_GAME_VRAM_MIB + 1 - FG_GPU_LOAD_PCT };
 
+/* Those that a frame has counts of. */
+enum { FG_FIRST_WORK_METRIC = FG_VERTICES_PER_FRAME, FG_WORK_COUNT = FG_BUILDS_PER_FRAME + 1 - FG_VERTICES_PER_FRAME };
+
 struct fg_metric {
     const char *name, *unit, *label, *help;
     int decimals;

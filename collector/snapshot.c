@@ -19,6 +19,12 @@ static void empty_lists(struct fg_snapshot *snapshot, enum fg_source_id source, 
         snapshot->powers_w.span = 0;
     if (source == FG_SOURCE_SENSORS)
         snapshot->sensor_count = 0;
+    if (source == FG_SOURCE_GAME_PERF)
+        snapshot->counted_thread_count = 0;
+    if (source == snapshot->event_source)
+        fg_named_miss_all(&snapshot->named[FG_NAMED_CPU], missing);
+    if (source == FG_SOURCE_FRAMES)
+        fg_named_miss_all(&snapshot->named[FG_NAMED_GPU], missing);
     if (source == FG_SOURCE_THREADS) {
         snapshot->thread_count = 0;
         snapshot->thread_load.known = false;

@@ -4,6 +4,7 @@
 #include "collector/cpu/topology.h"
 #include "collector/gpu/gpu.h"
 #include "collector/metrics.h"
+#include "collector/perf/counts.h"
 #include "collector/process/threads.h"
 
 #include <math.h>
@@ -47,10 +48,13 @@ struct fg_snapshot {
     struct fg_by_package temps_c, powers_w;
     struct fg_cpu_sets sets;
     unsigned cpu_span; /* the highest online CPU's id plus one; 0 if unknown */
-    unsigned gpu_count, thread_count, sensor_count;
+    unsigned gpu_count, thread_count, sensor_count, counted_thread_count;
     bool gpu_list_is_late;         /* so there may be GPUs that it does not have */
     const struct fg_gpu *main_gpu; /* the one of `gpus` that the GPU metrics are of, or NULL */
 
+    struct fg_counted_thread counted_threads[FG_COUNTED_THREAD_LIMIT]; /* the busiest first */
+    enum fg_source_id event_source;                                    /* the one that counts the named CPU events */
+    struct fg_named_list named[FG_NAMED_KINDS];
     struct fg_cpu cpus[FG_CPU_LIMIT]; /* by CPU id */
     struct fg_topology topology;
     struct fg_game_thread threads[FG_THREAD_LIMIT]; /* the busiest first */

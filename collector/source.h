@@ -10,8 +10,12 @@ struct fg_wish {
     uint32_t sources;                   /* a bit for each */
     const struct fg_graphics *graphics; /* what the game draws with, or NULL if that is not known; borrowed */
     bool presenting;                    /* the game is, so its GPU is awake */
-    bool ending;      /* the game may be about to end with its last thread, which a library's threads would prevent */
-    bool may_disturb; /* queries that can make a game stutter are wanted too */
+    bool ending;       /* the game may be about to end with its last thread, which a library's threads would prevent */
+    bool may_disturb;  /* queries that can make a game stutter are wanted too */
+    bool gpu_counters; /* those that take long to read are wanted too */
+    enum fg_cpu_counters cpu_counters;
+    const char *events; /* CPU events as fg_named_format writes them, or NULL; borrowed. They are counted for the
+                           scope's process by GAME_PERF, or if it has none for the machine by CPU_PERF */
 };
 
 /* All but `read` may be NULL. */

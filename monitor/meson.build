@@ -5,30 +5,22 @@ monitor_dependencies = [
   dependency('ncursesw', include_type: 'system'),
 ]
 
+monitor_sources = []
+foreach folder : ['doctor', 'processes', 'profile', 'report', 'tui']
+  subdir(folder)
+endforeach
+
 monitor = declare_dependency(
   link_with: static_library(
     'monitor',
+    monitor_sources,
     'cli.c',
     'doctor.c',
-    'doctor/advice.c',
-    'doctor/pack.c',
-    'doctor/scrub.c',
-    'doctor/setup.c',
     'metrics.c',
     'monitor.c',
     'preload.c',
-    'report/json.c',
-    'report/sample.c',
-    'report/text.c',
     'run.c',
     'snapshot.c',
-    'tui/game.c',
-    'tui/gpu.c',
-    'tui/paint.c',
-    'tui/parts.c',
-    'tui/screen.c',
-    'tui/system.c',
-    'tui/terminal.c',
     'view.c',
     c_args: [
       '-DFG_PLATFORM="@0@"'.format(platform),

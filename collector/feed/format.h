@@ -10,6 +10,8 @@
 #include "collector/cpu/set.h"
 #include "collector/frames/bound.h"
 #include "collector/frames/graphics.h"
+#include "collector/frames/hitch.h"
+#include "collector/frames/stats.h"
 #include "collector/metrics.h"
 #include "collector/process/threads.h"
 
@@ -25,6 +27,7 @@ enum {
     FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
     FG_FEED_METRIC_LIMIT = 256,
     FG_FEED_BAR_LIMIT = 512,
+    FG_FEED_HITCH_LIMIT = 32,
     FG_FEED_UNREAD = 255, /* as a status: the game does not read the metric's source */
 };
 
@@ -39,7 +42,12 @@ struct fg_game {
     uint32_t bound;                    /* enum fg_bound */
     char bound_reason[FG_REASON_SIZE]; /* if it is unknown */
     struct fg_graphics graphics;
-    float bar_ms[FG_FEED_BAR_LIMIT]; /* oldest first; each is the longest of its frames */
+    float bar_ms[FG_FEED_BAR_LIMIT];              /* oldest first; each is the longest of its frames */
+    uint8_t bar_cause[FG_FEED_BAR_LIMIT];         /* enum fg_cause, of each bar's longest frame */
+    uint32_t histogram[FG_HISTOGRAM_BINS];        /* of the recent frames */
+    uint32_t hitch_count, unused;                 /* that are listed */
+    struct fg_hitch hitches[FG_FEED_HITCH_LIMIT]; /* the newest first */
+    char log_path[256]; /* of the running or the latest log, as the game sees it; its end if longer */
 };
 
 struct fg_feed_head {
@@ -71,5 +79,6 @@ struct fg_feed_file {
     struct fg_game_thread threads[FG_THREAD_LIMIT];
 };
 
-_Static_assert(sizeof(struct fg_feed_file) == 184920, "a new layout needs a new FG_FEED_VERSION");
+_Static_assert(sizeof(struct fg_feed_file) == 184920 + 512 + 4 * FG_HISTOGRAM_BINS + 8 + 32 * 168 + 256,
+               "a new layout needs a new FG_FEED_VERSION");
 _Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "collector/frames/bound.h"
+#include "collector/frames/hitch.h"
+#include "collector/metrics.h"
 
 #include <stdint.h>
 
@@ -14,4 +16,13 @@ struct fg_frame {
     int64_t cpu_ns;      /* since it returned */
     int64_t present_ns;
     int64_t gpu_ns, gpu_span_ns;
+    double work[FG_WORK_COUNT]; /* by metric, from FG_FIRST_WORK_METRIC; negative if not known */
+    struct fg_blame blame;
+};
+
+/* Where finished frames go, in the order of their times. */
+struct fg_frame_sink {
+    void (*add)(void *context, const struct fg_frame *frame);
+    void (*lose)(void *context, uint64_t frames); /* counts those that came faster than they could be collected */
+    void *context;
 };

@@ -207,6 +207,21 @@ void fg_log_lose(struct fg_log *log, uint64_t frames)
     lose(log, frames, "frames came faster than they could be collected");
 }
 
+static void add_to(void *log, const struct fg_frame *frame)
+{
+    fg_log_add(log, frame);
+}
+
+static void lose_from(void *log, uint64_t frames)
+{
+    fg_log_lose(log, frames);
+}
+
+struct fg_frame_sink fg_log_sink(struct fg_log *log)
+{
+    return (struct fg_frame_sink){add_to, lose_from, log};
+}
+
 bool fg_log_is_whole(const struct fg_log *log)
 {
     return !log->lost;

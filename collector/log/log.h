@@ -30,6 +30,9 @@ void fg_log_add(struct fg_log *log, const struct fg_frame *frame);
 /* Counts frames that never reached the log. The first loss of any kind is notified. */
 void fg_log_lose(struct fg_log *log, uint64_t frames);
 
+/* Those two as a sink. */
+struct fg_frame_sink fg_log_sink(struct fg_log *log);
+
 /* False once a row has been lost, or if the file could not be created. */
 bool fg_log_is_whole(const struct fg_log *log);
 

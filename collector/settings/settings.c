@@ -78,7 +78,7 @@ static bool parse_file(const char *text, void *field)
     return fg_format(field, PATH_MAX, "%s", path);
 }
 
-static void format_file(const void *field, char *out, size_t size)
+static void format_text(const void *field, char *out, size_t size)
 {
     fg_format(out, size, "%s", (const char *)field);
 }
@@ -111,13 +111,46 @@ static void format_blocklist(const void *field, char *out, size_t size)
     fg_format(out, size, "%s", *list ? list : "default");
 }
 
+static bool parse_cpu_counters(const char *text, void *field)
+{
+    bool on;
+
+    if (!strcasecmp(text, "auto"))
+        *(enum fg_cpu_counters *)field = FG_COUNTERS_AUTO;
+    else if (parse_switch(text, &on))
+        *(enum fg_cpu_counters *)field = on ? FG_COUNTERS_ON : FG_COUNTERS_OFF;
+    else
+        return false;
+    return true;
+}
+
+static void format_cpu_counters(const void *field, char *out, size_t size)
+{
+    static const char *const words[] = {"auto", "yes", "no"};
+    fg_format(out, size, "%s", words[*(const enum fg_cpu_counters *)field]);
+}
+
+static bool parse_names(const char *text, void *field)
+{
+    char error[FG_NAMED_ERROR_SIZE];
+    struct fg_named_list list;
+
+    list.count = 0;
+    if (!fg_named_parse(&list, text, error))
+        return false;
+    fg_named_format(&list, field);
+    return true;
+}
+
+#define NAMES "up to 32 names of 95 bytes at most, between commas"
+
 const struct fg_setting fg_setting_table[] = {
     {"hidden", "yes or no", "Draw nothing. The log and the monitor still work.", offsetof(struct fg_settings, hidden),
      parse_switch, format_switch},
     {"scale", "auto, or a number from 0.5 to 4", "The HUD's size. auto follows the window, and is 1 at 1080 lines.",
      offsetof(struct fg_settings, scale), parse_scale, format_scale},
     {"font_file", "a readable file", "A scalable font that FreeType reads, in place of the built-in one.",
-     offsetof(struct fg_settings, font_file), parse_file, format_file},
+     offsetof(struct fg_settings, font_file), parse_file, format_text},
     {"hdr_white_nits", "a number from 40 to 1000", "How bright the HUD's white is in an HDR game.",
      offsetof(struct fg_settings, hdr_white_nits), parse_nits, format_nits},
     {"gpu_timing", "yes or no", "Time each frame on the GPU, with timestamps around the game's work.",
@@ -125,6 +158,15 @@ const struct fg_setting fg_setting_table[] = {
     {"nvidia_per_process", "yes or no",
      "Ask NVIDIA's driver for the game's own load and VRAM, which can make it stutter.",
      offsetof(struct fg_settings, nvidia_per_process), parse_switch, format_switch},
+    {"cpu_counters", "auto, yes or no",
+     "Count the game's instructions, cycles and misses. auto is no in a virtual machine, where that slows threads.",
+     offsetof(struct fg_settings, cpu_counters), parse_cpu_counters, format_cpu_counters},
+    {"events", NAMES, "CPU events to show and log. frameglass metrics --events lists them.",
+     offsetof(struct fg_settings, events), parse_names, format_text},
+    {"gpu_counters", "yes or no", "Count each frame's vertices, fragments and submits, and read NVIDIA's GPM.",
+     offsetof(struct fg_settings, gpu_counters), parse_switch, format_switch},
+    {"gpu_events", NAMES, "Counters of the OpenGL driver to show and log.", offsetof(struct fg_settings, gpu_events),
+     parse_names, format_text},
     {"blocklist", "names without folders, between commas, of 127 bytes each and 2047 in all at most",
      "Programs that get no overlay. default,NAME adds to the built-in list, and -NAME takes from it.",
      offsetof(struct fg_settings, blocklist), parse_blocklist, format_blocklist},

@@ -1,6 +1,7 @@
 /* Settings: rows in one table, from which parsing and help derive. Plain data, used by one thread at a time. */
 #pragma once
 
+#include "collector/perf/counts.h"
 #include "collector/settings/blocklist.h"
 
 #include <limits.h>
@@ -11,17 +12,19 @@
 #define FG_LOG_VARIABLE "FRAMEGLASS_LOG"
 #define FG_SET_VARIABLE "FRAMEGLASS_SET"
 
-enum { FG_SET_SIZE = 2 * PATH_MAX, FG_SETTING_ERROR_SIZE = 256 };
+enum { FG_SET_SIZE = 5 * PATH_MAX, FG_SETTING_ERROR_SIZE = 256 };
 
 #define FG_DEFAULT_HDR_WHITE_NITS 203 /* the reference white of ITU-R BT.2408 */
 
 /* Zeroed storage holds the defaults. */
 struct fg_settings {
-    bool hidden, no_gpu_timing, nvidia_per_process;
-    double scale;                      /* 0 follows the window */
-    char font_file[PATH_MAX];          /* absolute; empty for the built-in font */
-    double hdr_white_nits;             /* 0 for the default */
-    char blocklist[FG_BLOCKLIST_SIZE]; /* in its plain form; empty for the default */
+    bool hidden, no_gpu_timing, nvidia_per_process, gpu_counters;
+    enum fg_cpu_counters cpu_counters;
+    char events[FG_NAMED_LIST_SIZE], gpu_events[FG_NAMED_LIST_SIZE]; /* as fg_named_format writes them */
+    double scale;                                                    /* 0 follows the window */
+    char font_file[PATH_MAX];                                        /* absolute; empty for the built-in font */
+    double hdr_white_nits;                                           /* 0 for the default */
+    char blocklist[FG_BLOCKLIST_SIZE];                               /* in its plain form; empty for the default */
 };
 
 struct fg_setting {

@@ -1,5 +1,6 @@
 /* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
 #include "collector/feed/writer.h"
+#include "collector/log/log.h"
 #include "collector/sampler.h"
 #include "collector/text.h"
 #include "collector/thread.h"
@@ -20,13 +21,15 @@
 /* What the HUD shows, and what only the game's own process can tell the monitor. */
 #define USUAL_SOURCES                                                                                                  \
     (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(MEMORY) |                    \
-     FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | GPU_SOURCES)
+     FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | FG_SOURCE_BIT(GAME_PERF) |            \
+     GPU_SOURCES)
 #define GPU_SOURCES (FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU))
 
 struct core {
     struct fg_link *link;
     struct fg_sampler *sampler;
     struct fg_log *log;
+    struct fg_frame_sink sink;
     struct fg_feed_writer feed;
     struct fg_tracker tracker;
     struct fg_wish wish;
@@ -34,6 +37,7 @@ struct core {
     struct fg_trim trim;
     unsigned trimmed_glyphs; /* one more than the font had then, or 0 before the first time */
     struct fg_game game;
+    char events[FG_NAMED_LIST_SIZE];
     struct fg_snapshot snapshot;
 };
 
@@ -77,11 +81,15 @@ static bool init(struct core *core, struct fg_link *link)
 
     fg_errands_init(link);
     core->wish.may_disturb = settings.nvidia_per_process;
+    core->wish.gpu_counters = settings.gpu_counters;
+    core->wish.cpu_counters = settings.cpu_counters;
+    core->wish.events = strcpy(core->events, settings.events);
     core->sampler = fg_sampler_create(&scope, fg_sources);
     if (!core->sampler)
         return false;
     if (*link->log_path)
         core->log = fg_log_create(link->log_path, link->program, link->notify);
+    core->sink = fg_log_sink(core->log);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
     int error = fg_feed_writer_init(&core->feed);
     if (error)
@@ -92,7 +100,7 @@ static bool init(struct core *core, struct fg_link *link)
 static void finish(struct core *core)
 {
     fg_feed_writer_finish(&core->feed);
-    fg_waiting_release(&core->tracker.waiting, core->log, FG_NEVER);
+    fg_waiting_release(&core->tracker.waiting, &core->sink, FG_NEVER);
     fg_log_destroy(core->log);
     fg_sampler_destroy(core->sampler);
     fg_errands_finish();
@@ -109,7 +117,7 @@ static void sample_sources(struct core *core)
 
     wish->graphics = track ? fg_track_graphics(track) : &unknown;
     wish->presenting = track && fg_now() - track->last_ns < 4 * SAMPLE_PERIOD_NS;
-    wish->sources = core->log ? FG_ALL_SOURCES & ~FG_SOURCE_BIT(SENSORS) : USUAL_SOURCES;
+    wish->sources = core->log ? FG_ALL_SOURCES & ~(FG_SOURCE_BIT(SENSORS) | FG_SOURCE_BIT(CPU_PERF)) : USUAL_SOURCES;
     if (!core->log && !core->display.font)
         wish->sources &= ~(FG_SOURCE_BIT(CPU_TEMP) | GPU_SOURCES);
     if (wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software)
@@ -179,7 +187,7 @@ static void meet_flush_requests(struct core *core, uint32_t asked)
     if (asked == fg_event_count(&core->link->flush_done))
         return;
     fg_feed_writer_finish(&core->feed);
-    fg_waiting_release(&core->tracker.waiting, core->log, FG_NEVER);
+    fg_waiting_release(&core->tracker.waiting, &core->sink, FG_NEVER);
     if (core->log && !fg_log_sync(core->log, fg_now() + LOG_PATIENCE_NS))
         return;
     while (fg_event_count(&core->link->flush_done) != asked)
@@ -208,7 +216,7 @@ static bool run(struct core *core)
         const int64_t now = fg_now();
         const bool sampling = now >= sample_at;
 
-        if (!fg_tracker_drain(&core->tracker, &link->streams, core->log))
+        if (!fg_tracker_drain(&core->tracker, &link->streams, core->log ? &core->sink : NULL))
             return false;
         if (core->log) {
             describe_log(core, now);

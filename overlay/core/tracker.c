@@ -31,7 +31,7 @@ static struct fg_track *create_track(uint32_t stream)
 }
 
 static void take_present(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
-                         int64_t first_ns, struct fg_log *log)
+                         int64_t first_ns, const struct fg_frame_sink *sink)
 {
     if (stamp->stream != track->stream)
         begin_stream(track, stamp->stream);
@@ -47,6 +47,7 @@ static void take_present(struct fg_tracker *tracker, struct fg_track *track, con
         .present_ns = stamp->length_ns,
         .gpu_ns = -1,
         .gpu_span_ns = -1,
+        .work = {-1, -1, -1, -1, -1, -1, -1},
     };
     const int64_t usual_ns = FG_MAX(frame.frame_ns, stamp->length_ns);
     const int64_t due_ns = stamp->ns + FG_CLAMP(PATIENCE_FRAMES * usual_ns, LEAST_PATIENCE_NS, MOST_PATIENCE_NS);
@@ -58,19 +59,19 @@ static void take_present(struct fg_tracker *tracker, struct fg_track *track, con
         fg_frame_stats_add(&track->stats, stamp->ns, frame.frame_ns);
         fg_split_add(&track->split, &frame, stamp->acquire_us * INT64_C(1000));
     }
-    if (log && lost)
-        fg_log_lose(log, lost);
-    fg_waiting_add(&tracker->waiting, log, &frame, due_ns, stamp->kind == FG_STAMP_TIMED_PRESENT);
+    if (sink && lost)
+        sink->lose(sink->context, lost);
+    fg_waiting_add(&tracker->waiting, sink, &frame, due_ns, stamp->kind == FG_STAMP_TIMED_PRESENT);
 }
 
 static void take_gpu_time(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
-                          struct fg_log *log)
+                          const struct fg_frame_sink *sink)
 {
     const bool span = stamp->kind == FG_STAMP_GPU_SPAN;
 
     if (stamp->stream == track->stream && stamp->length_ns >= 0)
         fg_split_add_gpu(&track->split, stamp->length_ns, stamp->least_us * INT64_C(1000));
-    fg_waiting_fill(&tracker->waiting, log, stamp->stream, stamp->frame, span ? -1 : stamp->length_ns,
+    fg_waiting_fill(&tracker->waiting, sink, stamp->stream, stamp->frame, span ? -1 : stamp->length_ns,
                     span ? stamp->length_ns : -1);
 }
 
@@ -117,7 +118,7 @@ static struct run earliest_run(const struct fg_streams *streams, int64_t until_n
     return earliest;
 }
 
-bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, struct fg_log *log)
+bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, const struct fg_frame_sink *sink)
 {
     const int64_t until_ns = fg_now(); /* a game faster than us must not keep us here */
 
@@ -129,12 +130,12 @@ bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, st
             return false;
         for (uint32_t i = 0; i < run.count; i++)
             if (run.stamps[i].kind >= FG_STAMP_GPU)
-                take_gpu_time(tracker, *track, &run.stamps[i], log);
+                take_gpu_time(tracker, *track, &run.stamps[i], sink);
             else
-                take_present(tracker, *track, &run.stamps[i], streams->first_ns, log);
+                take_present(tracker, *track, &run.stamps[i], streams->first_ns, sink);
         fg_ring_pop(&streams->places[run.place].ring, run.count);
     }
-    fg_waiting_release(&tracker->waiting, log, until_ns);
+    fg_waiting_release(&tracker->waiting, sink, until_ns);
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
         if (tracker->tracks[place] && streams->places[place].description)
             take_description(tracker->tracks[place], &streams->places[place]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collector/frames/split.h"
-#include "collector/log/waiting.h"
+#include "collector/frames/waiting.h"
 #include "overlay/core/stream.h"
 
 struct fg_track {
@@ -25,9 +25,9 @@ struct fg_tracker {
 
 /*
  * Takes the stamps of all streams in the order of their times. Rows that await a GPU time stay in `waiting`.
- * `log` may be NULL. False if memory ran out.
+ * `sink` may be NULL. False if memory ran out.
  */
-bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, struct fg_log *log);
+bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, const struct fg_frame_sink *sink);
 
 /*
  * Brings each track's values up to date and chooses the main stream: of those that still present, the one with the

@@ -1,7 +1,8 @@
 #include "collector/log/log.h"
 #include "collector/clock.h"
+#include "collector/frames/waiting.h"
 #include "collector/log/claim.h"
-#include "collector/log/waiting.h"
+#include "collector/log/log.h"
 #include "collector/text.h"
 #include "tests/unit/support.h"
 
@@ -35,7 +36,7 @@ static struct fg_log *start(void)
 
 static struct fg_frame frame_at(uint64_t number, uint32_t stream, int64_t time_ns, int64_t frame_ns)
 {
-    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1};
+    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, {0}, {0}};
 }
 
 static void add_frames(struct fg_log *log, uint64_t from, uint64_t to)
@@ -67,7 +68,7 @@ static void missing_values_are_empty_cells(void **state)
     fg_value_set(&snapshot.values[FG_CPU_LOAD_PCT], 12.34);
     fg_value_set(&snapshot.values[FG_CPU_ONLINE_COUNT], 8);
     fg_log_format_cells(&cells, &snapshot);
-    fg_log_format_row(row, &(struct fg_frame){0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1}, &cells);
+    fg_log_format_row(row, &(struct fg_frame){0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1, {0}, {0}}, &cells);
     fg_log_format_header(header);
     const char *const named = "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,"
                               "cpu_load_pct,cpu_allowed_load_pct,cpu_steal_pct,cpu_online_count,";
@@ -133,11 +134,13 @@ static void a_full_disk_leaves_whole_rows_is_told_once_and_may_pass(void **state
     assert_int_equal(notices, 1);
 }
 
+#define SINK(log) ((struct fg_frame_sink[]){fg_log_sink(log)})
+
 static void add_waiting(struct fg_waiting *waiting, struct fg_log *log, uint64_t number, uint32_t stream,
                         int64_t due_ns)
 {
     const struct fg_frame frame = frame_at(number, stream, 0, -1);
-    fg_waiting_add(waiting, log, &frame, due_ns ? due_ns : 1000, due_ns);
+    fg_waiting_add(waiting, SINK(log), &frame, due_ns ? due_ns : 1000, due_ns);
 }
 
 static int rows_written(struct fg_log *log)
@@ -156,12 +159,12 @@ static void rows_wait_in_order_for_their_gpu_times_but_not_past_their_due(void *
     add_waiting(&waiting, log, 2, 0, 100);
     add_waiting(&waiting, log, 2, 1, 200);
     add_waiting(&waiting, log, 3, 0, 0);
-    fg_waiting_release(&waiting, log, 99);
+    fg_waiting_release(&waiting, SINK(log), 99);
     assert_int_equal(rows_written(log), 1);
-    fg_waiting_fill(&waiting, log, 0, 2, 5 * FG_MS, -1);
+    fg_waiting_fill(&waiting, SINK(log), 0, 2, 5 * FG_MS, -1);
     assert_int_equal(rows_written(log), 3);
-    fg_waiting_release(&waiting, log, 200);
-    fg_waiting_fill(&waiting, log, 1, 2, 7 * FG_MS, -1);
+    fg_waiting_release(&waiting, SINK(log), 200);
+    fg_waiting_fill(&waiting, SINK(log), 1, 2, 7 * FG_MS, -1);
     assert_int_equal(rows_written(log), 5);
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "1,0.000000,,0,,,,,"));
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "2,0.000000,,0,,,5.000000,,"));
@@ -178,7 +181,7 @@ static void a_slow_streams_row_holds_up_no_other_past_its_due(void **state)
     add_waiting(&waiting, log, 5, 1, 2000);
     add_waiting(&waiting, log, 90, 0, 100);
     add_waiting(&waiting, log, 91, 0, 120);
-    fg_waiting_release(&waiting, log, 100);
+    fg_waiting_release(&waiting, SINK(log), 100);
     assert_int_equal(rows_written(log), 2);
     fg_waiting_finish(&waiting);
     fg_log_destroy(log);
@@ -193,10 +196,10 @@ static void no_waiting_row_is_lost_or_misplaced(void **state)
     for (uint32_t number = 0; number < ROWS; number++) {
         add_waiting(&waiting, log, number, 0, random_below(4));
         if (number < ROWS / 2 && !random_below(20))
-            fg_waiting_fill(&waiting, log, 0, number - random_below(100), 1, -1);
+            fg_waiting_fill(&waiting, SINK(log), 0, number - random_below(100), 1, -1);
     }
     assert_in_range(waiting.capacity, 1, 8192);
-    fg_waiting_release(&waiting, log, FG_NEVER);
+    fg_waiting_release(&waiting, SINK(log), FG_NEVER);
     assert_int_equal(rows_written(log), ROWS);
     const char *line = scratch_read("/run.csv");
     for (long number = 0; *(line = fg_next_line(line)); number++)

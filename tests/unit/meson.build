@@ -21,11 +21,15 @@ unit_tests = {
   'system': {},
 }
 
+foreach folder : ['engines', 'monitor', 'perf', 'processes', 'profile', 'record', 'work']
+  subdir(folder)
+endforeach
+
 foreach name, details : unit_tests
   test(
     name,
     executable(
-      name,
+      name.underscorify(),
       name + '.c',
       details.get('sources', []),
       c_args: '-Wno-unused-parameter', # cmocka's `state`

@@ -1,0 +1,4 @@
+collector_sources += files(
+  'reader.c',
+  'writer.c',
+)

@@ -1,0 +1,6 @@
+collector_sources += files(
+  'about.c',
+  'claim.c',
+  'log.c',
+  'rows.c',
+)

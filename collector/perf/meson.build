@@ -1,0 +1,4 @@
+collector_sources += files(
+  'plan.c',
+  'source.c',
+)

@@ -1,0 +1,4 @@
+collector_sources += files(
+  'blocklist.c',
+  'settings.c',
+)

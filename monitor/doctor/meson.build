@@ -1,0 +1,6 @@
+monitor_sources += files(
+  'advice.c',
+  'pack.c',
+  'scrub.c',
+  'setup.c',
+)

@@ -1,0 +1,5 @@
+monitor_sources += files(
+  'json.c',
+  'sample.c',
+  'text.c',
+)
