@@ -74,13 +74,18 @@ void fg_named_copy(struct fg_named_list *to, const struct fg_named_list *from)
     memcpy(to->items, from->items, from->count * sizeof *from->items);
 }
 
-bool fg_named_metric(enum fg_named_kind kind, const char *name, enum fg_named_part part, char out[FG_NAMED_METRIC_SIZE])
+const char *fg_named_ending(enum fg_named_kind kind, enum fg_named_part part)
 {
     static const char *const endings[FG_NAMED_KINDS][FG_NAMED_PARTS] = {{"per_s", "counted_pct", "count"},
                                                                         {"per_frame", "frames_pct", NULL}};
+    return endings[kind][part];
+}
 
-    return endings[kind][part] && fg_format(out, FG_NAMED_METRIC_SIZE, "%s%s_%s", kind == FG_NAMED_GPU ? "gl_" : "",
-                                            name, endings[kind][part]);
+bool fg_named_metric(enum fg_named_kind kind, const char *name, enum fg_named_part part, char out[FG_NAMED_METRIC_SIZE])
+{
+    const char *ending = fg_named_ending(kind, part);
+
+    return ending && fg_format(out, FG_NAMED_METRIC_SIZE, "%s%s_%s", kind == FG_NAMED_GPU ? "gl_" : "", name, ending);
 }
 
 struct fg_value fg_named_value(const struct fg_named *named, enum fg_named_part part)

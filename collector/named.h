@@ -51,6 +51,9 @@ void fg_named_miss_all(struct fg_named_list *list, const struct fg_value *missin
 /* Copies only what is in use. */
 void fg_named_copy(struct fg_named_list *to, const struct fg_named_list *from);
 
+/* What the name of a part ends in, such as "per_s". NULL if that kind has no such part. */
+const char *fg_named_ending(enum fg_named_kind kind, enum fg_named_part part);
+
 /* The name of a part as a metric, such as "page-faults_per_s". False if that kind has no such part. */
 bool fg_named_metric(enum fg_named_kind kind, const char *name, enum fg_named_part part,
                      char out[FG_NAMED_METRIC_SIZE]);

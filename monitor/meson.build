@@ -16,6 +16,7 @@ monitor = declare_dependency(
     monitor_sources,
     'cli.c',
     'doctor.c',
+    'events.c',
     'metrics.c',
     'monitor.c',
     'preload.c',

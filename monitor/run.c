@@ -2,6 +2,7 @@
 #include "collector/settings/settings.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
+#include "monitor/events.h"
 #include "monitor/preload.h"
 
 #include <errno.h>
@@ -15,9 +16,10 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 static int print_help(void)
 {
-    puts("usage: frameglass run [--log FILE] [--set KEY=VALUE]... [--] COMMAND...\n\n"
+    puts("usage: frameglass run [--log FILE] [--events LIST] [--set KEY=VALUE]... [--] COMMAND...\n\n"
          "Runs COMMAND with the HUD. In Steam's launch options: frameglass run %command%\n\n"
          "  --log FILE        write a CSV row for every frame; FILE must not exist\n"
+         "  --events LIST     show and log these CPU events; frameglass metrics --events lists them\n"
          "  --set KEY=VALUE   change a setting\n\nsettings:");
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
         printf("  %-17s %s\n  %-17s %s\n", setting->key, setting->form, "", setting->help);
@@ -88,6 +90,7 @@ int fg_run_command(int argc, char **argv)
 {
     static const struct option options[] = {{"log", required_argument, NULL, 'l'},
                                             {"set", required_argument, NULL, 's'},
+                                            {"events", required_argument, NULL, 'e'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     struct fg_settings settings = {0};
@@ -105,8 +108,12 @@ int fg_run_command(int argc, char **argv)
         log = option == 'l' ? optarg : log;
         if (option == 's' && !fg_settings_apply(&settings, optarg, error))
             return fg_misuse("%s", error);
-        any_setting |= option == 's';
+        if (option == 'e' && !fg_take_events(optarg, settings.events))
+            return FG_EXIT_USAGE;
+        any_setting |= option == 's' || option == 'e';
     }
+    if (*settings.events && !fg_take_events("", settings.events)) /* those that --set gave */
+        return FG_EXIT_USAGE;
     if (optind == argc)
         return fg_misuse("run needs a command to run");
     if ((log && !pass_log(log)) || (any_setting && !pass_settings(&settings)) || !fg_preload_overlay())

@@ -1,20 +1,22 @@
 #include "monitor/cli.h"
+#include "monitor/events.h"
 #include "monitor/report/sample.h"
 
 #include <stdio.h>
 
-static const char help[] = "usage: frameglass snapshot [--json] [--pid PID] [--root DIR]\n\n"
+static const char help[] = "usage: frameglass snapshot [--json] [--pid PID] [--root DIR] [--events LIST]\n\n"
                            "Prints one sample of the system and of every running game.\n\n"
-                           "  --json       as JSON\n"
-                           "  --pid PID    only this game, or any other process\n"
-                           "  --root DIR   read DIR/proc and DIR/sys, and ask this machine nothing\n\n"
+                           "  --json          as JSON\n"
+                           "  --pid PID       only this game, or any other process\n"
+                           "  --root DIR      read DIR/proc and DIR/sys, and ask this machine nothing\n"
+                           "  --events LIST   count these CPU events, of PID or else of the machine\n\n"
                            "example:\n  frameglass snapshot --json | jq .metrics.cpu_load_pct";
 
-static int sample_and_print(const struct fg_scope *scope, bool json)
+static int sample_and_print(const struct fg_scope *scope, const char *events, bool json)
 {
     struct fg_sample sample;
 
-    if (!fg_sample_take(&sample, scope))
+    if (!fg_sample_take_counting(&sample, scope, events))
         return FG_EXIT_FAILURE;
     if (!json)
         fg_sample_print_text(&sample);
@@ -25,17 +27,17 @@ static int sample_and_print(const struct fg_scope *scope, bool json)
 
 int fg_print_snapshot(pid_t pid)
 {
-    return sample_and_print(&(struct fg_scope){.pid = pid}, false);
+    return sample_and_print(&(struct fg_scope){.pid = pid}, NULL, false);
 }
 
 int fg_snapshot_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-                                            {"pid", required_argument, NULL, 'p'},
-                                            {"root", required_argument, NULL, 'r'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'},       {"pid", required_argument, NULL, 'p'},
+        {"root", required_argument, NULL, 'r'}, {"events", required_argument, NULL, 'e'},
+        {"help", no_argument, NULL, 'h'},       {0}};
     struct fg_scope scope = {0};
+    char events[FG_NAMED_LIST_SIZE] = "";
     bool json = false;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
@@ -43,7 +45,9 @@ int fg_snapshot_command(int argc, char **argv)
             return puts(help) < 0;
         if (!fg_take_scope_option(option, &scope))
             return FG_EXIT_USAGE;
+        if (option == 'e' && !fg_take_events(optarg, events))
+            return FG_EXIT_USAGE;
         json |= option == 'j';
     }
-    return fg_refuse_operands(argc, argv) ? FG_EXIT_USAGE : sample_and_print(&scope, json);
+    return fg_refuse_operands(argc, argv) ? FG_EXIT_USAGE : sample_and_print(&scope, events, json);
 }

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* JSON is UTF-8, and a program's name need not be. */
 static json_t *text_of(const char *text)
@@ -35,21 +36,31 @@ static json_t *index_or_null(int index)
     return index < 0 ? json_null() : json_integer(index);
 }
 
+static json_t *parsed(const char *number)
+{
+    if (!*number)
+        return json_null();
+    return strchr(number, '.') ? json_real(strtod(number, NULL)) : json_integer(strtoll(number, NULL, 10));
+}
+
 /* Rounded as every other view shows it. */
 static json_t *number_of(const struct fg_value *value, enum fg_metric_id id)
 {
     char text[FG_VALUE_TEXT_SIZE];
 
     fg_value_format(value, id, text);
-    if (!*text)
-        return json_null();
-    return fg_metrics[id].decimals ? json_real(strtod(text, NULL)) : json_integer(strtoll(text, NULL, 10));
+    return parsed(text);
 }
 
 /* Rounded like a metric. */
 static json_t *number_like(enum fg_metric_id id, bool known, double number)
 {
     return number_of(&(struct fg_value){.number = number, .status = known ? FG_OK : FG_STALE}, id);
+}
+
+static json_t *unless_negative(enum fg_metric_id id, double number)
+{
+    return number_like(id, number >= 0, number);
 }
 
 static json_t *list_of(const struct fg_cpu_set *set)
@@ -164,16 +175,83 @@ static json_t *describe_threads(const struct fg_snapshot *snapshot, const struct
 
     for (const struct fg_game_thread *thread = snapshot->threads; thread < snapshot->threads + snapshot->thread_count;
          thread++)
-        json_array_append_new(
-            threads, json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
-                               text_or_null(thread->name), "cpu_pct",
-                               number_like(FG_BUSIEST_THREAD_PCT, thread->cpu_pct >= 0, thread->cpu_pct), "wait_pct",
-                               number_like(FG_BUSIEST_THREAD_WAIT_PCT, thread->wait_pct >= 0, thread->wait_pct),
-                               "cpu_s", seconds_or_null(thread->cpu_s), "wait_s", seconds_or_null(thread->wait_s),
-                               "last_cpu", index_or_null(thread->last_cpu), "kind",
-                               text_or_null(fg_topology_kind_of(topology, thread->last_cpu)), "affinity",
-                               text_or_null(thread->affinity)));
+        json_array_append_new(threads,
+                              json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
+                                        text_or_null(thread->name), "cpu_pct",
+                                        unless_negative(FG_BUSIEST_THREAD_PCT, thread->cpu_pct), "wait_pct",
+                                        unless_negative(FG_BUSIEST_THREAD_WAIT_PCT, thread->wait_pct), "cpu_s",
+                                        seconds_or_null(thread->cpu_s), "wait_s", seconds_or_null(thread->wait_s),
+                                        "last_cpu", index_or_null(thread->last_cpu), "kind",
+                                        text_or_null(fg_topology_kind_of(topology, thread->last_cpu)), "affinity",
+                                        text_or_null(thread->affinity)));
     return threads;
+}
+
+static json_t *describe_named(const struct fg_snapshot *snapshot, enum fg_named_kind kind)
+{
+    const struct fg_named_list *list = &snapshot->named[kind];
+    json_t *all = json_object();
+
+    for (const struct fg_named *named = list->items; named < list->items + list->count; named++) {
+        json_t *one = json_object();
+        for (enum fg_named_part part = 0; part < FG_NAMED_PARTS; part++) {
+            char text[FG_VALUE_TEXT_SIZE];
+            fg_named_format_value(named, part, text);
+            if (fg_named_ending(kind, part))
+                json_object_set_new(one, fg_named_ending(kind, part), parsed(text));
+        }
+        json_object_set_new(one, "status", json_string(fg_status_name(named->value.status)));
+        if (!fg_value_ok(&named->value))
+            json_object_set_new(one, "reason", text_of(named->value.reason));
+        json_object_set_new(all, named->name, one);
+    }
+    return all;
+}
+
+static json_t *describe_counted_thread(const struct fg_counted_thread *thread, const struct fg_named_list *events)
+{
+    json_t *rates = json_object();
+
+    for (unsigned i = 0; i < events->count; i++)
+        json_object_set_new(rates, events->items[i].name, unless_negative(FG_GAME_IPC, thread->events_per_s[i]));
+    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
+                     text_or_null(thread->name), "ipc", unless_negative(FG_GAME_IPC, thread->ipc), "effective_mhz",
+                     unless_negative(FG_GAME_EFFECTIVE_MHZ, thread->effective_mhz), "cache_mpki",
+                     unless_negative(FG_GAME_CACHE_MPKI, thread->cache_mpki), "branch_mpki",
+                     unless_negative(FG_GAME_BRANCH_MPKI, thread->branch_mpki), "counted_pct",
+                     unless_negative(FG_GAME_COUNTED_PCT, thread->counted_pct), "events_per_s", rates);
+}
+
+/* Adds "events" and "counted_threads". */
+static void add_counters(json_t *object, const struct fg_snapshot *snapshot)
+{
+    json_t *threads = json_array();
+
+    for (unsigned i = 0; i < snapshot->counted_thread_count; i++)
+        json_array_append_new(threads,
+                              describe_counted_thread(&snapshot->counted_threads[i], &snapshot->named[FG_NAMED_CPU]));
+    json_object_set_new(object, "events", describe_named(snapshot, FG_NAMED_CPU));
+    json_object_set_new(object, "counted_threads", threads);
+}
+
+static json_t *describe_hitches(const struct fg_game *game)
+{
+    json_t *hitches = json_array();
+
+    for (const struct fg_hitch *hitch = game->hitches; hitch < game->hitches + game->hitch_count; hitch++) {
+        const struct fg_blame *blame = &hitch->blame;
+        json_array_append_new(
+            hitches,
+            json_pack("{s:I, s:I, s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "frame", (json_int_t)hitch->frame,
+                      "stream", (json_int_t)hitch->stream, "time_s", seconds_or_null((double)hitch->time_ns / 1e9),
+                      "frame_ms", unless_negative(FG_FRAME_MS, hitch->frame_ms), "usual_ms",
+                      unless_negative(FG_FRAME_MS, hitch->usual_ms), "cause", fg_cause_words[blame->cause].name,
+                      "culprit", text_or_null(blame->culprit), "running_ms",
+                      unless_negative(FG_FRAME_MS, blame->running_ms), "waiting_ms",
+                      unless_negative(FG_FRAME_MS, blame->waiting_ms), "blocked_ms",
+                      unless_negative(FG_FRAME_MS, blame->blocked_ms), "evidence", text_or_null(hitch->evidence)));
+    }
+    return hitches;
 }
 
 static json_t *describe_graphics(const struct fg_graphics *graphics)
@@ -197,6 +275,9 @@ static json_t *describe_games(const struct fg_sample *sample)
         if (!seen->game.bound)
             json_object_set_new(json_object_get(game, "missing"), "bound", text_of(seen->game.bound_reason));
         json_object_set_new(game, "threads", describe_threads(&seen->snapshot, &sample->machine->topology));
+        add_counters(game, &seen->snapshot);
+        json_object_set_new(game, "gpu_events", describe_named(&seen->snapshot, FG_NAMED_GPU));
+        json_object_set_new(game, "hitches", describe_hitches(&seen->game));
         json_array_append_new(games, game);
     }
     return games;
@@ -209,7 +290,7 @@ bool fg_sample_print_json(const struct fg_sample *sample)
     with_metrics(root, sample->snapshot->values, 0, FG_METRIC_COUNT);
     json_object_set_new(root, "threads", describe_threads(sample->snapshot, &sample->machine->topology));
     json_object_set_new(root, "sensors", describe_sensors(sample->machine));
-    json_object_set_new(root, "events", json_object());
+    add_counters(root, sample->counted);
     json_object_set_new(root, "games", describe_games(sample));
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(root);

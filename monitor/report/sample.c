@@ -31,7 +31,16 @@ static bool awaits_nvml(const struct fg_snapshot *own)
 
 bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope)
 {
-    const struct fg_wish everything = {.sources = FG_ALL_SOURCES, .may_disturb = true};
+    return fg_sample_take_counting(sample, scope, NULL);
+}
+
+bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *scope, const char *events)
+{
+    const struct fg_wish everything = {.sources = FG_ALL_SOURCES,
+                                       .may_disturb = true,
+                                       .gpu_counters = true,
+                                       .cpu_counters = FG_COUNTERS_ON,
+                                       .events = events};
     const struct timespec span = fg_timespec(SPAN_NS);
     const int64_t deadline_ns = fg_now() + NVML_PATIENCE_NS;
 
@@ -46,7 +55,9 @@ bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope)
         fg_view_update(view, &everything, PATIENCE_NS);
     } while (!scope->root && awaits_nvml(&view->own) && fg_now() < deadline_ns);
 
-    *sample = (struct fg_sample){view, subject(view), &view->own, view->games, scope->pid, {{0}}, {{0}}};
+    *sample = (struct fg_sample){view, subject(view), &view->own, &view->own, view->games, scope->pid, {{0}}, {{0}}};
+    if (!events || !*events)
+        sample->counted = sample->snapshot;
     fg_snapshot_cpu_sets(sample->snapshot, &sample->online, &sample->allowed);
     return true;
 }

@@ -30,16 +30,37 @@ static void print_word(const char *name, const char *word)
     printf("  %-*s %10s\n", NAME_WIDTH, name, word_or_dash(word));
 }
 
+static void print_line(const char *name, const struct fg_value *value, const char *number, const char *unit)
+{
+    if (fg_value_ok(value))
+        printf("  %-*s %10s%s%s\n", NAME_WIDTH, name, number, *unit ? " " : "", unit);
+    else
+        printf("  %-*s %10s (%s: %s)\n", NAME_WIDTH, name, "-", fg_status_name(value->status), value->reason);
+}
+
 static void print_value(const struct fg_value *value, enum fg_metric_id id)
 {
-    const struct fg_metric *metric = &fg_metrics[id];
     char number[FG_VALUE_TEXT_SIZE];
 
     fg_value_format(value, id, number);
-    if (fg_value_ok(value))
-        printf("  %-*s %10s%s%s\n", NAME_WIDTH, metric->name, number, *metric->unit ? " " : "", metric->unit);
-    else
-        printf("  %-*s %10s (%s: %s)\n", NAME_WIDTH, metric->name, "-", fg_status_name(value->status), value->reason);
+    print_line(fg_metrics[id].name, value, number, fg_metrics[id].unit);
+}
+
+/* One that is missing takes one line. */
+static void print_named(const struct fg_snapshot *snapshot, enum fg_named_kind kind)
+{
+    const struct fg_named_list *list = &snapshot->named[kind];
+    char name[FG_NAMED_METRIC_SIZE];
+    char number[FG_VALUE_TEXT_SIZE];
+
+    for (const struct fg_named *named = list->items; named < list->items + list->count; named++) {
+        for (enum fg_named_part part = 0; part < FG_NAMED_PARTS; part++) {
+            const struct fg_value value = fg_named_value(named, part);
+            fg_named_format_value(named, part, number);
+            if (fg_named_metric(kind, named->name, part, name) && (part == FG_NAMED_VALUE || fg_value_ok(&value)))
+                print_line(name, &value, number, "");
+        }
+    }
 }
 
 enum group { OF_SYSTEM, OF_GAME, OF_GPU, OF_OURS };
@@ -164,6 +185,28 @@ static void print_threads(const struct fg_snapshot *snapshot, const struct fg_to
         printf("  and %u that are less busy, which --json lists\n", snapshot->thread_count - THREADS_SHOWN);
 }
 
+static void print_counted_threads(const struct fg_snapshot *snapshot)
+{
+    for (unsigned i = 0; i < snapshot->counted_thread_count; i++) {
+        const struct fg_counted_thread *thread = &snapshot->counted_threads[i];
+        if (thread->ipc >= 0)
+            printf("  %7d %-15s %.2f IPC, %s MHz, %s cache and %s branch misses per 1,000 instructions\n",
+                   (int)thread->id, word_or_dash(thread->name), (double)thread->ipc,
+                   cell_of(thread->effective_mhz >= 0, thread->effective_mhz, 0).text,
+                   cell_of(thread->cache_mpki >= 0, thread->cache_mpki, 2).text,
+                   cell_of(thread->branch_mpki >= 0, thread->branch_mpki, 2).text);
+    }
+}
+
+static void print_hitches(const struct fg_game *game)
+{
+    if (game->hitch_count)
+        puts("    time s  hitch ms  cause      evidence");
+    for (const struct fg_hitch *hitch = game->hitches; hitch < game->hitches + game->hitch_count; hitch++)
+        printf("  %8.1f %9.1f  %-10s %s\n", (double)hitch->time_ns / 1e9, (double)hitch->frame_ms,
+               fg_cause_words[hitch->blame.cause].name, hitch->evidence);
+}
+
 static void print_game(const struct fg_seen_game *seen, const struct fg_topology *topology)
 {
     const struct fg_game *game = &seen->game;
@@ -182,7 +225,11 @@ static void print_game(const struct fg_seen_game *seen, const struct fg_topology
     print_word("device", game->graphics.device);
     print_word("driver", game->graphics.driver);
     print_values(&seen->snapshot, OF_GPU);
+    print_named(&seen->snapshot, FG_NAMED_CPU);
+    print_named(&seen->snapshot, FG_NAMED_GPU);
     print_threads(&seen->snapshot, topology);
+    print_counted_threads(&seen->snapshot);
+    print_hitches(game);
 }
 
 void fg_sample_print_text(const struct fg_sample *sample)
@@ -198,6 +245,11 @@ void fg_sample_print_text(const struct fg_sample *sample)
         printf("Process %d\n", (int)sample->pid);
         print_values(sample->snapshot, OF_GAME);
         print_threads(sample->snapshot, &sample->machine->topology);
+        print_counted_threads(sample->snapshot);
+    }
+    if (sample->counted == sample->machine && sample->counted->named[FG_NAMED_CPU].count) {
+        puts(sample->pid ? "Events of the process" : "Events of the machine");
+        print_named(sample->counted, FG_NAMED_CPU);
     }
     puts("Frameglass's own cost");
     print_values(sample->snapshot, OF_OURS);

@@ -1,0 +1,7 @@
+/* The option --events, which several subcommands have. Main thread only. */
+#pragma once
+
+#include "collector/named.h"
+
+/* Adds the names in `text` to `events`, which starts empty and is as struct fg_wish wants it. Reports a wrong name. */
+bool fg_take_events(const char *text, char events[FG_NAMED_LIST_SIZE]);
