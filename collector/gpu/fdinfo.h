@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { FG_ENGINE_LIMIT = 16, FG_FDINFO_SIZE = 8192 };
+enum { FG_ENGINE_LIMIT = 16, FG_ENGINE_NAME_SIZE = 24, FG_FDINFO_SIZE = 8192 };
 
 struct fg_engine {
-    char name[24];
+    char name[FG_ENGINE_NAME_SIZE];
     bool has_ns, has_cycles;
     uint64_t capacity; /* like engines that the figures add up */
     uint64_t busy_ns;

@@ -42,4 +42,5 @@ void fg_gpu_miss(struct fg_gpu *gpu, enum fg_status status, const char *reason)
 void fg_gpu_use_miss(struct fg_gpu_use *use, const struct fg_value *missing)
 {
     use->seen_load = use->whole_load = use->game_load = use->game_vram = *missing;
+    use->engine_count = 0;
 }

@@ -1,6 +1,8 @@
 /* One GPU. Plain data, used by one thread at a time. */
 #pragma once
 
+#include "collector/gpu/fdinfo.h"
+#include "collector/gpu/users.h"
 #include "collector/metrics.h"
 
 enum { FG_GPU_LIMIT = 32 };
@@ -14,10 +16,22 @@ struct fg_gpu_identity {
     int32_t card, render_node; /* the N of cardN and of renderDN */
 };
 
+/* In the order of their metrics, from gpu_graphics_pct and from game_gpu_graphics_pct. */
+enum fg_engine_class { FG_ENGINE_GRAPHICS, FG_ENGINE_COMPUTE, FG_ENGINE_COPY, FG_ENGINE_VIDEO, FG_ENGINE_CLASSES };
+
+/* One engine, or several like ones that the driver counts together. A share that is not known is NaN. */
+struct fg_engine_use {
+    char name[FG_ENGINE_NAME_SIZE]; /* the driver's: printable, and no other engine of the GPU has it */
+    float seen_pct;                 /* of the processes that may be looked at */
+    float game_pct;                 /* of the scope's process */
+};
+
 /* What its clients' fdinfo tells. */
 struct fg_gpu_use {
     struct fg_value seen_load, whole_load, game_load, game_vram;
     double game_weight; /* how much the game has used it: 0 if it has not opened it, and else at least 1 */
+    unsigned engine_count;
+    struct fg_engine_use engines[FG_ENGINE_LIMIT]; /* by name */
 };
 
 struct fg_gpu {
@@ -27,6 +41,7 @@ struct fg_gpu {
     bool is_resting; /* it is idle or asleep, and is not to be kept awake */
     struct fg_gpu_use use;
     struct fg_value values[FG_GPU_METRIC_COUNT];
+    struct fg_gpu_users users; /* last, since a game touches only its start */
 };
 
 static inline struct fg_value *fg_gpu_value(struct fg_gpu *gpu, enum fg_metric_id id)

@@ -1,5 +1,6 @@
 collector_sources += files(
   'amdgpu.c',
+  'answer.c',
   'choose.c',
   'clients.c',
   'driver.c',
@@ -16,5 +17,6 @@ collector_sources += files(
   'power.c',
   'radeon.c',
   'source.c',
+  'users.c',
   'xe.c',
 )
