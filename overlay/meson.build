@@ -22,7 +22,7 @@ hud = declare_dependency(
 
 graph_source = files('hud/graph.glsl')
 
-stream_sources = files('core/stream.c')
+stream_sources = files('core/builds.c', 'core/stream.c')
 streams = declare_dependency(
   link_with: static_library(
     'streams',
@@ -42,8 +42,10 @@ shim_sources = files(
   'shim/describe.c',
   'shim/dlsym.S',
   'shim/hooks.c',
+  'shim/imports.c',
   'shim/present.c',
   'shim/routes.c',
+  'shim/watch.c',
 )
 
 shim = shared_library(
@@ -64,7 +66,7 @@ core = shared_library(
   'core/loader.c',
   'core/trim.c',
   tracker_sources,
-  dependencies: [hud, fonts_in_library],
+  dependencies: [streams, hud, fonts_in_library],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   install: true,

@@ -6,4 +6,5 @@ collector_sources += files(
   'split.c',
   'stats.c',
   'waiting.c',
+  'work.c',
 )

@@ -15,18 +15,30 @@ enum fg_stamp_kind {
     FG_STAMP_TIMED_PRESENT, /* a stamp with its GPU time is to follow */
     FG_STAMP_GPU,           /* an earlier frame's gpu_ms */
     FG_STAMP_GPU_SPAN,      /* an earlier frame's gpu_span_ms */
+    FG_STAMP_CALLS,         /* the next present's builds and submits; left out if there is nothing to say */
+    FG_STAMP_COUNT,         /* something that an earlier frame gave the GPU */
+    FG_STAMP_NO_COUNT,      /* why that is not known */
 };
 
 struct fg_stamp {
-    int64_t ns;        /* when the game called its present; for a GPU time, its latest */
-    uint32_t frame;    /* presents of this stream before this one; wraps */
-    uint32_t stream;   /* streams are numbered from 0 in the order of their first presents */
-    int64_t length_ns; /* of the present, or the GPU time; negative if that will never be known */
+    int64_t ns;      /* when the game called its present; for the other kinds, its latest */
+    uint32_t frame;  /* presents of this stream before this one; wraps */
+    uint32_t stream; /* streams are numbered from 0 in the order of their first presents */
+    union {
+        int64_t length_ns; /* of the present, or the GPU time; negative if that will never be known */
+        struct {
+            uint32_t builds, submits;
+        };
+        double count;
+        const char *reason; /* a constant */
+    };
     union {
         uint32_t acquire_us; /* waited for an image since the previous present */
         uint32_t least_us;   /* that the GPU surely held the frame up */
+        uint32_t work;       /* the enum fg_work_id of a count */
     };
-    enum fg_stamp_kind kind;
+    uint8_t kind; /* enum fg_stamp_kind */
+    bool counted; /* a present's pipeline statistics are to follow */
 };
 
 enum { FG_RING_PAGE_STAMPS = 256, FG_RING_PAGES = 1024 };

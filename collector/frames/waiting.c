@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 64, CAPACITY_LIMIT = 8192 };
+enum { FIRST_CAPACITY = 64, CAPACITY_LIMIT = 8192, GPU_TIME = 1 << FG_WORK_COUNT };
 
 struct fg_waiting_row {
     struct fg_frame frame;
     int64_t due_ns;
-    bool awaits;
+    unsigned awaits; /* GPU_TIME, and a bit for each of `work` */
 };
 
 static void release_first(struct fg_waiting *waiting, const struct fg_frame_sink *sink)
@@ -22,7 +22,7 @@ static void release_ready(struct fg_waiting *waiting, const struct fg_frame_sink
         release_first(waiting, sink);
 }
 
-/* With no more room to be had, the oldest rows go without their GPU times. */
+/* With no more room to be had, the oldest rows go without what they wait for. */
 static void make_room(struct fg_waiting *waiting, const struct fg_frame_sink *sink)
 {
     const size_t capacity = waiting->capacity ? 2 * waiting->capacity : FIRST_CAPACITY;
@@ -47,20 +47,23 @@ static void make_room(struct fg_waiting *waiting, const struct fg_frame_sink *si
 void fg_waiting_add(struct fg_waiting *waiting, const struct fg_frame_sink *sink, const struct fg_frame *frame,
                     int64_t due_ns, bool awaits)
 {
-    const bool must_wait = awaits || waiting->first < waiting->end;
+    unsigned awaited = awaits ? GPU_TIME : 0;
 
     if (!sink)
         return;
+    for (unsigned id = 0; id < FG_WORK_COUNT; id++)
+        awaited |= frame->work[id] <= FG_WORK_AWAITED ? 1U << id : 0;
+    const bool must_wait = awaited || waiting->first < waiting->end;
     if (must_wait && waiting->end == waiting->capacity)
         make_room(waiting, sink);
     if (must_wait && waiting->rows)
-        waiting->rows[waiting->end++] = (struct fg_waiting_row){*frame, due_ns, awaits};
+        waiting->rows[waiting->end++] = (struct fg_waiting_row){*frame, due_ns, awaited};
     else
         sink->add(sink->context, frame);
 }
 
-void fg_waiting_fill(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,
-                     int64_t gpu_ns, int64_t gpu_span_ns)
+/* Ends the wait of the stream's rows up to `frame` for one thing, and returns that frame if it is still there. */
+static struct fg_frame *settle(struct fg_waiting *waiting, uint32_t stream, uint32_t frame, unsigned thing)
 {
     for (size_t i = waiting->first; i < waiting->end; i++) {
         struct fg_waiting_row *row = &waiting->rows[i];
@@ -69,12 +72,32 @@ void fg_waiting_fill(struct fg_waiting *waiting, const struct fg_frame_sink *sin
             continue;
         if (ahead > 0)
             break;
-        row->awaits = false;
-        if (!ahead) {
-            row->frame.gpu_ns = gpu_ns;
-            row->frame.gpu_span_ns = gpu_span_ns;
-        }
+        row->awaits &= ~thing;
+        if (!ahead)
+            return &row->frame;
     }
+    return NULL;
+}
+
+void fg_waiting_fill(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,
+                     int64_t gpu_ns, int64_t gpu_span_ns)
+{
+    struct fg_frame *row = settle(waiting, stream, frame, GPU_TIME);
+
+    if (row) {
+        row->gpu_ns = gpu_ns;
+        row->gpu_span_ns = gpu_span_ns;
+    }
+    release_ready(waiting, sink);
+}
+
+void fg_waiting_fill_work(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,
+                          unsigned id, double count)
+{
+    struct fg_frame *row = settle(waiting, stream, frame, 1U << id);
+
+    if (row)
+        row->work[id] = count;
     release_ready(waiting, sink);
 }
 

@@ -31,10 +31,10 @@ FG_COLD static void give_up(struct fg_link *link)
 static void stamp_gpu_times(struct fg_stream *stream, const struct fg_gpu_times *gpu_times)
 {
     for (unsigned i = 0; i < gpu_times->count; i++)
-        fg_stream_stamp_gpu(stream, gpu_times->stamps[i]);
+        fg_stream_stamp_other(stream, gpu_times->stamps[i]);
 }
 
-FG_HOT bool fg_frame_count(struct fg_link *link, uint64_t surface, struct fg_stamp stamp,
+FG_HOT bool fg_frame_count(struct fg_link *link, enum fg_api api, uint64_t surface, struct fg_stamp stamp,
                            const struct fg_gpu_times *gpu_times, uint32_t edition, struct fg_counted *counted)
 {
     if (link->state == FG_INERT)
@@ -51,6 +51,7 @@ FG_HOT bool fg_frame_count(struct fg_link *link, uint64_t surface, struct fg_sta
         stream->presenter = gettid();
     }
     stamp_gpu_times(stream, gpu_times);
+    fg_stream_stamp_calls(&link->streams, stream, api);
     *counted = (struct fg_counted){stream, (size_t)(stream - link->streams.places),
                                    fg_stream_stamp(&link->streams, stream, stamp), stream->described != edition};
     stream->described = edition;
@@ -68,6 +69,25 @@ void fg_frame_add_gpu_times(struct fg_link *link, uint64_t surface, const struct
         return;
     stamp_gpu_times(stream, gpu_times);
     fg_flag_unlock(&stream->busy);
+}
+
+static void stamp_count(struct fg_stream *stream, struct fg_frame_id id, struct fg_stamp stamp)
+{
+    stamp.frame = id.frame;
+    stamp.stream = id.stream;
+    fg_flag_lock(&stream->busy);
+    fg_stream_stamp_other(stream, stamp);
+    fg_flag_unlock(&stream->busy);
+}
+
+void fg_frame_add_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, double count)
+{
+    stamp_count(stream, id, (struct fg_stamp){.count = count, .work = work, .kind = FG_STAMP_COUNT});
+}
+
+void fg_frame_miss_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, const char *reason)
+{
+    stamp_count(stream, id, (struct fg_stamp){.reason = reason, .work = work, .kind = FG_STAMP_NO_COUNT});
 }
 
 void fg_frame_describe(struct fg_link *link, const struct fg_counted *counted, const struct fg_graphics *graphics)

@@ -8,6 +8,7 @@
 #include "collector/event.h"
 #include "collector/settings/settings.h"
 #include "collector/util.h"
+#include "overlay/core/builds.h"
 #include "overlay/core/files.h"
 #include "overlay/core/stream.h"
 
@@ -43,9 +44,11 @@ struct fg_present {
     const void *seen_context; /* the one that this thread was last seen making current on the surface, or NULL */
 
     /* The renderer's answers. */
-    struct fg_rect drawn;      /* what it covered, from the bottom left; no width if nothing */
-    const void *timed_context; /* if not NULL, after_swap is to be called */
-    bool timed;                /* this frame's GPU time is to follow */
+    struct fg_rect drawn;            /* what it covered, from the bottom left; no width if nothing */
+    const void *timed_context;       /* if not NULL, after_swap is to be called */
+    struct fg_gl_counters *counters; /* the context's, if they have seen this swap; the same */
+    bool counted;                    /* this frame's pipeline statistics are to follow */
+    bool timed;                      /* this frame's GPU time is to follow */
     struct fg_gpu_times gpu_times;
 };
 
@@ -71,8 +74,19 @@ struct fg_renderer {
     void (*before_swap)(const struct fg_turn *turn, struct fg_present *present);
     void (*after_swap)(const struct fg_counted *counted, const struct fg_present *present, int64_t returned_ns);
 
-    /* Any thread; never waits. */
-    void (*forget_context)(const void *context);
+    /* Any thread; never waits. A context that is not `new` is being destroyed, and lives on while it is current. */
+    void (*forget_context)(const void *context, bool is_new);
+};
+
+/* Keeps the renderer's counters out of the game's way. Called within the game's GL calls, for its current context. */
+struct fg_guard {
+    /* The game is about to use this query target, if it is not 0, and these names. */
+    void (*give_up_queries)(unsigned target, int count, const unsigned *names);
+    bool (*is_our_query)(unsigned target, unsigned name);
+    void (*give_up_monitor)(void);
+
+    /* An error of the game's that we had to take from the driver, or 0. */
+    unsigned (*take_error)(void);
 };
 
 struct fg_link {
@@ -81,6 +95,11 @@ struct fg_link {
     _Atomic enum { FG_INERT, FG_RUNNING, FG_OFF } state;
     atomic_bool exiting;
     struct fg_streams streams;
+
+    const struct fg_guard *_Atomic guard; /* the GL renderer's; it stays when we go off, as its queries do */
+    atomic_bool unguarded;                /* the game has a GL function that we could not stand in front of */
+    atomic_bool game_monitors;            /* it has begun a performance monitor of its own */
+    _Atomic uint32_t uncounted_swaps;     /* those that no context's counters have seen, while any are on */
 
     struct fg_event wake;         /* tells the collector to look at the streams and at flush_asked */
     atomic_bool swapping;         /* a GL swap has begun */
@@ -117,6 +136,8 @@ struct fg_link {
     char settings[FG_SET_SIZE];
 
     char folder[PATH_MAX]; /* where our libraries are; set before the core runs */
+
+    struct fg_builds builds; /* last, since its pages stay untouched until they are needed */
 };
 
 /* The shim's link, for the Vulkan layer. */

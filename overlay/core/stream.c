@@ -1,6 +1,6 @@
 #include "overlay/core/stream.h"
 
-#include "collector/util.h"
+#include "collector/text.h"
 
 struct fg_stream *fg_stream_lock_existing(struct fg_streams *streams, uint64_t surface)
 {
@@ -42,7 +42,7 @@ static struct fg_stream *lock_new(struct fg_streams *streams, uint64_t surface, 
     stream->surface = surface;
     stream->last_ns = stream->opened_ns = now_ns;
     stream->size = 0;
-    stream->untimed = NULL;
+    stream->untimed = stream->uncounted = NULL;
     stream->frames = stream->described = 0;
     stream->has_id = false;
     for (size_t i = 0; i < FG_COUNT(stream->graph_ms); i++)
@@ -88,10 +88,42 @@ FG_HOT struct fg_frame_id fg_stream_stamp(struct fg_streams *streams, struct fg_
     return (struct fg_frame_id){stamp.stream, stamp.frame};
 }
 
-FG_HOT void fg_stream_stamp_gpu(struct fg_stream *stream, struct fg_stamp stamp)
+FG_HOT void fg_stream_stamp_other(struct fg_stream *stream, struct fg_stamp stamp)
 {
     stamp.ns = atomic_load_explicit(&stream->last_ns, memory_order_relaxed);
     fg_ring_push(&stream->ring, stamp);
+}
+
+FG_HOT void fg_stream_stamp_calls(const struct fg_streams *streams, struct fg_stream *stream, enum fg_api api)
+{
+    const uint32_t builds = streams->calls[api].builds;
+    const uint32_t submits = streams->calls[api].submits;
+
+    if (builds == stream->builds && submits == stream->submits)
+        return;
+    if (stream->has_id)
+        fg_stream_stamp_other(stream, (struct fg_stamp){.frame = stream->frames,
+                                                        .stream = stream->id,
+                                                        .builds = builds - stream->builds,
+                                                        .submits = submits - stream->submits,
+                                                        .kind = FG_STAMP_CALLS});
+    stream->builds = builds;
+    stream->submits = submits;
+}
+
+struct fg_named_list *fg_streams_gpu_events(const struct fg_streams *streams)
+{
+    struct fg_named_list *list = streams->gpu_events ? calloc(1, sizeof *list) : NULL;
+    char text[FG_NAMED_LIST_SIZE];
+    char error[FG_NAMED_ERROR_SIZE]; /* the core reports it, when it reads the settings */
+
+    if (!list)
+        return NULL;
+    fg_find_text(streams->gpu_events, "", text, sizeof text);
+    if (fg_named_parse(list, text, error) && list->count)
+        return list;
+    free(list);
+    return NULL;
 }
 
 void fg_stream_close(struct fg_streams *streams, uint64_t surface)

@@ -7,6 +7,7 @@
 
 #include "collector/frames/graphics.h"
 #include "collector/frames/ring.h"
+#include "collector/named.h"
 #include "overlay/hud/mailbox.h"
 
 #include <pthread.h>
@@ -25,6 +26,12 @@ struct fg_description {
     struct fg_graphics graphics;
 };
 
+/* The game's calls into one graphics API so far, from all of its threads. Both wrap. */
+struct fg_calls {
+    _Atomic uint32_t builds;
+    _Atomic uint32_t submits; /* only while the counters are on */
+};
+
 struct fg_stream {
     _Atomic uint64_t surface; /* 0 if the place is free */
     _Atomic int64_t last_ns;
@@ -34,6 +41,7 @@ struct fg_stream {
     _Atomic uint32_t size;                      /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
     struct fg_description *_Atomic description; /* from malloc; the collector takes it */
     const char *_Atomic untimed;                /* the renderer's: why the GPU cannot be timed, or NULL */
+    const char *_Atomic uncounted;              /* the renderer's: why nothing can be counted, or NULL */
     _Atomic pid_t presenter;                    /* the thread that presented last */
     struct fg_ring ring;
     struct fg_mailbox mailbox;
@@ -42,7 +50,8 @@ struct fg_stream {
     pthread_t presenter_handle;
     bool has_id;
     uint32_t id, frames;
-    uint32_t described; /* the edition of the last description; 0 for none */
+    uint32_t builds, submits; /* the API's calls at the latest present */
+    uint32_t described;       /* the edition of the last description; 0 for none */
     int64_t opened_ns;
     uint32_t graph_start;
     float graph_ms[2 * FG_GRAPH_FRAMES]; /* written twice over, so that the newest frames always lie in one piece */
@@ -53,6 +62,14 @@ struct fg_streams {
     atomic_bool opening; /* excludes other openers */
     _Atomic uint32_t started;
     _Atomic int64_t first_ns; /* of the first present that was stamped */
+
+    /* By enum fg_api. A stream has those of its own API, so GL that runs on Vulkan is counted once. */
+    struct fg_calls calls[FG_API_VULKAN + 1];
+
+    /* From the settings; constant. */
+    bool counters_on;
+    const char *gpu_events; /* the list, up to the end of its line; NULL if it is empty */
+
     struct fg_stream places[FG_STREAM_LIMIT];
 };
 
@@ -77,8 +94,14 @@ struct fg_stream *fg_stream_lock_existing(struct fg_streams *streams, uint64_t s
 /* Under `busy`. Records a present; the stamp's frame and stream are set here. */
 struct fg_frame_id fg_stream_stamp(struct fg_streams *streams, struct fg_stream *stream, struct fg_stamp stamp);
 
-/* Under `busy`. Records the GPU time of an earlier frame; the stamp's instant is set here. */
-void fg_stream_stamp_gpu(struct fg_stream *stream, struct fg_stamp stamp);
+/* Under `busy`. Records anything but a present; the stamp's instant is set here. */
+void fg_stream_stamp_other(struct fg_stream *stream, struct fg_stamp stamp);
+
+/* Under `busy`, before fg_stream_stamp. Records the calls since the stream's previous present. */
+void fg_stream_stamp_calls(const struct fg_streams *streams, struct fg_stream *stream, enum fg_api api);
+
+/* The counters that the setting gpu_events names, from malloc. NULL if there are none, or memory ran out. */
+struct fg_named_list *fg_streams_gpu_events(const struct fg_streams *streams);
 
 /* Ends a surface's stream, if it has one. Never waits. */
 void fg_stream_close(struct fg_streams *streams, uint64_t surface);

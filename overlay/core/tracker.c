@@ -15,43 +15,59 @@ static void begin_stream(struct fg_track *track, uint32_t stream)
     track->frames = 0;
     fg_frame_stats_reset(&track->stats);
     track->split = (struct fg_split){0};
+    track->builds = track->submits = 0;
+    track->work = (struct fg_work){0};
     for (int id = 0; id < FG_METRIC_COUNT; id++)
         fg_value_miss(&track->values[id], FG_STALE, "waiting for a second frame");
 }
 
-static struct fg_track *create_track(uint32_t stream)
+static struct fg_track *create_track(const struct fg_streams *streams, uint32_t stream)
 {
     struct fg_track *track = malloc(sizeof *track);
 
     if (track) {
         explicit_bzero(track, sizeof *track); /* touches every page now, so that memory does not creep up later */
+        track->gpu_events = fg_streams_gpu_events(streams);
         begin_stream(track, stream);
     }
     return track;
 }
 
+/* `frame` has its time. */
+static void take_work(struct fg_track *track, const struct fg_stamp *stamp, bool counters_on, struct fg_frame *frame)
+{
+    for (unsigned id = 0; id < FG_WORK_COUNT; id++)
+        frame->work[id] = id < FG_WORK_STATISTICS && stamp->counted ? FG_WORK_AWAITED : -1;
+    if (frame->frame_ns >= 0)
+        fg_work_add(&track->work, FG_WORK_BUILDS, frame->work[FG_WORK_BUILDS] = track->builds);
+    if (frame->frame_ns >= 0 && counters_on)
+        fg_work_add(&track->work, FG_WORK_SUBMITS, frame->work[FG_WORK_SUBMITS] = track->submits);
+    track->builds = track->submits = 0;
+    track->work.frames++;
+}
+
 static void take_present(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
-                         int64_t first_ns, const struct fg_frame_sink *sink)
+                         const struct fg_streams *streams, const struct fg_frame_sink *sink)
 {
     if (stamp->stream != track->stream)
         begin_stream(track, stamp->stream);
     const uint32_t lost = stamp->frame - (uint32_t)track->frames;
     const bool follows = track->frames && !lost;
-    const struct fg_frame frame = {
+    struct fg_frame frame = {
         .number = track->frames + lost,
         .stream = stamp->stream,
         .bound = track->split.bound,
-        .time_ns = FG_MAX(stamp->ns - first_ns, 0),
+        .time_ns = FG_MAX(stamp->ns - streams->first_ns, 0),
         .frame_ns = follows ? stamp->ns - track->last_ns : -1,
         .cpu_ns = follows ? FG_MAX(stamp->ns - track->returned_ns, 0) : -1,
         .present_ns = stamp->length_ns,
         .gpu_ns = -1,
         .gpu_span_ns = -1,
-        .work = {-1, -1, -1, -1, -1, -1, -1},
     };
     const int64_t usual_ns = FG_MAX(frame.frame_ns, stamp->length_ns);
     const int64_t due_ns = stamp->ns + FG_CLAMP(PATIENCE_FRAMES * usual_ns, LEAST_PATIENCE_NS, MOST_PATIENCE_NS);
 
+    take_work(track, stamp, streams->counters_on, &frame);
     track->frames = frame.number + 1;
     track->last_ns = stamp->ns;
     track->returned_ns = stamp->ns + stamp->length_ns;
@@ -73,6 +89,41 @@ static void take_gpu_time(struct fg_tracker *tracker, struct fg_track *track, co
         fg_split_add_gpu(&track->split, stamp->length_ns, stamp->least_us * INT64_C(1000));
     fg_waiting_fill(&tracker->waiting, sink, stamp->stream, stamp->frame, span ? -1 : stamp->length_ns,
                     span ? stamp->length_ns : -1);
+}
+
+/* A context that draws to several windows finds the counts of one's frames at the swaps of another. */
+static void take_count(struct fg_tracker *tracker, const struct fg_stamp *stamp, const struct fg_frame_sink *sink)
+{
+    const bool known = stamp->kind == FG_STAMP_COUNT;
+
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
+        struct fg_track *track = tracker->tracks[place];
+        if (!track || track->stream != stamp->stream)
+            continue;
+        if (known)
+            fg_work_add(&track->work, stamp->work, stamp->count);
+        else
+            fg_work_miss(&track->work, stamp->work, stamp->reason);
+        break;
+    }
+    if (stamp->work < FG_WORK_COUNT)
+        fg_waiting_fill_work(&tracker->waiting, sink, stamp->stream, stamp->frame, stamp->work,
+                             known ? stamp->count : -1);
+}
+
+static void take_stamp(struct fg_tracker *tracker, struct fg_track *track, const struct fg_stamp *stamp,
+                       const struct fg_streams *streams, const struct fg_frame_sink *sink)
+{
+    if (stamp->kind < FG_STAMP_GPU) {
+        take_present(tracker, track, stamp, streams, sink);
+    } else if (stamp->kind < FG_STAMP_CALLS) {
+        take_gpu_time(tracker, track, stamp, sink);
+    } else if (stamp->kind == FG_STAMP_CALLS) {
+        track->builds = stamp->builds;
+        track->submits = stamp->submits;
+    } else {
+        take_count(tracker, stamp, sink);
+    }
 }
 
 static void take_description(struct fg_track *track, struct fg_stream *stream)
@@ -125,14 +176,11 @@ bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, co
     for (struct run run; (run = earliest_run(streams, until_ns)).count;) {
         struct fg_track **track = &tracker->tracks[run.place];
         if (!*track)
-            *track = create_track(run.stamps->stream);
+            *track = create_track(streams, run.stamps->stream);
         if (!*track)
             return false;
         for (uint32_t i = 0; i < run.count; i++)
-            if (run.stamps[i].kind >= FG_STAMP_GPU)
-                take_gpu_time(tracker, *track, &run.stamps[i], sink);
-            else
-                take_present(tracker, *track, &run.stamps[i], streams->first_ns, sink);
+            take_stamp(tracker, *track, &run.stamps[i], streams, sink);
         fg_ring_pop(&streams->places[run.place].ring, run.count);
     }
     fg_waiting_release(&tracker->waiting, sink, until_ns);
@@ -183,14 +231,23 @@ void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *stre
                         &(struct fg_split_context){now_ns, &track->stats, graphics, threads,
                                                    streams->places[place].presenter, untimed},
                         track->values);
+        const char *uncounted = streams->places[place].uncounted;
+        fg_work_report(&track->work,
+                       &(struct fg_work_context){graphics->family, streams->counters_on,
+                                                 uncounted ? uncounted : tracker->gl_untimed,
+                                                 streams->calls[graphics->family].builds},
+                       track->values, track->gpu_events);
     }
     fg_tracker_choose(tracker, streams, now_ns);
 }
 
 void fg_tracker_finish(struct fg_tracker *tracker)
 {
-    for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
+        if (tracker->tracks[place])
+            free(tracker->tracks[place]->gpu_events);
         free(tracker->tracks[place]);
+    }
     fg_waiting_finish(&tracker->waiting);
     *tracker = (struct fg_tracker){0};
 }

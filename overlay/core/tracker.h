@@ -3,6 +3,7 @@
 
 #include "collector/frames/split.h"
 #include "collector/frames/waiting.h"
+#include "collector/frames/work.h"
 #include "overlay/core/stream.h"
 
 struct fg_track {
@@ -11,6 +12,9 @@ struct fg_track {
     int64_t last_ns, returned_ns;      /* the latest present's call and return */
     struct fg_description description; /* may be of an earlier or a later stream */
     struct fg_split split;
+    uint32_t builds, submits; /* of the present that is to come */
+    struct fg_work work;
+    struct fg_named_list *gpu_events;        /* NULL unless some were asked for; kept up to date with `values` */
     struct fg_value values[FG_METRIC_COUNT]; /* only the frame statistics are set */
     struct fg_frame_stats stats;
 };
@@ -24,7 +28,7 @@ struct fg_tracker {
 };
 
 /*
- * Takes the stamps of all streams in the order of their times. Rows that await a GPU time stay in `waiting`.
+ * Takes the stamps of all streams in the order of their times. Rows that await the GPU stay in `waiting`.
  * `sink` may be NULL. False if memory ran out.
  */
 bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, const struct fg_frame_sink *sink);

@@ -169,8 +169,9 @@ FG_HOT static void after_swap(const struct fg_counted *counted, const struct fg_
         fg_gl_timer_begin_frame(&context->timer, counted->id, present, returned_ns);
 }
 
-static void forget_context(const void *handle)
+static void forget_context(const void *handle, bool is_new)
 {
+    (void)is_new;
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
         fg_gl_records_forget(&places[i].records, handle);
 }

@@ -79,7 +79,8 @@ static int64_t between(const struct fg_gl_timer *timer, uint64_t from, uint64_t 
 
 static struct fg_stamp fetch(struct fg_gl_timer *timer, const struct fg_gl_timed_frame *frame)
 {
-    struct fg_stamp stamp = {0, frame->id.frame, frame->id.stream, -1, {0}, FG_STAMP_GPU_SPAN};
+    struct fg_stamp stamp = {
+        .frame = frame->id.frame, .stream = frame->id.stream, .length_ns = -1, .kind = FG_STAMP_GPU_SPAN};
     const int64_t now_ns = fg_now() + CLOCK_ERROR_NS;
     GLuint64 begin = 0;
     GLuint64 end = 0;

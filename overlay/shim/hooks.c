@@ -4,6 +4,7 @@
 #include "overlay/shim/describe.h"
 #include "overlay/shim/present.h"
 #include "overlay/shim/routes.h"
+#include "overlay/shim/watch.h"
 
 #include <string.h>
 
@@ -119,19 +120,19 @@ static int glx_interval(int (*real)(int), int interval)
 static void *glx_create(void *(*real)(void *, void *, void *, int), void *display, void *visual, void *share,
                         int direct)
 {
-    return fg_forget_context(real(display, visual, share, direct));
+    return fg_note_new_context(real(display, visual, share, direct));
 }
 
 static void *glx_create_typed(void *(*real)(void *, void *, int, void *, int), void *display, void *config, int type,
                               void *share, int direct)
 {
-    return fg_forget_context(real(display, config, type, share, direct));
+    return fg_note_new_context(real(display, config, type, share, direct));
 }
 
 static void *glx_create_with(void *(*real)(void *, void *, void *, int, const int *), void *display, void *config,
                              void *share, int direct, const int *attributes)
 {
-    return fg_forget_context(real(display, config, share, direct, attributes));
+    return fg_note_new_context(real(display, config, share, direct, attributes));
 }
 
 static void glx_destroy(void (*real)(void *, void *), void *display, void *context)
@@ -142,7 +143,7 @@ static void glx_destroy(void (*real)(void *, void *), void *display, void *conte
 static void *egl_create(void *(*real)(void *, void *, void *, const int32_t *), void *display, void *config,
                         void *share, const int32_t *attributes)
 {
-    return fg_forget_context(real(display, config, share, attributes));
+    return fg_note_new_context(real(display, config, share, attributes));
 }
 
 static egl_boolean egl_destroy(egl_boolean (*real)(void *, void *), void *display, void *context)
@@ -167,16 +168,19 @@ static inline void *target_of(int id, int route, const void *caller)
 /* A game linked to a hook that no library provides would not have started without us; its calls do nothing. */
 #define RETURN(real, call) return (real) ? (call) : 0
 #define DISCARD(real, call) (real) ? (call) : (void)0
-#define LIST(...) __VA_ARGS__
+#define AND(...) __VA_OPT__(, ) __VA_ARGS__
 
 #define ENTRY(route, name, type, result, parameters, arguments, handler)                                               \
     static type name##_##route parameters                                                                              \
     {                                                                                                                  \
         void *real = target_of(FG_HOOK_##name, route, __builtin_return_address(0));                                    \
-        result(real, handler(real, LIST arguments));                                                                   \
+        result(real, handler(real AND arguments));                                                                     \
     }
 #define EXPORTED(name, type, parameters) FG_EXPORT type name parameters __attribute__((alias(#name "_0")));
 #define INDIRECT(name, type, parameters)
+#define IMPORTED INDIRECT
+#define FOR_COUNTERS INDIRECT
+#define FOR_EVENTS INDIRECT
 
 #define HOOK(name, linkage, type, result, parameters, ...)                                                             \
     ENTRY(0, name, type, result, parameters, __VA_ARGS__)                                                              \
@@ -187,9 +191,12 @@ static inline void *target_of(int id, int route, const void *caller)
     linkage(name, type, parameters)
 #include "overlay/shim/hooks.def"
 #undef HOOK
+#undef IMPORTED
+#undef FOR_COUNTERS
+#undef FOR_EVENTS
 
 const struct fg_hook fg_hooks[FG_HOOK_COUNT] = {
-#define HOOK(name, ...) {#name, {name##_0, name##_1, name##_2, name##_3, name##_4}},
+#define HOOK(name, linkage, ...) {#name, FG_##linkage, {name##_0, name##_1, name##_2, name##_3, name##_4}},
 #include "overlay/shim/hooks.def"
 #undef HOOK
 };

@@ -16,8 +16,11 @@ enum fg_hook_id {
 /* Route 0 is the one that the dynamic linker binds to. */
 enum { FG_ROUTES = 5 };
 
+enum fg_linkage { FG_EXPORTED, FG_INDIRECT, FG_IMPORTED, FG_FOR_COUNTERS, FG_FOR_EVENTS };
+
 struct fg_hook {
     const char *name;
+    enum fg_linkage linkage;
     void *entries[FG_ROUTES];
 };
 

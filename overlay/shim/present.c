@@ -4,6 +4,7 @@
 #include "overlay/core/boot.h"
 #include "overlay/core/frame.h"
 #include "overlay/shim/describe.h"
+#include "overlay/shim/imports.h"
 
 #include <errno.h>
 
@@ -15,12 +16,17 @@ static _Thread_local struct {
     const void *current_context;
 } thread __attribute__((tls_model("initial-exec")));
 
+FG_HOT bool fg_present_encloses(uintptr_t address)
+{
+    return address < thread.presenting;
+}
+
 FG_HOT bool fg_present_begin(struct fg_present *present)
 {
     struct fg_turn turn;
 
     present->drawn.width = 0;
-    if ((uintptr_t)present < thread.presenting || fg_link.state == FG_OFF || !present->surface)
+    if (fg_present_encloses((uintptr_t)present) || fg_link.state == FG_OFF || !present->surface)
         return false;
     const int saved_errno = errno;
 
@@ -31,13 +37,18 @@ FG_HOT bool fg_present_begin(struct fg_present *present)
     present->ns = fg_now();
     present->seen_context = thread.current_surface == present->surface ? thread.current_context : NULL;
     present->timed_context = NULL;
-    present->timed = false;
+    present->counters = NULL;
+    present->timed = present->counted = false;
     present->gpu_times.count = 0;
     const struct fg_renderer *renderer = fg_link.renderer;
     if (renderer && !fg_link.exiting && fg_frame_take_turn(&fg_link, present->surface, present->ns, &turn)) {
         renderer->before_swap(&turn, present);
         fg_flag_unlock(&turn.stream->drawing);
     }
+    if (fg_link.streams.counters_on)
+        fg_link.streams.calls[FG_API_GL].submits++;
+    if (!present->counters && (fg_link.streams.counters_on || fg_link.streams.gpu_events))
+        fg_link.uncounted_swaps++;
     errno = saved_errno;
     return true;
 }
@@ -56,16 +67,17 @@ static void count_frame(const struct fg_present *present)
         .ns = present->ns,
         .length_ns = returned_ns - present->ns,
         .kind = present->timed ? FG_STAMP_TIMED_PRESENT : FG_STAMP_PRESENT,
+        .counted = present->counted,
     };
     struct fg_counted counted;
 
     if (!atomic_load_explicit(&fg_link.gl_wanted, memory_order_relaxed))
         want_renderer();
-    if (!fg_frame_count(&fg_link, present->surface, stamp, &present->gpu_times, fg_gl_edition, &counted))
+    if (!fg_frame_count(&fg_link, FG_API_GL, present->surface, stamp, &present->gpu_times, fg_gl_edition, &counted))
         return;
     if (counted.undescribed && !fg_link.exiting)
         fg_gl_describe(&counted, present);
-    const struct fg_renderer *renderer = present->timed_context ? fg_link.renderer : NULL;
+    const struct fg_renderer *renderer = present->timed_context || present->counters ? fg_link.renderer : NULL;
     if (renderer && !fg_link.exiting && fg_frame_retake_turn(counted.stream)) {
         renderer->after_swap(&counted, present, returned_ns);
         fg_flag_unlock(&counted.stream->drawing);
@@ -98,13 +110,25 @@ void fg_note_egl_interval(int interval)
     fg_gl_set_egl_interval(thread.current_surface, interval);
 }
 
-void *fg_forget_context(void *context)
+static void *forget_context(void *context, bool is_new)
 {
     const struct fg_renderer *renderer = fg_link.renderer;
 
     if (renderer && context)
-        renderer->forget_context(context);
+        renderer->forget_context(context, is_new);
     return context;
+}
+
+void *fg_note_new_context(void *context)
+{
+    if (context)
+        fg_imports_start();
+    return forget_context(context, true);
+}
+
+void *fg_forget_context(void *context)
+{
+    return forget_context(context, false);
 }
 
 void fg_forget_surface(uintptr_t surface)

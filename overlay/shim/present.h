@@ -12,6 +12,9 @@ bool fg_present_begin(struct fg_present *present);
 /* Counts the frame if the real present succeeded. */
 void fg_present_end(const struct fg_present *present, bool succeeded);
 
+/* Whether this address on the calling thread's stack belongs to a call from within a present. */
+bool fg_present_encloses(uintptr_t address);
+
 /* The link's `claim_swap`. */
 void fg_claim_swap(void);
 
@@ -20,6 +23,9 @@ void fg_note_egl_interval(int interval);
 
 /* This thread has made a context current on a surface. */
 void fg_note_current(uintptr_t surface, const void *context);
+
+/* The handle, which may be NULL, is that of a new context. Returns it. */
+void *fg_note_new_context(void *context);
 
 /* The handle no longer means what it did. Returns it. */
 void *fg_forget_context(void *context);

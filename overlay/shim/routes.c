@@ -1,6 +1,7 @@
 #include "overlay/shim/routes.h"
 
-#include "collector/util.h"
+#include "overlay/core/boot.h"
+#include "overlay/shim/imports.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -33,13 +34,21 @@ static bool same_name(const char *a, const char *b)
     return *a == *b;
 }
 
+static bool is_needed(enum fg_linkage linkage)
+{
+    if (linkage < FG_FOR_COUNTERS)
+        return true;
+    fg_boot_prepare();
+    return linkage == FG_FOR_COUNTERS ? fg_link.streams.counters_on : fg_link.streams.gpu_events != NULL;
+}
+
 int fg_hook_find(const char *name)
 {
     if (!name || (name[0] != 'e' && name[0] != 'g'))
         return -1;
     for (int id = 0; id < FG_HOOK_COUNT; id++)
         if (same_name(name, fg_hooks[id].name))
-            return id;
+            return is_needed(fg_hooks[id].linkage) ? id : -1;
     return -1;
 }
 
@@ -100,6 +109,8 @@ void *fg_route_through(int id, void *function)
     void *entry = take_route(id, function, false);
     if (!entry)
         entry = take_route(id, function, true);
+    if (!entry && fg_hooks[id].linkage >= FG_FOR_COUNTERS)
+        fg_link.unguarded = true;
     return entry ? entry : function;
 }
 
@@ -178,13 +189,26 @@ void *fg_route_bind(int id, const void *caller)
     return function;
 }
 
-static bool is_data(const void *address)
+bool fg_is_function(const void *address)
 {
     const ElfW(Sym) *symbol = NULL;
     Dl_info info;
 
-    return dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
-           ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
+    if (!address || !dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) || !symbol)
+        return address;
+    return ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT && symbol->st_shndx != SHN_UNDEF;
+}
+
+void *fg_route_find_import(int id, void *handle)
+{
+    find_dlsym();
+    void *function = look_up(libc_dlsym, RTLD_DEFAULT, fg_hooks[id].name);
+    if (function && !fg_is_function(function))
+        function = look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
+    else if (!function)
+        function = look_up(libc_dlsym, handle, fg_hooks[id].name);
+    pin_library_of(function);
+    return function;
 }
 
 /* Fails as dlsym does, with a message for dlerror. Only called when nothing after the shim has the name. */
@@ -211,7 +235,7 @@ static void *look_up_hooked(void *handle, const char *name)
     } else if (!found) {
         return NULL;
     }
-    if (found && !is_data(found))
+    if (fg_is_function(found))
         found = fg_route_through(id, found);
     if (found)
         dlerror();
@@ -233,12 +257,20 @@ static bool next_is_hollow(int id, const void *caller)
     return shim_follows && !look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
 }
 
+/* With no export of ours in the way, such a lookup is best left alone: it goes by libraries that we cannot search. */
+static bool only_caller_can_tell(void *handle, int id, const void *caller)
+{
+    return handle == RTLD_NEXT ||
+           (handle == RTLD_DEFAULT && !look_up(libc_dlsym, handle, fg_hooks[id].name) && !find_behind_shim(id, caller));
+}
+
 fg_dlsym_function *fg_dlsym_choose(void *handle, const char *name, const void *caller)
 {
     const int id = fg_hook_find(name);
 
     find_dlsym();
-    if (id < 0)
+    fg_imports_follow(); /* a library that is opened later is asked for its entry before it runs */
+    if (id < 0 || (fg_hooks[id].linkage >= FG_IMPORTED && only_caller_can_tell(handle, id, caller)))
         return next_dlsym;
     if (handle == RTLD_NEXT) /* the order of the chain already puts us on the way, once */
         return next_is_hollow(id, caller) ? not_found : libc_dlsym;

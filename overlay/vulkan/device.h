@@ -1,6 +1,7 @@
 /* Our state for a device and its queues, and their hooks. Any thread; what has no owner named is constant. */
 #pragma once
 
+#include "overlay/vulkan/builds.h"
 #include "overlay/vulkan/instance.h"
 #include "overlay/vulkan/pipeline.h"
 #include "overlay/vulkan/registry.h"

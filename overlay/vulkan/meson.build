@@ -18,6 +18,7 @@ endforeach
 registry_sources = files('registry.c')
 vulkan_sources = registry_sources + files(
   'buffer.c',
+  'builds.c',
   'colour.c',
   'damage.c',
   'describe.c',

@@ -79,7 +79,7 @@ static void count(const struct present *present, struct fg_vk_swapchain *swapcha
 
     swapchain->acquire_ns = 0;
     fg_vk_swapchain_collect(present->device, swapchain, &times);
-    if (!fg_frame_count(fg_vk_link, swapchain->stream_key, stamp, &times, swapchain->edition, &counted))
+    if (!fg_frame_count(fg_vk_link, FG_API_VULKAN, swapchain->stream_key, stamp, &times, swapchain->edition, &counted))
         return;
     fg_vk_swapchain_mark(swapchain, counted.id, epoch);
     atomic_store_explicit(&counted.stream->untimed, present->device->timer.untimed, memory_order_relaxed);

@@ -17,6 +17,12 @@ struct copy {
     alignas(max_align_t) char room[2048]; /* enough for nearly every submit */
 };
 
+static void count_submit(void)
+{
+    if (fg_vk_link->streams.counters_on)
+        fg_vk_link->streams.calls[FG_API_VULKAN].submits++;
+}
+
 /* Whether this queue's work is to be timed. Queues that only copy or code video cannot reset a query. */
 static bool is_timed(struct copy *copy, VkQueue handle)
 {
@@ -92,6 +98,7 @@ FG_HOT VkResult fg_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitIn
     bool timeable = true;
 
     copy.device = fg_vk_device_of(queue);
+    count_submit();
     note_semaphores(&copy.device->signals, queue, count, batches);
     for (uint32_t i = 0, end = is_timed(&copy, queue) ? count : 0; i < end; i++) {
         copy.timed += batches[i].commandBufferCount > 0;
@@ -134,6 +141,7 @@ static VkResult submit2(struct fg_vk_device *device, PFN_vkQueueSubmit2 submit, 
     bool timeable = true;
 
     copy.device = device;
+    count_submit();
     note_semaphores2(&device->signals, queue, count, batches);
     for (uint32_t i = 0, end = is_timed(&copy, queue) ? count : 0; i < end; i++) {
         copy.timed += batches[i].commandBufferInfoCount > 0;

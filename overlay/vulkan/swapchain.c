@@ -172,7 +172,7 @@ FG_HOT void fg_vk_swapchain_collect(struct fg_vk_device *device, struct fg_vk_sw
         const enum fg_vk_news news = fg_vk_timer_totals(&device->timer, swapchain->marks[index].epoch, &totals);
         if (news == FG_VK_PENDING && swapchain->mark_count < FG_VK_MARK_LIMIT)
             return;
-        *stamp = (struct fg_stamp){0, id.frame, id.stream, -1, {0}, FG_STAMP_GPU};
+        *stamp = (struct fg_stamp){.frame = id.frame, .stream = id.stream, .length_ns = -1, .kind = FG_STAMP_GPU};
         if (news == FG_VK_KNOWN && swapchain->has_totals && totals.faults == swapchain->totals.faults) {
             stamp->length_ns = totals.all_ns - swapchain->totals.all_ns;
             stamp->least_us = (uint32_t)FG_MIN((totals.busiest_ns - swapchain->totals.busiest_ns) / 1000, UINT32_MAX);
