@@ -1,6 +1,7 @@
 #include "collector/derive.h"
 
 #include "collector/gpu/choose.h"
+#include "collector/gpu/engines.h"
 
 #include <string.h>
 
@@ -28,14 +29,22 @@ static void derive_game_loads(struct fg_value *values)
 }
 
 /* NVML tells a process's use itself. Any other driver's comes from its clients. */
-static void add_clients(struct fg_gpu *gpu, bool has_process)
+static void add_clients(struct fg_gpu *gpu, const struct fg_scope *scope, const struct fg_wish *wish)
 {
+    static const struct fg_value unwanted = {0, FG_UNSUPPORTED, FG_REASON_UNWANTED};
+    static const struct fg_value unread = {0, FG_STALE, "the GPU's clients have not been read"};
+    const bool has_process = scope->pid || scope->inside_game;
     const struct fg_gpu_use *use = &gpu->use;
 
-    if (strcmp(gpu->identity.driver, "nvidia") != 0) {
+    if (!fg_gpu_has_nvml(&gpu->identity)) {
         *fg_gpu_value(gpu, FG_GAME_GPU_LOAD_PCT) = use->game_load;
         *fg_gpu_value(gpu, FG_GAME_VRAM_MIB) = use->game_vram;
+        fg_engines_derive(gpu);
+        if (!use->has_users)
+            fg_gpu_users_reset(&gpu->users, &unread);
     }
+    if (!fg_gpu_users_are_wanted(scope, wish->may_disturb))
+        fg_gpu_users_reset(&gpu->users, &unwanted);
     if (fg_gpu_counts_load(&gpu->identity)) {
         fg_value_miss(fg_gpu_value(gpu, FG_GPU_SEEN_LOAD_PCT), FG_UNSUPPORTED,
                       "the driver has gpu_load_pct in its place");
@@ -52,7 +61,7 @@ static void derive_gpus(struct fg_snapshot *snapshot, const struct fg_scope *sco
     struct fg_value missing;
 
     for (unsigned i = 0; i < snapshot->gpu_count; i++)
-        add_clients(&snapshot->gpus[i], scope->pid || scope->inside_game);
+        add_clients(&snapshot->gpus[i], scope, wish);
     snapshot->main_gpu = fg_gpu_choose(snapshot, wish->graphics, &missing);
     if (!(wish->sources & FG_SOURCE_BIT(GPU)))
         fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_UNSUPPORTED, FG_REASON_UNWANTED);

@@ -4,6 +4,7 @@
 
 static const struct fg_gpu_rule rules[] = {
     {FG_GPU_LOAD_PCT, FG_IN_DEVICE, "gpu_busy_percent", {1, 0, 100}},
+    {FG_GPU_DRAM_PCT, FG_IN_DEVICE, "mem_busy_percent", {1, 0, 100}},
     {FG_GPU_CLOCK_MHZ, FG_IN_HWMON, "freq1_input", FG_HERTZ},
     {FG_GPU_MEM_CLOCK_MHZ, FG_IN_HWMON, "freq2_input", FG_HERTZ},
     {FG_GPU_TEMP_C, FG_IN_HWMON, "temp1_input", FG_CHIP_MILLIDEGREES},

@@ -31,7 +31,7 @@ static bool has_its_name(const struct fg_gpu *gpu, const struct fg_graphics *gra
 static double weight_of(const struct fg_gpu *gpu)
 {
     const struct fg_value *memory = fg_gpu_reading(gpu, FG_GAME_VRAM_MIB);
-    return !strcmp(gpu->identity.driver, "nvidia") && fg_value_ok(memory) ? 1 + memory->number : gpu->use.game_weight;
+    return fg_gpu_has_nvml(&gpu->identity) && fg_value_ok(memory) ? 1 + memory->number : gpu->use.game_weight;
 }
 
 static double score_for_game(const struct fg_gpu *gpu, const struct fg_graphics *graphics)

@@ -45,14 +45,16 @@ enum { FG_GPU_GAUGE_LIMIT = 40 };
 /* Zeroed again whenever the GPU is another. */
 struct fg_gpu_reader {
     const struct fg_scope *scope;
-    struct fg_gpu gpu; /* a read sets its values, which start missing, and may set its told_name */
-    bool may_disturb;
+    bool may_disturb, wants_counters;
+    bool awaits_counters;                  /* set by a read that has only the first of two samples */
     char folders[FG_GPU_FOLDER_COUNT][96]; /* empty if there is none */
 
     unsigned gauges_used; /* in this read: each read must ask for the same files in the same order */
     struct fg_gauge gauges[FG_GPU_GAUGE_LIMIT];
     struct fg_counter counters[8];
     void *own; /* the driver's */
+
+    struct fg_gpu gpu; /* a read sets its values, which start missing, and may set its told_name and users */
 };
 
 struct fg_gpu_driver {

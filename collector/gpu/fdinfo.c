@@ -16,12 +16,22 @@ struct memory {
     uint64_t bytes[FG_COUNT(memory_keys)][PLACES];
 };
 
+/* The kernel allows no space in a key. */
+static bool is_engines_name(const char *name)
+{
+    size_t length = 0;
+
+    while (name[length] > ' ' && name[length] <= '~')
+        length++;
+    return length && !name[length] && length < FG_ENGINE_NAME_SIZE;
+}
+
 static struct fg_engine *engine_named(struct fg_client *client, const char *name)
 {
     for (unsigned i = 0; i < client->engine_count; i++)
         if (!strcmp(client->engines[i].name, name))
             return &client->engines[i];
-    if (client->engine_count == FG_ENGINE_LIMIT || strlen(name) >= sizeof client->engines->name)
+    if (client->engine_count == FG_ENGINE_LIMIT || !is_engines_name(name))
         return NULL;
     struct fg_engine *engine = &client->engines[client->engine_count++];
     *engine = (struct fg_engine){.capacity = 1};

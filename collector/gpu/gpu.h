@@ -30,6 +30,7 @@ struct fg_engine_use {
 struct fg_gpu_use {
     struct fg_value seen_load, whole_load, game_load, game_vram;
     double game_weight; /* how much the game has used it: 0 if it has not opened it, and else at least 1 */
+    bool has_users;     /* the GPU's list of them is from the same reading */
     unsigned engine_count;
     struct fg_engine_use engines[FG_ENGINE_LIMIT]; /* by name */
 };
@@ -37,8 +38,8 @@ struct fg_gpu_use {
 struct fg_gpu {
     struct fg_gpu_identity identity;
     char told_name[128]; /* by its driver, which knows better than the list of PCI ids */
-    bool has_been_read;
-    bool is_resting; /* it is idle or asleep, and is not to be kept awake */
+    bool has_been_read;  /* twice, if it has counters */
+    bool is_resting;     /* it is idle or asleep, and is not to be kept awake */
     struct fg_gpu_use use;
     struct fg_value values[FG_GPU_METRIC_COUNT];
     struct fg_gpu_users users; /* last, since a game touches only its start */
@@ -59,6 +60,9 @@ static inline const char *fg_gpu_name(const struct fg_gpu *gpu)
     return *gpu->told_name ? gpu->told_name : gpu->identity.name;
 }
 
+/* Whether its driver is NVIDIA's own, which has NVML and no fdinfo. */
+bool fg_gpu_has_nvml(const struct fg_gpu_identity *identity);
+
 /* Whether its driver has a figure for the load of the whole GPU. */
 bool fg_gpu_counts_load(const struct fg_gpu_identity *identity);
 
@@ -67,5 +71,9 @@ bool fg_gpu_is_same(const struct fg_gpu_identity *a, const struct fg_gpu_identit
 /* What holds a GPU's clock down, in a few words, by its FG_GPU_METRIC_COUNT values. NULL if nothing is known to. */
 const char *fg_gpu_throttling(const struct fg_value *values);
 
+/* Leaves it as zeroed storage is but for its identity, and touches no more of it than that takes. */
+void fg_gpu_init(struct fg_gpu *gpu, const struct fg_gpu_identity *identity);
+
+/* What its driver tells: the values, and with NVML the users. */
 void fg_gpu_miss(struct fg_gpu *gpu, enum fg_status status, const char *reason);
 void fg_gpu_use_miss(struct fg_gpu_use *use, const struct fg_value *missing);

@@ -1,4 +1,4 @@
-/* Finds the DRM descriptors that processes hold. Reading a link opens no device. May block; one thread at a time. */
+/* Finds the DRM descriptors that a process holds. Reading a link opens no device. May block; one thread at a time. */
 #pragma once
 
 #include "collector/gauge.h"
@@ -11,20 +11,14 @@ struct fg_handle {
     struct fg_gauge fdinfo;
 };
 
-/* Zeroed storage has not been searched. */
+/* Zeroed storage is empty. */
 struct fg_handles {
     struct fg_handle *list;
     size_t count;
-    int error;   /* for the scope's process */
-    bool is_all; /* every process was searched, and none refused */
-    int64_t due_ns;
 };
 
-/*
- * Searches the scope's process, if it has one, and with `everyone` all others, unless that was done a short while ago:
- * the longer a search takes, the longer the while.
- */
-void fg_handles_update(struct fg_handles *handles, const struct fg_scope *scope, bool everyone);
+/* Adds those of a process. Returns 0 or a negative errno. */
+int fg_handles_search(struct fg_handles *handles, const struct fg_scope *scope, pid_t pid);
 
 /* Returns the length, or a negative errno. */
 int fg_handle_read(struct fg_handle *handle, const struct fg_scope *scope, char *text, size_t size);

@@ -167,7 +167,7 @@ static void report_list(void *opaque, struct fg_snapshot *snapshot)
         struct fg_gpu *gpu = &snapshot->gpus[i];
         if (i < snapshot->gpu_count && fg_gpu_is_same(&gpu->identity, &state->gpus[i]))
             continue;
-        *gpu = (struct fg_gpu){.identity = state->gpus[i]};
+        fg_gpu_init(gpu, &state->gpus[i]);
         fg_gpu_miss(gpu, FG_STALE, "it has not been read yet");
         fg_gpu_use_miss(&gpu->use, gpu->values);
     }

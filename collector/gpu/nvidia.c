@@ -1,18 +1,21 @@
 /* NVIDIA's own driver, through NVML. Its calls take locks that rendering needs too, so as few are made as will do. */
 #include "collector/clock.h"
+#include "collector/gpu/census.h"
 #include "collector/gpu/driver.h"
+#include "collector/gpu/gpm.h"
 #include "collector/gpu/nvml.h"
+#include "collector/gpu/nvml_users.h"
 #include "collector/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define RETRY_AFTER_NS (30 * FG_SECOND)
-#define LONGEST_TURN_NS (600 * FG_MS)   /* with reads further apart than a game's, queries wait fewer of them */
-#define SAMPLES_APART_NS (1200 * FG_MS) /* NVML samples the processes once a second or more often */
+#define LONGEST_TURN_NS (600 * FG_MS) /* with reads further apart than a game's, queries wait fewer of them */
 
-enum { SECOND_VERSION = 2 << 24, PROCESS_LIMIT = 4096 };
+enum { SECOND_VERSION = 2 << 24, USERS_EVERY = 4 };
 enum { POWER_REASONS = 0x4 | 0x80, HEAT_REASONS = 0x20 | 0x40, HARDWARE_SLOWDOWN = 0x8 };
 
 struct session {
@@ -20,8 +23,8 @@ struct session {
     int open_result;
     int64_t retry_ns;
     unsigned reads;
-    uint64_t last_sample_us;
-    int64_t sampled_ns; /* when NVML last had new samples */
+    struct fg_nvml_users *processes; /* NULL until they are wanted */
+    struct fg_gpm gpm;
     int64_t asked_ns[16];
     int results[16];                             /* of each query's latest call */
     struct fg_value values[FG_GPU_METRIC_COUNT]; /* they stand until their query is made again */
@@ -33,7 +36,7 @@ struct query {
     unsigned count;           /* of those */
     unsigned every;           /* reads */
     int argument;             /* between the handle and the result; negative if there is none */
-    const char *function;
+    enum fg_nvml_function function;
     struct fg_scale scale;
 };
 
@@ -42,26 +45,41 @@ static void *handle_of(const struct fg_gpu_reader *reader)
     return ((const struct session *)reader->own)->handle;
 }
 
-/* The utilisation's structure is two numbers, of which the first is the GPU's. */
+/* One call gives the time in which the GPU was busy, and that in which its memory was. */
+static int get_utilization(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *load)
+{
+    int (*get)(void *, unsigned *) = fg_nvml_function(FG_NVML_UTILIZATION);
+    struct fg_value *memory = load + (FG_GPU_DRAM_PCT - FG_GPU_LOAD_PCT);
+    unsigned rates[2] = {0};
+
+    (void)query;
+    const int result = get ? get(handle_of(reader), rates) : FG_NVML_NO_FUNCTION;
+    fg_value_set_within(load, rates[0], 0, 100, "NVML");
+    fg_value_set_within(memory, rates[1], 0, 100, "NVML");
+    if (result)
+        fg_nvml_fail(memory, result);
+    return result;
+}
+
 static int get_number(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *value)
 {
     void *function = fg_nvml_function(query->function);
-    unsigned numbers[2] = {0};
+    unsigned number = 0;
 
     if (!function)
         return FG_NVML_NO_FUNCTION;
     const int result = query->argument < 0
-                           ? ((int (*)(void *, unsigned *))function)(handle_of(reader), numbers)
-                           : ((int (*)(void *, int, unsigned *))function)(handle_of(reader), query->argument, numbers);
-    fg_value_set_within(value, numbers[0] / query->scale.per_unit, query->scale.least, query->scale.most, "NVML");
+                           ? ((int (*)(void *, unsigned *))function)(handle_of(reader), &number)
+                           : ((int (*)(void *, int, unsigned *))function)(handle_of(reader), query->argument, &number);
+    fg_value_set_within(value, number / query->scale.per_unit, query->scale.least, query->scale.most, "NVML");
     return result;
 }
 
 /* The first version counts what the driver has reserved as used, which nvidia-smi does not. */
 static int get_memory(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *values)
 {
-    int (*second)(void *, void *) = fg_nvml_function("nvmlDeviceGetMemoryInfo_v2");
-    int (*first)(void *, void *) = fg_nvml_function("nvmlDeviceGetMemoryInfo");
+    int (*second)(void *, void *) = fg_nvml_function(FG_NVML_MEMORY);
+    int (*first)(void *, void *) = fg_nvml_function(FG_NVML_OLD_MEMORY);
     struct {
         unsigned version;
         uint64_t total, reserved, free, used;
@@ -83,12 +101,12 @@ static int get_memory(struct fg_gpu_reader *reader, const struct query *query, s
 /* Idling, application clocks and the like hold the clock down too, but are no throttling. */
 static int get_reasons(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *values)
 {
-    int (*get)(void *, uint64_t *) = fg_nvml_function("nvmlDeviceGetCurrentClocksEventReasons");
+    int (*get)(void *, uint64_t *) = fg_nvml_function(FG_NVML_REASONS);
     uint64_t reasons = 0;
 
     (void)query;
     if (!get)
-        get = fg_nvml_function("nvmlDeviceGetCurrentClocksThrottleReasons");
+        get = fg_nvml_function(FG_NVML_OLD_REASONS);
     const int result = get ? get(handle_of(reader), &reasons) : FG_NVML_NO_FUNCTION;
     fg_value_set(&values[0], (reasons & POWER_REASONS) != 0);
     fg_value_set(&values[1], (reasons & HEAT_REASONS) != 0);
@@ -96,92 +114,57 @@ static int get_reasons(struct fg_gpu_reader *reader, const struct query *query, 
     return result;
 }
 
-static unsigned pid_of(const struct fg_gpu_reader *reader)
+/* NULL if out of memory. */
+static struct fg_nvml_users *processes_of(const struct fg_gpu_reader *reader)
 {
-    return (unsigned)(reader->scope->pid ? reader->scope->pid : getpid());
+    struct session *session = reader->own;
+
+    if (!session->processes && (session->processes = calloc(1, sizeof *session->processes)))
+        session->processes->only = reader->scope->inside_game ? getpid() : reader->scope->pid;
+    return session->processes;
 }
 
-/* A process is in both lists with the same memory if it draws and computes. */
-static int get_process_memory(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *value)
+/* The game's memory or its load, and with no game those of every process. */
+static int get_process(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *value)
 {
-    static const char *const lists[] = {"nvmlDeviceGetGraphicsRunningProcesses_v3",
-                                        "nvmlDeviceGetComputeRunningProcesses_v3"};
-    struct {
-        unsigned pid;
-        uint64_t bytes;
-        unsigned instances[2];
-    } *processes = calloc(PROCESS_LIMIT, sizeof *processes);
-    int result = processes ? 0 : FG_NVML_TOO_SMALL;
+    const struct session *session = reader->own;
+    const struct fg_value *memory = &session->values[FG_GAME_VRAM_MIB - FG_FIRST_GPU_METRIC];
+    const bool is_memory = query->metric == FG_GAME_VRAM_MIB;
+    struct fg_nvml_users *known = processes_of(reader);
 
-    (void)query;
-    fg_value_miss(value, FG_UNSUPPORTED, "NVML does not list the process on this GPU");
-    for (size_t list = 0; list < FG_COUNT(lists) && !result && !fg_value_ok(value); list++) {
-        int (*get)(void *, unsigned *, void *) = fg_nvml_function(lists[list]);
-        unsigned count = PROCESS_LIMIT;
-        result = get ? get(handle_of(reader), &count, processes) : FG_NVML_NO_FUNCTION;
-        for (unsigned i = 0; !result && i < FG_MIN(count, PROCESS_LIMIT); i++)
-            if (processes[i].pid == pid_of(reader))
-                fg_value_set_within(value, (double)processes[i].bytes / (1 << 20), 0, 1e8, "NVML");
-    }
-    free(processes);
+    if (!known)
+        return FG_NVML_NO_MEMORY;
+    const int result = (is_memory ? fg_nvml_users_read_memory : fg_nvml_users_read_loads)(known, session->handle);
+    const struct fg_gpu_user *user = fg_gpu_users_find(&known->users, known->only);
+    if (user && isnan(is_memory ? user->vram_mib : user->load_pct))
+        fg_nvml_fail(value, FG_NVML_NO_DATA);
+    else if (user)
+        fg_value_set(value, is_memory ? user->vram_mib : user->load_pct);
+    else if (is_memory)
+        fg_value_miss(value, FG_UNSUPPORTED, "NVML does not list the process on this GPU");
+    else
+        *value = *memory;
     return result;
 }
 
-/* Idle processes are left out of the samples. That is 0 only for a process that NVML knows by our id for it. */
-static int get_process_load(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *value)
-{
-    int (*get)(void *, void *, unsigned *, uint64_t) = fg_nvml_function("nvmlDeviceGetProcessUtilization");
-    struct session *session = reader->own;
-    const struct fg_value *memory = &session->values[FG_GAME_VRAM_MIB - FG_FIRST_GPU_METRIC];
-    struct {
-        unsigned pid;
-        uint64_t us;
-        unsigned cores, memory, encoder, decoder;
-    } *samples = get ? calloc(PROCESS_LIMIT, sizeof *samples) : NULL;
-    unsigned count = PROCESS_LIMIT;
-    uint64_t newest_us = 0;
-
-    (void)query;
-    if (!samples)
-        return FG_NVML_NO_FUNCTION;
-    const int result = get(handle_of(reader), samples, &count, session->last_sample_us);
-    if (result != FG_NVML_NOT_FOUND)
-        session->sampled_ns = fg_now();
-    if (result == FG_NVML_NOT_FOUND && fg_value_ok(value) && fg_now() - session->sampled_ns < SAMPLES_APART_NS) {
-        free(samples);
-        return 0; /* it is too soon to tell that the process has gone idle */
-    }
-    *value = *memory;
-    value->number = 0;
-    for (unsigned i = 0; !result && i < FG_MIN(count, PROCESS_LIMIT); i++) {
-        session->last_sample_us = FG_MAX(session->last_sample_us, samples[i].us);
-        if (samples[i].pid == pid_of(reader) && samples[i].us >= newest_us) {
-            newest_us = samples[i].us;
-            fg_value_set_within(value, samples[i].cores, 0, 100, "NVML");
-        }
-    }
-    free(samples);
-    return result == FG_NVML_NOT_FOUND ? 0 : result;
-}
-
 static const struct query queries[] = {
-    {get_number, FG_GPU_LOAD_PCT, 1, 1, -1, "nvmlDeviceGetUtilizationRates", {1, 0, 100}},
-    {get_number, FG_GPU_CLOCK_MHZ, 1, 1, 0, "nvmlDeviceGetClockInfo", FG_MEGAHERTZ},
-    {get_number, FG_GPU_POWER_W, 1, 2, -1, "nvmlDeviceGetPowerUsage", {1000, 0, 3000}},
-    {get_number, FG_GPU_TEMP_C, 1, 2, 0, "nvmlDeviceGetTemperature", {1, 1, 150}},
-    {get_memory, FG_VRAM_USED_MIB, 2, 2, 0, NULL, {0, 0, 0}},
-    {get_reasons, FG_GPU_POWER_THROTTLED, 3, 2, 0, NULL, {0, 0, 0}},
-    {get_number, FG_GPU_MEM_CLOCK_MHZ, 1, 4, 2, "nvmlDeviceGetClockInfo", FG_MEGAHERTZ},
-    {get_number, FG_GPU_FAN_PCT, 1, 4, -1, "nvmlDeviceGetFanSpeed", {1, 0, 200}},
-    {get_number, FG_GPU_POWER_LIMIT_W, 1, 8, -1, "nvmlDeviceGetEnforcedPowerLimit", {1000, 0.5, 3000}},
-    {get_process_memory, FG_GAME_VRAM_MIB, 1, 8, 0, NULL, {0, 0, 0}},
-    {get_process_load, FG_GAME_GPU_LOAD_PCT, 1, 2, 0, NULL, {0, 0, 0}},
+    {get_utilization, FG_GPU_LOAD_PCT, 1, 1, 0, 0, {0, 0, 0}},
+    {get_number, FG_GPU_CLOCK_MHZ, 1, 1, 0, FG_NVML_CLOCK, FG_MEGAHERTZ},
+    {get_number, FG_GPU_POWER_W, 1, 2, -1, FG_NVML_POWER, {1000, 0, 3000}},
+    {get_number, FG_GPU_TEMP_C, 1, 2, 0, FG_NVML_TEMPERATURE, {1, 1, 150}},
+    {get_memory, FG_VRAM_USED_MIB, 2, 2, 0, 0, {0, 0, 0}},
+    {get_reasons, FG_GPU_POWER_THROTTLED, 3, 2, 0, 0, {0, 0, 0}},
+    {get_number, FG_GPU_MEM_CLOCK_MHZ, 1, 4, 2, FG_NVML_CLOCK, FG_MEGAHERTZ},
+    {get_number, FG_GPU_FAN_PCT, 1, 4, -1, FG_NVML_FAN, {1, 0, 200}},
+    {get_number, FG_GPU_POWER_LIMIT_W, 1, 8, -1, FG_NVML_POWER_LIMIT, {1000, 0.5, 3000}},
+    {get_process, FG_GAME_VRAM_MIB, 1, 8, 0, 0, {0, 0, 0}},
+    {get_process, FG_GAME_GPU_LOAD_PCT, 1, 2, 0, 0, {0, 0, 0}},
 };
 
 static int open_session(struct fg_gpu_reader *reader, struct session *session)
 {
-    int (*get_handle)(const char *, void **) = fg_nvml_function("nvmlDeviceGetHandleByPciBusId_v2");
-    int (*get_name)(void *, char *, unsigned) = fg_nvml_function("nvmlDeviceGetName");
+    int (*get_handle)(const char *, void **) = fg_nvml_function(FG_NVML_HANDLE_BY_ADDRESS);
+    int (*get_name)(void *, char *, unsigned) = fg_nvml_function(FG_NVML_NAME);
     char name[sizeof reader->gpu.told_name] = "";
     void *handle;
 
@@ -203,13 +186,15 @@ static void make_query(struct fg_gpu_reader *reader, struct session *session, si
 {
     const struct query *query = &queries[index];
     struct fg_value *values = &session->values[(int)query->metric - FG_FIRST_GPU_METRIC];
-    const int last = session->results[index];
-    const bool is_refused = last == FG_NVML_UNSUPPORTED || last == FG_NVML_DENIED || last == FG_NVML_NO_FUNCTION;
-    const bool is_due = !session->reads || (session->reads + index) % query->every == 0 ||
-                        fg_now() - session->asked_ns[index] > query->every * LONGEST_TURN_NS;
+    const bool for_users =
+        fg_metric_is_of_game(query->metric) && fg_gpu_users_are_wanted(reader->scope, reader->may_disturb);
+    const unsigned every = for_users ? FG_MIN(query->every, USERS_EVERY) : query->every;
+    const bool is_refused = fg_nvml_is_refusal(session->results[index]);
+    const bool is_due = !session->asked_ns[index] || (session->reads + index) % every == 0 ||
+                        fg_now() - session->asked_ns[index] > every * LONGEST_TURN_NS;
 
-    if (fg_metric_is_of_game(query->metric) &&
-        !(reader->may_disturb && (reader->scope->pid || reader->scope->inside_game))) {
+    if (fg_metric_is_of_game(query->metric) && !reader->may_disturb) {
+        session->asked_ns[index] = session->results[index] = 0;
         fg_value_miss(values, FG_UNSUPPORTED,
                       "asking NVML can make a game stutter; see the setting nvidia_per_process");
     } else if (!is_refused && is_due) {
@@ -221,12 +206,47 @@ static void make_query(struct fg_gpu_reader *reader, struct session *session, si
     memcpy(fg_gpu_value(&reader->gpu, query->metric), values, query->count * sizeof *values);
 }
 
+/* NVML may have the machine's pids, so in a namespace a process that it does not list may be a user all the same. */
+static void tell_users(struct fg_gpu_reader *reader, const struct session *session)
+{
+    if (!session->processes || !fg_gpu_users_are_wanted(reader->scope, reader->may_disturb))
+        return;
+    fg_gpu_users_copy(&reader->gpu.users, &session->processes->users);
+    reader->gpu.users.is_partial |= !fg_sees_whole_machine(reader->scope);
+}
+
+/* gpu_dram_pct is a share of bandwidth just while gpu_sm_active_pct is known, so that the two kinds can be told. */
+static void read_counters(struct fg_gpu_reader *reader, struct session *session)
+{
+    struct fg_gpm *gpm = &session->gpm;
+    struct fg_value *values = fg_gpu_value(&reader->gpu, FG_GPU_SM_ACTIVE_PCT);
+
+    if (reader->wants_counters)
+        fg_gpm_read(gpm, session->handle);
+    else
+        fg_gpm_finish(gpm);
+    reader->awaits_counters = gpm->awaits_second;
+    memcpy(values, gpm->values, sizeof gpm->values);
+    for (size_t i = 0; i < FG_GPM_COUNT && !reader->wants_counters; i++)
+        values[i] = (struct fg_value){0, FG_UNSUPPORTED, "GPM takes long to read; see the setting gpu_counters"};
+    if (!fg_value_ok(values) && !gpm->awaits_second)
+        *fg_gpu_value(&reader->gpu, FG_GPU_DRAM_PCT) = session->values[FG_GPU_DRAM_PCT - FG_FIRST_GPU_METRIC];
+}
+
+static void forget(struct session *session)
+{
+    fg_gpm_finish(&session->gpm);
+    free(session->processes);
+    *session = (struct session){0};
+}
+
 static void ask(void *opaque)
 {
     struct fg_gpu_reader *reader = opaque;
     struct session *session = reader->own;
     struct fg_value missing;
 
+    reader->awaits_counters = false;
     if (!session->handle && fg_now() >= session->retry_ns) {
         session->open_result = open_session(reader, session);
         session->retry_ns = fg_now() + RETRY_AFTER_NS;
@@ -238,10 +258,12 @@ static void ask(void *opaque)
     }
     for (size_t i = 0; i < FG_COUNT(queries); i++)
         make_query(reader, session, i);
+    read_counters(reader, session);
+    tell_users(reader, session);
     session->reads++;
     for (size_t i = 0; i < FG_COUNT(queries); i++)
         if (session->results[i] == FG_NVML_NOT_OPEN) /* our count is gone, so there is nothing to close */
-            *session = (struct session){0};
+            forget(session);
 }
 
 static void read_nvidia(struct fg_gpu_reader *reader)
@@ -257,16 +279,16 @@ static void read_nvidia(struct fg_gpu_reader *reader)
         fg_gpu_miss(&reader->gpu, FG_STALE, "there is no memory or no thread for NVML");
 }
 
-static void close_session(void *unused)
+static void close_session(void *session)
 {
-    (void)unused;
+    forget(session);
     fg_nvml_close();
 }
 
 static void leave_nvidia(struct fg_gpu_reader *reader)
 {
     if (reader->own && handle_of(reader))
-        fg_nvml_run(reader->scope, close_session, NULL);
+        fg_nvml_run(reader->scope, close_session, reader->own);
     free(reader->own);
     reader->own = NULL;
 }

@@ -6,12 +6,20 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static void *library;
+static void *functions[FG_NVML_FUNCTION_COUNT];
 static atomic_bool is_loaded; /* or has failed to */
 
 static void load(void)
 {
-    library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    static const char *const names[] = {
+#define FUNCTION(id, name) name,
+#include "collector/gpu/nvml.def"
+#undef FUNCTION
+    };
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+
+    for (size_t i = 0; library && i < FG_COUNT(names); i++)
+        functions[i] = dlsym(library, names[i]);
 }
 
 static void load_once(void *unused)
@@ -33,20 +41,25 @@ bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argume
     return true;
 }
 
-void *fg_nvml_function(const char *name)
+void *fg_nvml_function(enum fg_nvml_function id)
 {
-    return library ? dlsym(library, name) : NULL;
+    return functions[id];
+}
+
+bool fg_nvml_is_refusal(int result)
+{
+    return result == FG_NVML_UNSUPPORTED || result == FG_NVML_DENIED || result == FG_NVML_NO_FUNCTION;
 }
 
 int fg_nvml_open(void)
 {
-    int (*init)(void) = fg_nvml_function("nvmlInit_v2");
+    int (*init)(void) = fg_nvml_function(FG_NVML_INIT);
     return init ? init() : FG_NVML_NO_LIBRARY;
 }
 
 void fg_nvml_close(void)
 {
-    int (*shut_down)(void) = fg_nvml_function("nvmlShutdown");
+    int (*shut_down)(void) = fg_nvml_function(FG_NVML_SHUTDOWN);
 
     if (shut_down)
         shut_down();
@@ -64,6 +77,8 @@ void fg_nvml_fail(struct fg_value *value, int result)
         [FG_NVML_NO_FUNCTION] = {0, FG_UNSUPPORTED, "this NVML is too old to have it"},
         [FG_NVML_GPU_LOST] = {0, FG_STALE, "NVML has lost the GPU"},
         [FG_NVML_MISMATCH] = {0, FG_UNSUPPORTED, "NVML and NVIDIA's kernel driver are of different versions"},
+        [FG_NVML_NO_MEMORY] = {0, FG_STALE, "there is no memory for NVML"},
+        [FG_NVML_NO_DATA] = {0, FG_STALE, "NVML has no data for it"},
     };
 
     if (result > 0 && (size_t)result < FG_COUNT(meanings) && *meanings[result].reason)
@@ -74,9 +89,9 @@ void fg_nvml_fail(struct fg_value *value, int result)
 
 unsigned fg_nvml_list(struct fg_gpu_identity *gpus, unsigned limit)
 {
-    int (*get_count)(unsigned *) = fg_nvml_function("nvmlDeviceGetCount_v2");
-    int (*get_handle)(unsigned, void **) = fg_nvml_function("nvmlDeviceGetHandleByIndex_v2");
-    int (*get_pci)(void *, void *) = fg_nvml_function("nvmlDeviceGetPciInfo_v3");
+    int (*get_count)(unsigned *) = fg_nvml_function(FG_NVML_COUNT);
+    int (*get_handle)(unsigned, void **) = fg_nvml_function(FG_NVML_HANDLE_BY_INDEX);
+    int (*get_pci)(void *, void *) = fg_nvml_function(FG_NVML_PCI);
     unsigned count = 0;
     unsigned found = 0;
 

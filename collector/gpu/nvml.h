@@ -10,13 +10,21 @@ enum {
     FG_NVML_UNSUPPORTED = 3,
     FG_NVML_DENIED = 4,
     FG_NVML_NOT_FOUND = 6,
-    FG_NVML_TOO_SMALL = 7,
     FG_NVML_NO_DRIVER = 9,
     FG_NVML_NO_LIBRARY = 12,
     FG_NVML_NO_FUNCTION = 13,
     FG_NVML_GPU_LOST = 15,
     FG_NVML_MISMATCH = 18,
+    FG_NVML_NO_MEMORY = 20,
+    FG_NVML_NO_DATA = 21,
     FG_NVML_WRONG_VERSION = 25,
+};
+
+enum fg_nvml_function {
+#define FUNCTION(id, name) FG_NVML_##id,
+#include "collector/gpu/nvml.def"
+#undef FUNCTION
+    FG_NVML_FUNCTION_COUNT
 };
 
 /*
@@ -29,8 +37,11 @@ bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argume
 int fg_nvml_open(void);
 void fg_nvml_close(void);
 
-/* By its whole name, with any version. NULL if there is none. */
-void *fg_nvml_function(const char *name);
+/* NULL if the library does not have it. They are looked up when that is loaded. */
+void *fg_nvml_function(enum fg_nvml_function id);
+
+/* Whether asking again would give the same result. */
+bool fg_nvml_is_refusal(int result);
 
 /* Says what a result other than 0 means. */
 void fg_nvml_fail(struct fg_value *value, int result);

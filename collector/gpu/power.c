@@ -62,7 +62,7 @@ int64_t fg_gpu_time_to_sleep(const struct fg_scope *scope, const struct fg_gpu_i
     if (*word == '-')
         return 0;
     if (!fg_find_number(word, "", &delay_ms) || delay_ms > 3600000)
-        delay_ms = strcmp(identity->driver, "nvidia") ? USUAL_DELAY_MS : NVIDIA_DELAY_MS;
+        delay_ms = fg_gpu_has_nvml(identity) ? NVIDIA_DELAY_MS : USUAL_DELAY_MS;
     /* An SoC's GPU naps between frames, long before our next read. */
     return delay_ms < 100 && identity->card >= 0 && !*identity->address ? 0 : (int64_t)(delay_ms + MARGIN_MS) * FG_MS;
 }

@@ -20,7 +20,7 @@ struct state {
     bool in_use;         /* by the game, or by a client that has been seen */
     bool naps;           /* it is the game's, and on an SoC, where it sleeps between frames */
     bool awaits_clients; /* what they do is not known yet */
-    bool may_disturb, must_let_go;
+    bool may_disturb, wants_counters, must_let_go;
 
     const struct fg_gpu_driver *driver;
     int64_t survey_due_ns, read_ns, rest_until_ns;
@@ -40,12 +40,14 @@ static void let_go(struct state *state)
     if (state->driver && state->driver->leave)
         state->driver->leave(&state->reader);
     state->reads = 0;
+    state->reader.awaits_counters = false;
 }
 
 static void take_up(struct state *state)
 {
     let_go(state);
-    state->reader = (struct fg_gpu_reader){.gpu.identity = state->wanted};
+    memset(&state->reader, 0, offsetof(struct fg_gpu_reader, gpu));
+    fg_gpu_init(&state->reader.gpu, &state->wanted);
     state->survey_due_ns = state->rest_until_ns = 0;
     state->driver = &fg_plain_gpu;
     for (size_t i = 0; i < FG_COUNT(drivers); i++)
@@ -99,6 +101,7 @@ static void read_sensors(struct state *state)
         survey(reader);
     reader->gauges_used = 0;
     reader->may_disturb = state->may_disturb;
+    reader->wants_counters = state->wants_counters;
     fg_gpu_miss(&reader->gpu, FG_UNSUPPORTED, "this GPU's driver does not show it");
     fg_gpu_apply_rules(reader, state->driver->rules);
     if (state->driver->read)
@@ -125,13 +128,16 @@ static void read_gpu(void *opaque, const struct fg_scope *scope, struct fg_value
         let_go(state);
         state->rest_until_ns = 0;
         fg_gpu_miss(gpu, FG_ASLEEP, "the GPU is asleep");
+        if (fg_gpu_users_are_wanted(scope, state->may_disturb))
+            fg_gpu_users_reset(&gpu->users, NULL);
     } else if (!state->in_use && now < state->rest_until_ns) {
         if (now - state->read_ns > FRESH_FOR_NS)
             fg_gpu_miss(gpu, FG_ASLEEP, "the GPU is idle, and is left alone so that it can sleep");
     } else {
         read_sensors(state);
         /* xe's clients are read only from the next sample on, twice, and what they tell is seen one later still. */
-        const bool may_rest = ++state->reads > (state->awaits_clients ? 3 : 1) && !state->in_use && is_idle(gpu);
+        const bool may_rest = ++state->reads > (state->awaits_clients ? 3 : 1) && !state->reader.awaits_counters &&
+                              !state->in_use && is_idle(gpu);
         const int64_t rest_ns = may_rest ? fg_gpu_time_to_sleep(scope, &gpu->identity) : 0;
         state->read_ns = now;
         state->rest_until_ns = now + rest_ns;
@@ -151,6 +157,7 @@ static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *sn
     state->index = job;
     state->wanted = gpu->identity;
     state->may_disturb = wish->may_disturb;
+    state->wants_counters = wish->gpu_counters;
     state->awaits_clients = !fg_gpu_counts_load(&gpu->identity) &&
                             (gpu->use.seen_load.status == FG_STALE || gpu->use.seen_load.status == FG_ASLEEP);
     state->naps = is_games && wish->presenting && !*gpu->identity.address;
@@ -170,10 +177,12 @@ static void report_gpu(void *opaque, struct fg_snapshot *snapshot)
 
     if (!fg_gpu_is_same(&gpu->identity, &read->identity))
         return;
-    gpu->has_been_read = true;
+    gpu->has_been_read |= !state->reader.awaits_counters;
     gpu->is_resting = read->is_resting;
     memcpy(gpu->told_name, read->told_name, sizeof gpu->told_name);
     memcpy(gpu->values, read->values, sizeof gpu->values);
+    if (fg_gpu_has_nvml(&gpu->identity))
+        fg_gpu_users_copy(&gpu->users, &read->users);
 }
 
 static void finish_gpu(void *state)

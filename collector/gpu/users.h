@@ -5,6 +5,7 @@
 #pragma once
 
 #include "collector/metrics.h"
+#include "collector/root.h"
 
 #include <sys/types.h>
 
@@ -43,6 +44,11 @@ enum fg_gpu_usage {
 enum fg_gpu_usage fg_gpu_user_find(const struct fg_snapshot *snapshot, pid_t pid, struct fg_gpu_user *user);
 
 /* For the sources that fill a list. */
+
+static inline bool fg_gpu_users_are_wanted(const struct fg_scope *scope, bool may_disturb)
+{
+    return may_disturb && !scope->pid && !scope->inside_game;
+}
 
 /* Empties it: with `missing` NULL so that it says that nobody uses the GPU, and else so that it says why not. */
 void fg_gpu_users_reset(struct fg_gpu_users *users, const struct fg_value *missing);

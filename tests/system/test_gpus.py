@@ -22,6 +22,7 @@ GAME = HOSTS / "gpu/nvml_game"
 ONE, TWO = "0000:01:00.0", "0000:c2:00.0"
 STAND_IN = {
     "gpu_load_pct": 87,
+    "gpu_dram_pct": 13,
     "gpu_clock_mhz": 2505,
     "gpu_mem_clock_mhz": 11201,
     "gpu_temp_c": 66,
@@ -218,6 +219,7 @@ def test_a_call_that_fails_loses_only_its_own_figure(machine):
     failures = {
         "gpu_fan_pct": ("FanSpeed=3", "does not have it"),
         "gpu_load_pct": ("UtilizationRates=4", "denies"),
+        "gpu_dram_pct": ("UtilizationRates=4", "denies"),
         "gpu_temp_c": ("Temperature=15", "lost the GPU"),
         "gpu_power_w": ("PowerUsage=999", "error 999"),
     }

@@ -1,126 +1,17 @@
 /* The GPU sources on generated trees, under a clock that the tests move. */
-#include "collector/clock.h"
-#include "collector/derive.h"
 #include "collector/gpu/fdinfo.h"
 #include "collector/gpu/gpu_metrics.h"
 #include "collector/gpu/names.h"
-#include "collector/source.h"
 #include "collector/text.h"
-#include "tests/unit/support.h"
+#include "tests/unit/engines/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define CARD "/sys/class/drm/card0"
-#define DEVICE CARD "/device"
 #define HWMON DEVICE "/hwmon/hwmon7"
 #define XE_FREQ DEVICE "/tile0/gt0/freq0"
-#define PCI(driver, id) "DRIVER=" driver "\nPCI_ID=" id "\nPCI_SLOT_NAME=0000:03:00.0\n"
-#define MISSING (-1)
-#define assert_value(id, expected) assert_float_equal(number_in(&snapshot.values[FG_##id]), expected, 1e-3)
-
-enum { GAME = 50, OTHER = 60, JOBS = 4 };
-
-static struct fg_snapshot snapshot;
-static struct fg_wish wish;
-static struct fg_scope scope;
-static void *states[JOBS];
-static int64_t now_ns = FG_SECOND;
-static unsigned sensor_opens;
-
-static const struct fg_source *const sources[JOBS] = {&fg_gpu_list_source, &fg_gpu_clients_source, &fg_gpu_source,
-                                                      &fg_gpu_source};
-
-int clock_gettime(clockid_t clock, struct timespec *time)
-{
-    *time = fg_timespec(now_ns);
-    return 0;
-}
-
-static double number_in(const struct fg_value *value)
-{
-    assert_true(fg_value_ok(value) || *value->reason);
-    return fg_value_ok(value) ? value->number : MISSING;
-}
-
-static void count_open(const char *path, const char *content, size_t size, bool is_link)
-{
-    sensor_opens += strstr(path, "busy") || strstr(path, "hwmon") || strstr(path, "tile0") || strstr(path, "fdinfo");
-}
-
-static void restart(void)
-{
-    for (size_t i = 0; i < JOBS; i++) {
-        if (states[i] && sources[i]->finish)
-            sources[i]->finish(states[i]);
-        free(states[i]);
-        states[i] = NULL;
-    }
-    snapshot.gpu_count = 0;
-    snapshot.main_gpu = NULL;
-}
-
-static int set_up(void **state)
-{
-    scope = (struct fg_scope){.root = scratch, .pid = GAME, .witness = count_open};
-    wish = (struct fg_wish){.sources = FG_ALL_SOURCES};
-    return scratch_create(state);
-}
-
-static int tear_down(void **state)
-{
-    restart();
-    return scratch_destroy(state);
-}
-
-/* As the sampler does, it prepares jobs together, so that each sees only what the others told a sample ago. */
-static void run_jobs(size_t first, size_t end)
-{
-    bool is_wanted[JOBS];
-
-    for (size_t i = first; i < end; i++) {
-        states[i] = states[i] ? states[i] : calloc(1, sources[i]->state_size);
-        is_wanted[i] = sources[i]->prepare(states[i], i < 2 ? 0 : (unsigned)i - 2, &snapshot, &wish);
-    }
-    for (size_t i = first; i < end; i++) {
-        if (is_wanted[i]) {
-            sources[i]->read(states[i], &scope, snapshot.values);
-            sources[i]->report(states[i], &snapshot);
-        }
-    }
-}
-
-/* A second later. */
-static void sample(void)
-{
-    now_ns += FG_SECOND;
-    sensor_opens = 0;
-    run_jobs(0, 1);
-    run_jobs(1, FG_MIN(2 + snapshot.gpu_count, JOBS));
-    fg_derive(&snapshot, &scope, &wish);
-}
-
-FG_PRINTF(5, 6) static void write_client(int pid, int fd, int node, int id, const char *format, ...)
-{
-    char path[64];
-    char text[512];
-    va_list arguments;
-
-    fg_format(text, sizeof text, "pos:\t0\ndrm-driver:\tany\ndrm-client-id:\t%d\n", id);
-    va_start(arguments, format);
-    vsnprintf(text + strlen(text), sizeof text - strlen(text), format, arguments);
-    va_end(arguments);
-    fg_format(path, sizeof path, "/proc/%d/fdinfo/%d", pid, fd);
-    scratch_write(path, text);
-    fg_format(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
-    remove(scratch_path(path));
-    scratch_write(path, "");
-    remove(scratch_path(path));
-    fg_format(text, sizeof text, "/dev/dri/renderD%d", node);
-    assert_int_equal(symlink(text, scratch_path(path)), 0);
-}
 
 static void write_busy(int pid, int fd, int id, long long ms)
 {
@@ -138,6 +29,7 @@ struct file {
 static const struct file amdgpu[] = {
     {DEVICE "/uevent", PCI("amdgpu", "1002:0000"), 0, 0},
     {DEVICE "/gpu_busy_percent", "97\n", FG_GPU_LOAD_PCT, 97},
+    {DEVICE "/mem_busy_percent", "34\n", FG_GPU_DRAM_PCT, 34},
     {DEVICE "/mem_info_vram_used", "6442450944\n", FG_VRAM_USED_MIB, 6144},
     {DEVICE "/mem_info_vram_total", "17179869184\n", FG_VRAM_TOTAL_MIB, 16384},
     {DEVICE "/gpu_metrics", "", 0, 0},
@@ -556,8 +448,6 @@ static void names_come_from_the_right_vendors_lines(void **state)
         assert_true(fg_starts_with(name, "AMD") && !strpbrk(name, "\t\n]"));
     }
 }
-
-#define tree_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void)
 {

@@ -2,7 +2,8 @@
  * A stand-in for libnvidia-ml.so.1, with two GPUs. With OLD it lacks the newer functions. It appends each call to the
  * file nvml.calls. Like the real one, it holds a descriptor that every calling thread must have.
  *
- *   NVML_FAIL   "FUNCTION=RESULT ..."
+ *   NVML_FAIL   "FUNCTION=RESULT ...", and for GPM's metric N "metricN=RESULT" or "nanN=1"
+ *   NVML_GPM    1 if the first GPU has GPM
  *   NVML_BLOCK  "FUNCTION=MS ...", for each call after the first NVML_SPARE of those
  *   NVML_PID    the process that uses the first GPU; the caller by default
  */
@@ -11,8 +12,10 @@
 #include "tests/hosts/check.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -252,5 +255,69 @@ int nvmlDeviceGetProcessUtilization(const struct device *device, struct process_
     list[1] = (struct process_sample){user(), 1000, 30, 11, 0, 0};
     list[2] = (struct process_sample){user() + 1, 2000, 7, 2, 0, 0};
     return give(result, count, 3);
+}
+
+struct gpm_sample {
+    double seconds; /* 0 until it is taken */
+};
+
+int nvmlGpmQueryDeviceSupport(const struct device *device, struct gpm_support *support)
+{
+    if (support->version != 1)
+        return VERSION_MISMATCH;
+    return give(ENTER(device), &support->is_supported, device == devices && setting("NVML_GPM", ""));
+}
+
+int nvmlGpmSampleAlloc(struct gpm_sample **sample)
+{
+    const int result = ENTER(NULL);
+
+    if (!result)
+        *sample = calloc(1, sizeof **sample);
+    return result;
+}
+
+int nvmlGpmSampleFree(struct gpm_sample *sample)
+{
+    free(sample);
+    return ENTER(NULL);
+}
+
+int nvmlGpmSampleGet(const struct device *device, struct gpm_sample *sample)
+{
+    sample->seconds = seconds();
+    return ENTER(device);
+}
+
+static void work_out(struct gpm_metric *metric)
+{
+    static const double values[] = {[1] = 99, [2] = 100.4, [3] = 41.5, [10] = 78.2, [20] = 120.5, [21] = 9000};
+    char key[24];
+
+    CHECK(metric->id < COUNT(values));
+    snprintf(key, sizeof key, "metric%u", metric->id);
+    metric->result = setting("NVML_FAIL", key);
+    snprintf(key, sizeof key, "nan%u", metric->id);
+    metric->value = setting("NVML_FAIL", key) ? NAN : values[metric->id];
+}
+
+/* It writes to the whole of its array. Samples that are too close give figures all the same. */
+int nvmlGpmMetricsGet(struct gpm_request *request)
+{
+    const bool is_too_close = request->newer->seconds - request->older->seconds <= 0.1;
+
+    if (request->version != 1)
+        return VERSION_MISMATCH;
+    CHECK(request->older->seconds > 0 && request->count <= COUNT(request->metrics));
+    if (is_too_close)
+        note("too-close", NULL);
+    for (size_t i = 0; i < COUNT(request->metrics); i++) {
+        struct gpm_metric *metric = &request->metrics[i];
+        metric->short_name = metric->long_name = metric->unit = "text";
+        if (i < request->count)
+            work_out(metric);
+        metric->value /= is_too_close ? 2 : 1;
+    }
+    return ENTER(NULL);
 }
 #endif

@@ -36,6 +36,23 @@ struct process_sample {
     unsigned cores, memory, encoder, decoder;
 };
 
+struct gpm_sample;
+
+struct gpm_support {
+    unsigned version, is_supported;
+};
+
+struct gpm_request {
+    unsigned version, count;
+    struct gpm_sample *older, *newer;
+    struct gpm_metric {
+        unsigned id;
+        int result;
+        double value;
+        const char *short_name, *long_name, *unit;
+    } metrics[333];
+};
+
 int nvmlInit_v2(void);
 int nvmlShutdown(void);
 int nvmlDeviceGetCount_v2(unsigned *count);
@@ -57,3 +74,8 @@ int nvmlDeviceGetGraphicsRunningProcesses_v3(const struct device *device, unsign
 int nvmlDeviceGetComputeRunningProcesses_v3(const struct device *device, unsigned *count, struct process *list);
 int nvmlDeviceGetProcessUtilization(const struct device *device, struct process_sample *list, unsigned *count,
                                     unsigned long long last_seen_us);
+int nvmlGpmQueryDeviceSupport(const struct device *device, struct gpm_support *support);
+int nvmlGpmSampleAlloc(struct gpm_sample **sample);
+int nvmlGpmSampleFree(struct gpm_sample *sample);
+int nvmlGpmSampleGet(const struct device *device, struct gpm_sample *sample);
+int nvmlGpmMetricsGet(struct gpm_request *request);
