@@ -1,10 +1,7 @@
 #include "collector/perf/plan.h"
 
+#include "collector/perf/bits.h"
 #include "collector/util.h"
-
-#define EACH_BIT(bit, set)                                                                                             \
-    for (unsigned bit = 0; bit < FG_PLAN_COUNTER_LIMIT; bit++)                                                         \
-        if ((set) >> bit & 1)
 
 static bool is_pool(const struct fg_plan_input *input, int pool)
 {
@@ -16,33 +13,60 @@ static unsigned capacity_of(const struct fg_plan_input *input, int pool)
     return pool == FG_PLAN_NO_POOL ? 0 : input->capacities[pool];
 }
 
-static bool take_register(const struct fg_plan_input *input, int pool, int *taken, unsigned *count)
-{
-    unsigned used = 0;
+/* The counters that have a register, and the pool that each has it of. */
+struct seating {
+    uint64_t seated;
+    int pools[FG_PLAN_COUNTER_LIMIT];
+};
 
-    for (unsigned i = 0; i < *count; i++)
-        used += taken[i] == pool;
-    if (used >= capacity_of(input, pool))
-        return false;
-    taken[(*count)++] = pool;
-    return true;
+static uint64_t seated_in(const struct seating *seating, int pool)
+{
+    uint64_t set = 0;
+
+    EACH_BIT (i, seating->seated)
+        set |= (uint64_t)(seating->pools[i] == pool) << i;
+    return set;
 }
 
-/* Those with no choice take their registers first. */
-static bool fits(const struct fg_plan_input *input, uint64_t set)
+/* Finds a register for a counter, if need be by a chain of others that each move to their other pool. */
+static bool seat(const struct fg_plan_input *input, struct seating *seating, unsigned counter)
 {
-    int taken[FG_PLAN_COUNTER_LIMIT];
-    unsigned count = 0;
+    unsigned pushed_by[FG_PLAN_COUNTER_LIMIT] = {0};
+    uint64_t reached = FG_BIT(counter);
 
-    for (int has_choice = 0; has_choice <= 1; has_choice++) {
-        EACH_BIT (i, set) {
-            const struct fg_plan_counter counter = input->counters[i];
-            if (counter.pool != FG_PLAN_NO_POOL && (counter.fallback != FG_PLAN_NO_POOL) == has_choice &&
-                !take_register(input, counter.pool, taken, &count) &&
-                !take_register(input, counter.fallback, taken, &count))
-                return false;
+    for (uint64_t untried = reached; untried;) {
+        unsigned mover = (unsigned)__builtin_ctzll(untried);
+        const int choices[] = {input->counters[mover].pool, input->counters[mover].fallback};
+        untried &= untried - 1;
+        for (unsigned choice = 0; choice < FG_COUNT(choices); choice++) {
+            int pool = choices[choice];
+            const uint64_t holders = seated_in(seating, pool);
+            if ((unsigned)__builtin_popcountll(holders) < capacity_of(input, pool)) {
+                for (; mover != counter; mover = pushed_by[mover]) {
+                    const int left = seating->pools[mover];
+                    seating->pools[mover] = pool;
+                    pool = left;
+                }
+                seating->pools[counter] = pool;
+                seating->seated |= FG_BIT(counter);
+                return true;
+            }
+            EACH_BIT (i, holders & ~reached)
+                pushed_by[i] = mover;
+            untried |= holders & ~reached;
+            reached |= holders;
         }
     }
+    return false;
+}
+
+static bool fits(const struct fg_plan_input *input, uint64_t set)
+{
+    struct seating seating = {0};
+
+    EACH_BIT (i, set)
+        if (input->counters[i].pool != FG_PLAN_NO_POOL && !seat(input, &seating, i))
+            return false;
     return true;
 }
 
@@ -60,7 +84,7 @@ static enum fg_plan_outcome judge_alone(const struct fg_plan_input *input, uint6
     if (!wish)
         return FG_PLAN_INVALID;
     EACH_BIT (i, wish)
-        if (!fits(input, UINT64_C(1) << i))
+        if (!fits(input, FG_BIT(i)))
             return FG_PLAN_NO_REGISTER;
     if (!fits(input, wish))
         return FG_PLAN_TOO_MANY;
