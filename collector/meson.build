@@ -5,6 +5,7 @@ collector_sources = files(
   'gauge.c',
   'metrics.c',
   'named.c',
+  'nearest.c',
   'root.c',
   'sampler.c',
   'snapshot.c',

@@ -1,4 +1,7 @@
 collector_sources += files(
+  'answer.c',
+  'names.c',
+  'pfm.c',
   'plan.c',
   'source.c',
 )

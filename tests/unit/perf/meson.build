@@ -1,0 +1,5 @@
+unit_tests += {
+  'perf/answer': {},
+  'perf/names': {},
+  'perf/plan': {},
+}
