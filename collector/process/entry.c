@@ -66,6 +66,12 @@ void fg_process_describe(struct fg_process *shown, const struct fg_stat *stat)
     memcpy(shown->name, stat->name, sizeof shown->name);
 }
 
+void fg_process_note_load(struct fg_process *shown)
+{
+    if (shown->cpu_pct > 0)
+        shown->recent_pct |= (uint8_t)(FG_MIN(shown->cpu_pct, 100) + 0.5F);
+}
+
 void fg_process_read_affinity(struct fg_process *shown, struct fg_reader *reader)
 {
     struct fg_scope scope = reader->scope;

@@ -65,6 +65,9 @@ struct fg_process fg_process_unknown(pid_t id);
 /* Copies what a thread's stat file has in common with a process's. */
 void fg_process_describe(struct fg_process *shown, const struct fg_stat *stat);
 
+/* Makes cpu_pct the newest of the recent ones, for which there is room. */
+void fg_process_note_load(struct fg_process *shown);
+
 void fg_process_read_affinity(struct fg_process *shown, struct fg_reader *reader);
 
 /* Reads those of the details that are not current. */

@@ -2,6 +2,7 @@ collector_sources += files(
   'activity.c',
   'births.c',
   'cgroup.c',
+  'control.c',
   'entry.c',
   'ids.c',
   'limits.c',

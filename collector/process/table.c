@@ -164,6 +164,7 @@ static void time_entry(struct fg_process_table *table, struct fg_entry *entry)
     struct fg_stat stat;
 
     entry->is_newborn = false;
+    entry->shown.recent_pct <<= 8;
     entry->ran = !entry->is_known || clock_ns < 0 || (uint64_t)clock_ns != entry->cpu.count;
     if (!entry->ran) {
         entry->cpu.ns = ns;
@@ -176,6 +177,7 @@ static void time_entry(struct fg_process_table *table, struct fg_entry *entry)
         const uint64_t cpu_ns = clock_ns < 0 ? stat.ticks * (uint64_t)reader->tick_ns : (uint64_t)clock_ns;
         entry->shown.cpu_pct = fg_reading_advance(&entry->cpu, cpu_ns, ns) * (100.0F / FG_SECOND);
         entry->shown.cpu_s = (float)cpu_ns / FG_SECOND;
+        fg_process_note_load(&entry->shown);
     }
     if (old_state && (entry->has_ended || entry->is_newborn || entry->shown.state == 'Z'))
         fg_ids_add(&table->ended, entry->shown.id);

@@ -13,6 +13,7 @@
 struct fg_process {
     pid_t id, parent;     /* a thread's parent is its process */
     uint64_t start_ticks; /* tells apart two that had one id */
+    uint64_t recent_pct;  /* cpu_pct at the latest updates, up to 100, a byte for each; the newest is the lowest */
     const char *command;  /* printable; NULL if it has not been read, and empty if there is none */
     const char *user;     /* NULL if the owner has no known name */
     uid_t owner;

@@ -138,6 +138,8 @@ void fg_entry_read_tasks(struct fg_entry *entry, struct fg_reader *reader, bool 
     entry->shown.wait_pct = 0;
     for (struct fg_task *task = entry->tasks; task < entry->tasks + entry->task_count; task++) {
         entry->shown.wait_pct += task->shown.wait_pct;
+        task->shown.recent_pct <<= 8;
+        fg_process_note_load(&task->shown);
         if (describe && entry->is_watched && fg_reader_turn(reader, task->shown.id, WATCHED_TURN_NS))
             task->is_described = false;
     }
