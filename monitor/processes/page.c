@@ -387,6 +387,15 @@ static const struct fg_hint *hints(const struct fg_scene *scene)
     return processes->opened ? opened : list + !processes->how.is_tree;
 }
 
+/* NVIDIA's list of processes takes a lock that rendering needs, for milliseconds. */
+static bool would_disturb_a_game(const struct fg_view *view)
+{
+    for (unsigned i = 0; i < view->own.gpu_count && view->games; i++)
+        if (!strcmp(view->own.gpus[i].identity.driver, "nvidia"))
+            return true;
+    return false;
+}
+
 static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
 {
     const struct fg_processes *processes = scene->processes;
@@ -394,7 +403,7 @@ static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
     wanted->sources |= FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(GPU_LIST);
     if (processes->listing.widths[FG_COLUMN_GPU] || processes->listing.widths[FG_COLUMN_VRAM]) {
         wanted->sources |= FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU);
-        wanted->may_disturb = true;
+        wanted->may_disturb |= !would_disturb_a_game(scene->view);
     }
 }
 

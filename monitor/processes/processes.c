@@ -126,10 +126,10 @@ void fg_processes_draw_top(const struct fg_scene *scene, struct fg_area area)
     static const struct fg_arrangement busiest_first = {.sort = FG_COLUMN_CPU};
     struct fg_processes *processes = scene->processes;
     const struct fg_process_list *list = &processes->list;
+    const uint32_t left_out = 1 << FG_COLUMN_STATE | 1 << FG_COLUMN_GPU | 1 << FG_COLUMN_VRAM | 1 << FG_COLUMN_THREADS |
+                              1 << FG_COLUMN_NICE | 1 << FG_COLUMN_TIME | 1 << FG_COLUMN_AFFINITY;
     const struct fg_column_needs needs = {area.width, TOP_NAME_WIDTH, FG_COLUMN_CPU,
-                                          list->count ? list->processes[list->count - 1].id : 0,
-                                          1 << FG_COLUMN_AFFINITY | 1 << FG_COLUMN_NICE | 1 << FG_COLUMN_THREADS |
-                                              1 << FG_COLUMN_TIME | 1 << FG_COLUMN_STATE};
+                                          list->count ? list->processes[list->count - 1].id : 0, left_out};
     struct fg_listing listing = {.how = &busiest_first, .view = scene->view};
 
     if (area.height < 1 || area.width < 1)
