@@ -13,7 +13,8 @@ struct fg_actions {
     struct fg_cpu_set cpus;
 };
 
-void fg_actions_start_signal(struct fg_actions *actions, const struct fg_scope *scope, const struct fg_process *process);
+void fg_actions_start_signal(struct fg_actions *actions, const struct fg_scope *scope,
+                             const struct fg_process *process);
 void fg_actions_start_affinity(struct fg_actions *actions, const struct fg_scope *scope,
                                const struct fg_process *process);
 

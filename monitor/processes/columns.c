@@ -115,8 +115,8 @@ const char *fg_column_words(enum fg_column_id id, const struct fg_process *proce
 static bool applies(enum fg_column_id id, const struct fg_process *process, const struct fg_view *view)
 {
     const bool is_held = id == FG_COLUMN_MEMORY || id == FG_COLUMN_GPU || id == FG_COLUMN_VRAM;
-    const bool is_of_whole = id == FG_COLUMN_USER || id == FG_COLUMN_READ || id == FG_COLUMN_WRITE ||
-                             id == FG_COLUMN_THREADS;
+    const bool is_of_whole =
+        id == FG_COLUMN_USER || id == FG_COLUMN_READ || id == FG_COLUMN_WRITE || id == FG_COLUMN_THREADS;
 
     if (id == FG_COLUMN_FPS)
         return game_of(process, view);
@@ -172,7 +172,8 @@ struct fg_column_cell fg_column_cell(enum fg_column_id id, const struct fg_proce
     case FG_COLUMN_WAIT:
     case FG_COLUMN_GPU:
         cell.ink = id == FG_COLUMN_WAIT && number >= LONG_WAIT_PCT ? FG_INK_WARN : ink;
-        return (struct fg_column_cell){fg_number_text(number, number < 999.95), number < 0.05 ? FG_INK_FAINT : cell.ink};
+        return (struct fg_column_cell){fg_number_text(number, number < 999.95),
+                                       number < 0.05 ? FG_INK_FAINT : cell.ink};
     case FG_COLUMN_MEMORY:
     case FG_COLUMN_READ:
     case FG_COLUMN_WRITE:
@@ -203,10 +204,10 @@ bool fg_column_has_use(enum fg_column_id id, const struct fg_view *view)
 void fg_columns_fit(const struct fg_column_needs *needs, const struct fg_view *view, int widths[FG_COLUMN_COUNT])
 {
     enum { WHOLE_NAME = FG_COLUMN_COUNT };
-    const int by_worth[] = {FG_COLUMN_NAME,     needs->sort,       FG_COLUMN_CPU,    FG_COLUMN_PID,  FG_COLUMN_MEMORY,
-                            WHOLE_NAME,         FG_COLUMN_FPS,     FG_COLUMN_STATE,  FG_COLUMN_GPU,  FG_COLUMN_USER,
+    const int by_worth[] = {FG_COLUMN_NAME,     needs->sort,       FG_COLUMN_CPU,    FG_COLUMN_PID,   FG_COLUMN_MEMORY,
+                            WHOLE_NAME,         FG_COLUMN_FPS,     FG_COLUMN_STATE,  FG_COLUMN_GPU,   FG_COLUMN_USER,
                             FG_COLUMN_WAIT,     FG_COLUMN_VRAM,    FG_COLUMN_READ,   FG_COLUMN_WRITE, FG_COLUMN_THREADS,
-                            FG_COLUMN_AFFINITY, FG_COLUMN_COMMAND, FG_COLUMN_RECENT, FG_COLUMN_TIME, FG_COLUMN_NICE};
+                            FG_COLUMN_AFFINITY, FG_COLUMN_COMMAND, FG_COLUMN_RECENT, FG_COLUMN_TIME,  FG_COLUMN_NICE};
     const int id_width = (int)strlen(fg_number_text(needs->highest_id, 0).text);
     int left = needs->width + 1;
 

@@ -16,14 +16,16 @@ void fg_listing_draw_headings(const struct fg_listing *listing, struct fg_area l
         if (!listing->widths[id])
             continue;
         const struct fg_column *column = &fg_columns[id];
-        const char *heading = fg_columns[id == FG_COLUMN_NAME && listing->shows_commands ? FG_COLUMN_COMMAND : id].heading;
+        const char *heading =
+            fg_columns[id == FG_COLUMN_NAME && listing->shows_commands ? FG_COLUMN_COMMAND : id].heading;
         struct fg_area cell = fg_take_left(&line, listing->widths[id]);
         const int length = (int)strlen(heading);
         const int arrow_x = column->is_text ? cell.x + length : cell.x + cell.width - length - 1;
         const bool falls = column->is_load != how->is_reversed;
         if (id == how->sort && arrow_x >= start && arrow_x < line.x)
             fg_paint_cell(arrow_x, line.y, FG_INK_KEY, falls ? L'↓' : L'↑', falls ? 'v' : '^');
-        (column->is_text ? fg_paint_left : fg_paint_right)(&cell, column->is_text ? FG_MIN(length, cell.width) : cell.width,
+        (column->is_text ? fg_paint_left : fg_paint_right)(&cell,
+                                                           column->is_text ? FG_MIN(length, cell.width) : cell.width,
                                                            id == how->sort ? FG_INK_KEY : FG_INK_STRONG, heading);
         fg_take_left(&line, 1);
     }
@@ -64,7 +66,8 @@ static enum fg_ink ink_of_name(const struct fg_row *row)
 static void draw_name(const struct fg_listing *listing, struct fg_area cell, const struct fg_row *row)
 {
     const struct fg_process *process = row->process;
-    const char *name = listing->shows_commands && process->command && *process->command ? process->command : process->name;
+    const char *name =
+        listing->shows_commands && process->command && *process->command ? process->command : process->name;
 
     draw_branches(&cell, row);
     if (row->hidden) {

@@ -1,10 +1,12 @@
-monitor_sources += files(
-  'actions.c',
-  'columns.c',
-  'listing.c',
-  'opened.c',
-  'page.c',
-  'probe.c',
-  'processes.c',
-  'rows.c',
-)
+if fs.exists('../tui/page.h')
+  monitor_sources += files(
+    'actions.c',
+    'columns.c',
+    'listing.c',
+    'opened.c',
+    'page.c',
+    'probe.c',
+    'processes.c',
+    'rows.c',
+  )
+endif

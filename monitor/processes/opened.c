@@ -117,9 +117,9 @@ static void draw_fact(struct fg_area *line, const char *label, enum fg_ink ink, 
 
 static void draw_facts(struct fg_area line, const struct fg_opened *opened, const struct fg_view *view)
 {
-    static const enum fg_column_id facts[] = {FG_COLUMN_USER, FG_COLUMN_FPS,   FG_COLUMN_WAIT,     FG_COLUMN_READ,
-                                              FG_COLUMN_WRITE, FG_COLUMN_GPU,  FG_COLUMN_VRAM,     FG_COLUMN_AFFINITY,
-                                              FG_COLUMN_NICE, FG_COLUMN_TIME};
+    static const enum fg_column_id facts[] = {FG_COLUMN_USER,  FG_COLUMN_FPS, FG_COLUMN_WAIT, FG_COLUMN_READ,
+                                              FG_COLUMN_WRITE, FG_COLUMN_GPU, FG_COLUMN_VRAM, FG_COLUMN_AFFINITY,
+                                              FG_COLUMN_NICE,  FG_COLUMN_TIME};
     char parent[FG_TASK_NAME_SIZE + 16];
 
     for (size_t i = 0; i < FG_COUNT(facts); i++) {
@@ -127,7 +127,8 @@ static void draw_facts(struct fg_area line, const struct fg_opened *opened, cons
         if (fg_column_has_use(facts[i], view))
             draw_fact(&line, fg_columns[facts[i]].heading, FG_INK_STRONG, cell.figure.text);
     }
-    if (*opened->parent_name && fg_format(parent, sizeof parent, "%s (%d)", opened->parent_name, opened->process.parent))
+    if (*opened->parent_name &&
+        fg_format(parent, sizeof parent, "%s (%d)", opened->parent_name, opened->process.parent))
         draw_fact(&line, "Parent", FG_INK_STRONG, parent);
 }
 
@@ -136,7 +137,8 @@ static void draw_heading(struct fg_area *area, const struct fg_opened *opened, c
     const int lines = fg_text_width(opened->command) / FG_MAX(area->width - 16, 1) + 1;
     const int command_lines = *opened->command ? FG_MIN(lines, FG_CLAMP(area->height / 8, 1, COMMAND_LINES)) : 0;
     struct fg_area title;
-    struct fg_area inside = fg_paint_box(fg_take_lines(area, 3 + command_lines), FG_INK_CPU, opened->process.name, &title);
+    struct fg_area inside =
+        fg_paint_box(fg_take_lines(area, 3 + command_lines), FG_INK_CPU, opened->process.name, &title);
     struct fg_area command = fg_take_lines(&inside, command_lines);
 
     fg_paint_format(&title, FG_INK_DIM, " pid %d ", opened->process.id);

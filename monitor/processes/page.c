@@ -277,9 +277,9 @@ static bool back_out(struct fg_processes *processes)
 
 static bool list_key(struct fg_scene *scene, const struct fg_input *input)
 {
-    static const char sort_keys[FG_COLUMN_COUNT] = {[FG_COLUMN_PID] = 'p',  [FG_COLUMN_USER] = 'u',
-                                                    [FG_COLUMN_NAME] = 'n', [FG_COLUMN_CPU] = 'c',
-                                                    [FG_COLUMN_WAIT] = 'w', [FG_COLUMN_MEMORY] = 'm'};
+    static const char sort_keys[FG_COLUMN_COUNT] = {
+        [FG_COLUMN_PID] = 'p', [FG_COLUMN_USER] = 'u', [FG_COLUMN_NAME] = 'n',
+        [FG_COLUMN_CPU] = 'c', [FG_COLUMN_WAIT] = 'w', [FG_COLUMN_MEMORY] = 'm'};
     struct fg_processes *processes = scene->processes;
     struct fg_arrangement *how = &processes->how;
     const int key = input->key;

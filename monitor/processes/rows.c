@@ -200,7 +200,8 @@ static void walk(struct job *job)
         } else {
             struct fg_row *row = &job->rows->rows[job->rows->count++];
             branches = with_branch(branches, depth, node->next != NONE);
-            *row = (struct fg_row){&job->list->processes[at], branches, depth, 0, has_children || threads, !node->matches};
+            *row =
+                (struct fg_row){&job->list->processes[at], branches, depth, 0, has_children || threads, !node->matches};
             fold = row->has_children && is_folded(job->how, row->process) ? row : NULL;
             if (fold)
                 fold->hidden = (uint32_t)threads;
@@ -223,7 +224,11 @@ bool fg_rows_arrange(struct fg_rows *rows, const struct fg_process_list *list, c
 {
     const size_t most = list->count + list->thread_count + 1;
     struct fg_row *room = reallocarray(rows->rows, most, sizeof *room);
-    struct job job = {list, how, view, rows, reallocarray(NULL, list->count + 1, sizeof *job.nodes),
+    struct job job = {list,
+                      how,
+                      view,
+                      rows,
+                      reallocarray(NULL, list->count + 1, sizeof *job.nodes),
                       .keys = reallocarray(NULL, most, sizeof *job.keys)};
     const bool fits = room && job.nodes && job.keys;
 

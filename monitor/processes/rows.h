@@ -16,7 +16,7 @@ bool fg_identity_is(struct fg_identity identity, const struct fg_process *proces
 struct fg_arrangement {
     enum fg_column_id sort;
     bool is_reversed, is_tree, shows_threads, hides_kernel;
-    char filter[256];          /* a part of a name, a command line or a user's name in any case, or the start of an id */
+    char filter[256]; /* a part of a name, a command line or a user's name in any case, or the start of an id */
     struct fg_identity *folds; /* those whose descendants and threads are hidden in a tree that has no filter */
     size_t fold_count;
 };
