@@ -1,4 +1,8 @@
 collector_sources += files(
+  'commands.c',
+  'file.c',
+  'frames.c',
+  'inbox.c',
   'reader.c',
   'writer.c',
 )

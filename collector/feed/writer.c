@@ -1,6 +1,7 @@
 #include "collector/feed/writer.h"
 
 #include "collector/clock.h"
+#include "collector/feed/file.h"
 #include "collector/feed/reader.h"
 #include "collector/text.h"
 
@@ -13,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ATTEMPTS = 4 };
+enum { ATTEMPTS = 4, METRICS_AT_ONCE = 64, CPUS_AT_ONCE = 512 };
 
 static void remove_file(struct fg_feed_writer *writer)
 {
@@ -33,7 +34,7 @@ static int create_locked(struct fg_feed_writer *writer)
     writer->fd = shm_open(writer->name, O_RDWR | O_CREAT | O_EXCL, 0600);
     if (writer->fd < 0)
         return -errno;
-    if (fcntl(writer->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) || fstat(writer->fd, &status) ||
+    if (fcntl(writer->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_len = 1}) || fstat(writer->fd, &status) ||
         !status.st_nlink) {
         remove_file(writer);
         return -EAGAIN;
@@ -41,21 +42,20 @@ static int create_locked(struct fg_feed_writer *writer)
     return 0;
 }
 
-static int map_file(struct fg_feed_writer *writer)
+static int prepare_file(struct fg_feed_writer *writer)
 {
+    const struct fg_feed_head head = {.magic = FG_FEED_MAGIC, .version = FG_FEED_VERSION};
+
     /* The game's umask must not shut its own user out. */
     if (fchmod(writer->fd, 0600))
         return -errno;
-    /* Without reserved pages, a full /dev/shm would turn a later store into SIGBUS. */
-    int error = posix_fallocate(writer->fd, 0, sizeof *writer->file);
+    /* So that a full /dev/shm is told of now. */
+    const int error = posix_fallocate(writer->fd, 0, FG_FEED_AT(metrics[FG_METRIC_COUNT]));
     if (error)
         return -error;
-    void *file = mmap(NULL, sizeof *writer->file, PROT_READ | PROT_WRITE, MAP_SHARED, writer->fd, 0);
-    if (file == MAP_FAILED)
-        return -errno;
-    madvise(file, sizeof *writer->file, MADV_DONTFORK);
-    writer->file = file;
-    return 0;
+    if (fg_feed_put(writer->fd, 0, &head, sizeof head))
+        writer->bell = fg_feed_map_bell(writer->fd);
+    return writer->bell ? 0 : -errno;
 }
 
 int fg_feed_writer_init(struct fg_feed_writer *writer)
@@ -68,53 +68,112 @@ int fg_feed_writer_init(struct fg_feed_writer *writer)
         error = create_locked(writer);
     if (error)
         return error;
-    error = map_file(writer);
-    if (error) {
+    error = prepare_file(writer);
+    if (error)
         remove_file(writer);
-        return error;
-    }
-    struct fg_feed_file *file = writer->file;
-    file->head.magic = FG_FEED_MAGIC;
-    file->head.version = FG_FEED_VERSION;
-    file->head.metric_count = FG_METRIC_COUNT;
-    for (int id = 0; id < FG_METRIC_COUNT; id++)
-        fg_format(file->metrics[id].name, sizeof file->metrics[id].name, "%s", fg_metrics[id].name);
-    return 0;
+    return error;
+}
+
+void fg_feed_withdraw(const struct fg_feed_writer *writer)
+{
+    if (writer->bell)
+        shm_unlink(writer->name);
 }
 
 void fg_feed_writer_finish(struct fg_feed_writer *writer)
 {
-    if (!writer->file)
+    if (!writer->bell)
         return;
-    munmap(writer->file, sizeof *writer->file);
-    writer->file = NULL;
+    fg_feed_unmap_bell(writer->bell);
+    writer->bell = NULL;
     remove_file(writer);
 }
 
+static struct fg_feed_value encode(const struct fg_value *value)
+{
+    struct fg_feed_value encoded = {.number = value->number, .status = value->status};
+
+    memcpy(encoded.reason, value->reason, sizeof value->reason);
+    return encoded;
+}
+
+static bool put_metrics(int fd, const struct fg_snapshot *snapshot)
+{
+    struct fg_feed_metric metrics[METRICS_AT_ONCE];
+    bool is_whole = true;
+
+    for (unsigned first = 0, count; first < FG_METRIC_COUNT; first += count) {
+        count = FG_MIN(FG_METRIC_COUNT - first, METRICS_AT_ONCE);
+        for (unsigned i = 0; i < count; i++) {
+            const struct fg_metric *metric = &fg_metrics[first + i];
+            strncpy(metrics[i].name, metric->name, sizeof metrics[i].name - 1);
+            metrics[i].name[sizeof metrics[i].name - 1] = 0;
+            metrics[i].value = encode(&snapshot->values[first + i]);
+            if (!(snapshot->sources >> metric->source & 1))
+                metrics[i].value.status = FG_FEED_UNREAD;
+        }
+        is_whole &= fg_feed_put(fd, FG_FEED_AT(metrics[first]), metrics, count * sizeof *metrics);
+    }
+    return is_whole;
+}
+
+static bool put_cpus(int fd, const struct fg_snapshot *snapshot)
+{
+    struct fg_feed_cpu cpus[CPUS_AT_ONCE];
+    bool is_whole = true;
+
+    for (unsigned first = 0, count; first < snapshot->cpu_span; first += count) {
+        count = FG_MIN(snapshot->cpu_span - first, CPUS_AT_ONCE);
+        for (unsigned i = 0; i < count; i++) {
+            const struct fg_cpu *cpu = &snapshot->cpus[first + i];
+            cpus[i] = (struct fg_feed_cpu){cpu->load_pct, cpu->steal_pct, cpu->has_load,
+                                           cpu->online,   cpu->allowed,   cpu->has_steal};
+        }
+        is_whole &= fg_feed_put(fd, FG_FEED_AT(cpus[first]), cpus, count * sizeof *cpus);
+    }
+    return is_whole;
+}
+
+static bool put_named(int fd, enum fg_named_kind kind, const struct fg_named_list *list)
+{
+    struct fg_feed_named items[FG_NAMED_LIMIT];
+
+    for (unsigned i = 0; i < list->count; i++) {
+        const struct fg_named *named = &list->items[i];
+        items[i] = (struct fg_feed_named){"", encode(&named->value), named->counted_pct, named->total};
+        memcpy(items[i].name, named->name, sizeof named->name);
+    }
+    return fg_feed_put(fd, FG_FEED_AT(named[kind]), items, list->count * sizeof *items);
+}
+
+/* All of it is written each time, so a file that a reader has damaged heals. */
 void fg_feed_publish(struct fg_feed_writer *writer, const struct fg_game *game, const struct fg_snapshot *snapshot)
 {
-    struct fg_feed_file *file = writer->file;
-    if (!file)
+    const int fd = writer->fd;
+    if (!writer->bell)
         return;
 
-    atomic_fetch_add(&file->head.sequence, 1);
-    file->head.updated_ns = fg_now();
-    file->head.cpu_span = snapshot->cpu_span;
-    file->head.game = *game;
-    file->head.thread_count = snapshot->thread_count;
-    memcpy(file->head.cpuset, &snapshot->sets.cpuset, sizeof file->head.cpuset);
-    memcpy(file->head.affinity, &snapshot->sets.affinity, sizeof file->head.affinity);
-    memcpy(file->threads, snapshot->threads, snapshot->thread_count * sizeof *file->threads);
-    for (int id = 0; id < FG_METRIC_COUNT; id++) {
-        const struct fg_value *value = &snapshot->values[id];
-        file->metrics[id].status = snapshot->sources >> fg_metrics[id].source & 1 ? value->status : FG_FEED_UNREAD;
-        file->metrics[id].number = value->number;
-        memcpy(file->metrics[id].reason, value->reason, sizeof value->reason);
-    }
-    for (unsigned id = 0; id < snapshot->cpu_span; id++) {
-        const struct fg_cpu *cpu = &snapshot->cpus[id];
-        file->cpus[id] = (struct fg_feed_cpu){cpu->load_pct, cpu->steal_pct, cpu->has_load,
-                                              cpu->online,   cpu->allowed,   cpu->has_steal};
-    }
-    atomic_fetch_add(&file->head.sequence, 1);
+    struct fg_feed_head head = {
+        .magic = FG_FEED_MAGIC,
+        .version = FG_FEED_VERSION,
+        .sequence = writer->sequence + 1,
+        .updated_ns = fg_now(),
+        .metric_count = FG_METRIC_COUNT,
+        .cpu_span = snapshot->cpu_span,
+        .thread_count = snapshot->thread_count,
+        .counted_thread_count = snapshot->counted_thread_count,
+        .named_counts = {snapshot->named[FG_NAMED_CPU].count, snapshot->named[FG_NAMED_GPU].count},
+    };
+    memcpy(head.cpuset, &snapshot->sets.cpuset, sizeof head.cpuset);
+    memcpy(head.affinity, &snapshot->sets.affinity, sizeof head.affinity);
+    writer->sequence += 2;
+    if (fg_feed_put(fd, FG_FEED_AT(head.sequence), &head.sequence, sizeof head.sequence) &&
+        fg_feed_put(fd, 0, &head, sizeof head) && fg_feed_put(fd, FG_FEED_AT(game), game, sizeof *game) &&
+        put_metrics(fd, snapshot) && put_cpus(fd, snapshot) &&
+        put_named(fd, FG_NAMED_CPU, &snapshot->named[FG_NAMED_CPU]) &&
+        put_named(fd, FG_NAMED_GPU, &snapshot->named[FG_NAMED_GPU]) &&
+        fg_feed_put(fd, FG_FEED_AT(threads), snapshot->threads, head.thread_count * sizeof *snapshot->threads) &&
+        fg_feed_put(fd, FG_FEED_AT(counted_threads), snapshot->counted_threads,
+                    head.counted_thread_count * sizeof *snapshot->counted_threads))
+        fg_feed_put(fd, FG_FEED_AT(head.sequence), &writer->sequence, sizeof writer->sequence);
 }

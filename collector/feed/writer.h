@@ -5,15 +5,19 @@
 #include "collector/snapshot.h"
 
 struct fg_feed_writer {
-    struct fg_feed_file *file; /* NULL while closed */
+    void *bell; /* NULL while closed */
     int fd;
+    uint32_t sequence;
     char name[FG_FEED_NAME_SIZE];
 };
 
 /* Removes dead games' feeds and creates a new one. At most one per process. Returns 0 or a negative errno. */
 int fg_feed_writer_init(struct fg_feed_writer *writer);
 
-/* Removes the feed. Accepts a closed or zeroed writer, as does fg_feed_publish. */
+/* Takes the feed's name away. Those who have it open can read on. */
+void fg_feed_withdraw(const struct fg_feed_writer *writer);
+
+/* Removes the feed. Accepts a closed or zeroed writer, as the others do. */
 void fg_feed_writer_finish(struct fg_feed_writer *writer);
 
 void fg_feed_publish(struct fg_feed_writer *writer, const struct fg_game *game, const struct fg_snapshot *snapshot);

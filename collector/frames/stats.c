@@ -14,8 +14,26 @@ static float recent(const struct fg_frame_stats *stats, uint32_t index)
     return stats->recent_ms[(stats->oldest + index) % FG_RECENT_LIMIT];
 }
 
+/* A float's exponent is its octave, and its mantissa is compared with those of 2 to the power of N / 8. */
+static uint32_t bin_of(float frame_ms)
+{
+    enum { MANTISSA_BITS = 23, BIAS = 127 };
+    static const uint32_t edges[FG_HISTOGRAM_BINS_PER_OCTAVE] = {0,       759234,  1587185, 2490071,
+                                                                 3474676, 4548395, 5719293, 6996167};
+    uint32_t bits;
+    int step = 0;
+
+    memcpy(&bits, &frame_ms, sizeof bits);
+    const uint32_t mantissa = bits & ((1U << MANTISSA_BITS) - 1);
+    for (int half = FG_HISTOGRAM_BINS_PER_OCTAVE / 2; half; half /= 2)
+        step += mantissa >= edges[step + half] ? half : 0;
+    const int bin = (((int)bits >> MANTISSA_BITS) - BIAS) * FG_HISTOGRAM_BINS_PER_OCTAVE + step + FG_HISTOGRAM_MS_BIN;
+    return (uint32_t)FG_CLAMP(bin, 0, FG_HISTOGRAM_BINS - 1);
+}
+
 static void drop_oldest(struct fg_frame_stats *stats)
 {
+    stats->histogram[bin_of(recent(stats, 0))]--;
     stats->recent_sum_ms -= recent(stats, 0);
     stats->oldest++;
     stats->count--;
@@ -37,6 +55,7 @@ void fg_frame_stats_add(struct fg_frame_stats *stats, int64_t present_ns, int64_
         drop_oldest(stats);
     stats->recent_ms[(stats->oldest + stats->count++) % FG_RECENT_LIMIT] = frame_ms;
     stats->recent_sum_ms += frame_ms;
+    stats->histogram[bin_of(frame_ms)]++;
     while (stats->count > 1 && stats->recent_sum_ms - recent(stats, 0) >= (double)FG_RECENT_NS / FG_MS)
         drop_oldest(stats);
 }

@@ -19,6 +19,7 @@ struct fg_frame_stats {
     double mean_ms; /* of the last period that had a frame */
     uint32_t oldest, count;
     double recent_sum_ms;
+    uint32_t histogram[FG_HISTOGRAM_BINS]; /* of the recent frames */
     float recent_ms[FG_RECENT_LIMIT];
 };
 

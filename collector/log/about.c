@@ -65,9 +65,10 @@ static void put(int fd, const char *key, char *value)
         dprintf(fd, "%s = %s\n", key, value);
 }
 
-static void read_command(char value[VALUE_SIZE])
+static void read_command(pid_t pid, char value[VALUE_SIZE])
 {
-    int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    fg_process_path(&(struct fg_scope){.pid = pid}, "cmdline", value, VALUE_SIZE);
+    int fd = open(value, O_RDONLY | O_CLOEXEC);
     ssize_t length = fd < 0 ? 0 : read(fd, value, VALUE_SIZE - 1);
 
     for (ssize_t i = 0; i < length - 1; i++)
@@ -104,7 +105,23 @@ static int open_own(const char *path)
     return -EEXIST;
 }
 
-int fg_log_about_create(const char *log_path, const char *program)
+static void put_game(int fd, const struct fg_log_subject *subject)
+{
+    char value[VALUE_SIZE];
+
+    dprintf(fd, "\n[game]\n");
+    fg_format(value, sizeof value, "%s", subject->program);
+    put(fd, "program", value);
+    read_command(subject->pid, value);
+    put(fd, "command", value);
+    if (subject->pid)
+        return;
+    read_build_id(value);
+    put(fd, "build_id", value);
+    dprintf(fd, "bits = %zu\n", CHAR_BIT * sizeof(void *));
+}
+
+int fg_log_about_create(const char *log_path, const struct fg_log_subject *subject)
 {
     char value[VALUE_SIZE];
     struct utsname system;
@@ -115,15 +132,12 @@ int fg_log_about_create(const char *log_path, const char *program)
     if (fd < 0)
         return fd;
 
-    dprintf(fd, FIRST_LINES "format = %d\nframeglass = " FG_VERSION "\nstarted_unix_s = %lld\n\n[game]\n", UINT64_C(0),
+    dprintf(fd, FIRST_LINES "format = %d\nframeglass = " FG_VERSION "\nstarted_unix_s = %lld\n", UINT64_C(0),
             FG_LOG_FORMAT, (long long)time(NULL));
-    fg_format(value, sizeof value, "%s", program);
-    put(fd, "program", value);
-    read_command(value);
-    put(fd, "command", value);
-    read_build_id(value);
-    put(fd, "build_id", value);
-    dprintf(fd, "bits = %zu\n", CHAR_BIT * sizeof(void *));
+    fg_format(value, sizeof value, "%s", subject->trigger ? subject->trigger : "");
+    put(fd, "trigger", value);
+    if (subject->program)
+        put_game(fd, subject);
 
     dprintf(fd, "\n[machine]\n");
     if (!uname(&system)) {

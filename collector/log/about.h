@@ -13,8 +13,15 @@ struct fg_log_output {
     uint32_t changes;       /* how often it has been described anew */
 };
 
-/* Creates the file and describes this process. Returns a descriptor, which the caller owns, or a negative errno. */
-int fg_log_about_create(const char *log_path, const char *program);
+/* What a log is of. The strings are borrowed. */
+struct fg_log_subject {
+    const char *program; /* NULL for the machine alone */
+    pid_t pid;           /* 0 for this process; negative if it is not known */
+    const char *trigger; /* the conditions that had it saved, or NULL */
+};
+
+/* Creates the file and describes the subject. Returns a descriptor, which the caller owns, or a negative errno. */
+int fg_log_about_create(const char *log_path, const struct fg_log_subject *subject);
 
 /* Writes the last section anew from `offset`, where the new file ended. Accepts a negative descriptor. */
 void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output);

@@ -8,18 +8,17 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { PROGRAM_LENGTH = 32, NUMBER_LIMIT = 100000 };
+enum { NUMBER_LIMIT = 100000 };
 
-static int create(const char *path)
+int fg_log_create_file(const char *path)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return fd < 0 ? -errno : fd;
 }
 
-/* A program may be called anything; a part of a file name may not. */
-static void make_plain(const char *program, char out[PROGRAM_LENGTH + 1])
+void fg_log_plain_name(const char *program, char out[FG_LOG_PROGRAM_SIZE])
 {
-    fg_format(out, PROGRAM_LENGTH + 1, "%s", program);
+    fg_format(out, FG_LOG_PROGRAM_SIZE, "%s", program);
     for (char *at = out; *at; at++)
         if (!strchr("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-._", *at))
             *at = '_';
@@ -27,22 +26,24 @@ static void make_plain(const char *program, char out[PROGRAM_LENGTH + 1])
 
 int fg_log_claim(const char *wanted, const char *program, char path[PATH_MAX])
 {
-    char plain[PROGRAM_LENGTH + 1];
+    char plain[FG_LOG_PROGRAM_SIZE];
     int stem = (int)strlen(wanted);
 
     if (stem >= 4 && !strcasecmp(wanted + stem - 4, ".csv"))
         stem -= 4;
-    make_plain(program, plain);
-    int fd = fg_format(path, PATH_MAX, "%s", wanted) ? create(path) : -ENAMETOOLONG;
+    fg_log_plain_name(program ? program : "", plain);
+    int fd = fg_format(path, PATH_MAX, "%s", wanted) ? fg_log_create_file(path) : -ENAMETOOLONG;
     for (int number = 1; fd == -EEXIST && number < NUMBER_LIMIT; number++)
-        fd = fg_format(path, PATH_MAX, "%.*s.%s.%d.csv", stem, wanted, plain, number) ? create(path) : -ENAMETOOLONG;
+        fd = fg_format(path, PATH_MAX, "%.*s.%s%s%d.csv", stem, wanted, plain, program ? "." : "", number)
+                 ? fg_log_create_file(path)
+                 : -ENAMETOOLONG;
     return fd;
 }
 
 int fg_log_check(const char *wanted)
 {
     /* Only creating the file tests every rule that applies: permissions, ACLs, a read-only mount, a long name. */
-    int fd = create(wanted);
+    int fd = fg_log_create_file(wanted);
     if (fd < 0)
         return fd;
     close(fd);

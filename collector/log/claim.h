@@ -5,9 +5,17 @@
 
 #define FG_LOG_ABOUT_SUFFIX ".frameglass.ini"
 
+enum { FG_LOG_PROGRAM_SIZE = 33 };
+
+/* A program may be called anything; a part of a file name may not. */
+void fg_log_plain_name(const char *program, char out[FG_LOG_PROGRAM_SIZE]);
+
+/* Creates a file that does not exist. Returns a descriptor, which the caller owns, or a negative errno. */
+int fg_log_create_file(const char *path);
+
 /*
- * Creates `wanted`, or if that exists the first free NAME.PROGRAM.N.csv, and writes the path that it took to `path`.
- * Returns a descriptor, which the caller owns, or a negative errno.
+ * Creates `wanted`, or if that exists the first free NAME.PROGRAM.N.csv (NAME.N.csv if `program` is NULL), and writes
+ * the path that it took to `path`. Returns a descriptor, which the caller owns, or a negative errno.
  */
 int fg_log_claim(const char *wanted, const char *program, char path[PATH_MAX]);
 

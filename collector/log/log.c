@@ -1,16 +1,20 @@
 #include "collector/log/log.h"
 
 #include "collector/clock.h"
-#include "collector/event.h"
 #include "collector/log/claim.h"
+#include "collector/log/folder.h"
+#include "collector/text.h"
 #include "collector/thread.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { FIRST_CAPACITY = 16 << 10, CAPACITY_LIMIT = 16 << 20 };
+
+_Static_assert(FG_LOG_FRAME_SIZE + FG_LOG_CELLS_SIZE <= FIRST_CAPACITY, "growing once makes room for any row");
 
 struct batch {
     char *text;
@@ -20,38 +24,53 @@ struct batch {
 };
 
 struct fg_log {
-    const char *wanted, *program;
-    fg_log_notify *notify;
+    struct fg_log_plan plan;
+    char *header;
     pthread_t worker;
 
-    /* The worker owns `writing` while `written` is behind `handed`. */
+    /* The worker owns `writing` while `written` is behind `handed`, and `filling` too once `last` is set. */
     struct fg_event handed, written;
     struct batch filling, writing;
-    struct fg_log_cells cells;
     struct fg_log_output output;
-    atomic_bool stopping;
+    _Atomic uint32_t last; /* the count of `handed` that ends the log, or 0 */
+    _Atomic enum fg_log_phase phase;
     _Atomic uint64_t lost;
+    atomic_int error;
 
-    /* The worker's own. */
-    char path[PATH_MAX];
+    /* The worker's own; the first two are constant once the log is no longer opening. */
+    bool has_failed;
+    char path[PATH_MAX]; /* or why there is no file */
     int fd, about_fd;
     off_t size, about_size;
     uint64_t lost_recorded;
+
+    struct fg_log_cells cells;
 };
 
-static void lose(struct fg_log *log, uint64_t rows, const char *cause)
+static void lose(struct fg_log *log, const char *path, uint64_t rows, const char *cause)
 {
     if (rows && !atomic_fetch_add(&log->lost, rows))
-        log->notify("rows are missing from the log for %s: %s", log->wanted, cause);
+        log->plan.notify("rows are missing from the log for %s: %s", path, cause);
 }
 
-/* Appends whole lines and returns how many bytes they were. If the disk took only some, errno says why. */
+static ssize_t write_at(const struct fg_log *log, const char *text, size_t length, off_t at)
+{
+    ssize_t count;
+
+    if (log->plan.place != FG_LOG_TO_STDOUT)
+        return pwrite(log->fd, text, length, at);
+    while ((count = write(log->fd, text, length)) < 0 && errno == EAGAIN)
+        poll(&(struct pollfd){.fd = log->fd, .events = POLLOUT}, 1, -1);
+    return count;
+}
+
+/* Appends whole lines and returns how many bytes they were. If the disk took only some, `error` says why. */
 static size_t append(struct fg_log *log, const char *text, size_t length)
 {
     size_t done = 0;
 
     while (done < length) {
-        ssize_t count = pwrite(log->fd, text + done, length - done, log->size + (off_t)done);
+        ssize_t count = write_at(log, text + done, length - done, log->size + (off_t)done);
         if (count <= 0)
             break;
         done += (size_t)count;
@@ -59,7 +78,8 @@ static size_t append(struct fg_log *log, const char *text, size_t length)
     if (done < length) {
         const char *end = memrchr(text, '\n', done);
         size_t whole = end ? (size_t)(end - text) + 1 : 0;
-        if (!ftruncate(log->fd, log->size + (off_t)whole))
+        log->error = -errno;
+        if (log->plan.place != FG_LOG_TO_STDOUT && !ftruncate(log->fd, log->size + (off_t)whole))
             done = whole;
     }
     log->size += (off_t)done;
@@ -70,35 +90,56 @@ static size_t append(struct fg_log *log, const char *text, size_t length)
 static void write_batch(struct fg_log *log)
 {
     const struct batch *batch = &log->writing;
-    char header[FG_LOG_ROW_SIZE];
     uint64_t rows = 0;
 
     if (!log->size)
-        append(log, header, fg_log_format_header(header));
+        append(log, log->header, strlen(log->header));
     for (size_t at = log->size ? append(log, batch->text, batch->length) : 0; at < batch->length; at++)
         rows += batch->text[at] == '\n';
-    if (rows)
-        lose(log, rows, strerror(errno));
+    if (log->error != -EPIPE) /* nobody misses those */
+        lose(log, log->path, rows, strerror(-log->error));
+}
+
+static void fail(struct fg_log *log, const char *failure)
+{
+    log->has_failed = true;
+    log->lost++;
+    fg_format(log->path, sizeof log->path, "%s", failure);
+    log->plan.notify("%s", failure);
 }
 
 static void claim_file(struct fg_log *log)
 {
-    log->fd = fg_log_claim(log->wanted, log->program, log->path);
+    const struct fg_log_plan *plan = &log->plan;
+    char text[PATH_MAX];
+
+    if (plan->place == FG_LOG_AT_PATH) {
+        log->fd = fg_log_claim(plan->path, plan->subject.program, log->path);
+        if (log->fd >= 0 && strcmp(log->path, plan->path) != 0)
+            plan->notify("%s is taken, so %s logs to %s", plan->path, plan->subject.program, log->path);
+    } else if (plan->place != FG_LOG_IN_FOLDER) {
+        log->fd = plan->place == FG_LOG_IN_FILE ? plan->fd : STDOUT_FILENO;
+        fg_format(log->path, sizeof log->path, "%s", plan->path);
+    } else if (fg_log_folder(plan->path, text)) {
+        log->fd = fg_log_claim_dated(text, plan->subject.program, plan->tag, fg_clock_ns(CLOCK_REALTIME) / FG_SECOND,
+                                     log->path);
+    } else {
+        fail(log, "there is no folder for logs: the game has no XDG_DATA_HOME or HOME, and log_folder is not set");
+        return;
+    }
     if (log->fd < 0) {
-        log->lost++;
-        log->notify("cannot create the log %s: %s", log->path, strerror(-log->fd));
-    } else if (strcmp(log->path, log->wanted) != 0) {
-        log->notify("%s is taken, so %s logs to %s", log->wanted, log->program, log->path);
+        fg_format(text, sizeof text, "cannot create the log %.3800s: %s", log->path, strerror(-log->fd));
+        fail(log, text);
     }
 }
 
 static void update_about(struct fg_log *log, bool create)
 {
-    if (create) {
-        log->about_fd = fg_log_about_create(log->path, log->program);
+    if (create && log->plan.place != FG_LOG_TO_STDOUT) {
+        log->about_fd = fg_log_about_create(log->path, &log->plan.subject);
         log->about_size = lseek(log->about_fd, 0, SEEK_CUR);
-        if (log->about_fd < 0 && !log->lost) /* a full disk has been told of */
-            log->notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
+        if (log->about_fd < 0 && !log->error) /* a full disk is told of with the rows */
+            log->plan.notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
     }
     if (log->writing.describes)
         fg_log_about_describe(log->about_fd, log->about_size, log->writing.output);
@@ -108,65 +149,116 @@ static void update_about(struct fg_log *log, bool create)
     }
 }
 
+static void swap_batches(struct fg_log *log)
+{
+    struct batch empty = log->writing;
+
+    empty.length = 0;
+    empty.describes = false;
+    log->writing = log->filling;
+    log->filling = empty;
+}
+
+static void enter(struct fg_log *log, enum fg_log_phase phase)
+{
+    if (atomic_exchange(&log->phase, phase) != phase && log->plan.progress)
+        fg_event_signal(log->plan.progress);
+}
+
+static void close_files(struct fg_log *log)
+{
+    if (log->fd >= 0 && log->plan.place != FG_LOG_TO_STDOUT && close(log->fd))
+        log->error = -errno;
+    if (log->about_fd >= 0)
+        close(log->about_fd);
+}
+
 static void *work(void *argument)
 {
     struct fg_log *log = argument;
 
     fg_thread_enter("fg-log");
-    for (uint32_t done = 0;; done++) {
+    for (uint32_t done = 0; log->phase != FG_LOG_ENDED; done++) {
         fg_event_wait(&log->handed, done, FG_NEVER);
-        if (log->stopping)
-            break;
-        if (!done) /* the first rows claim the file, so a process whose presents all fail leaves none */
+        const bool is_last = log->last == done + 1;
+        if (is_last)
+            swap_batches(log);
+        /* The first rows claim a path, so a process whose presents all fail leaves no file. */
+        if (!done && (log->writing.length || log->plan.place != FG_LOG_AT_PATH))
             claim_file(log);
         if (log->fd >= 0) {
             write_batch(log);
             update_about(log, !done);
         }
+        if (is_last)
+            close_files(log);
+        enter(log, is_last ? FG_LOG_ENDED : FG_LOG_OPEN);
         fg_event_signal(&log->written);
     }
-    if (log->fd >= 0)
-        close(log->fd);
-    if (log->about_fd >= 0)
-        close(log->about_fd);
     return NULL;
 }
 
-struct fg_log *fg_log_create(const char *path, const char *program, fg_log_notify *notify)
+struct fg_log *fg_log_create(const struct fg_log_plan *plan)
 {
     struct fg_log *log = calloc(1, sizeof *log);
+    char *header = fg_log_format_header(&plan->columns);
+    struct fg_readings none;
     int error = -ENOMEM;
 
-    if (log) {
-        log->wanted = path;
-        log->program = program;
-        log->notify = notify;
+    if (log && header) {
+        log->plan = *plan;
+        log->header = header;
         log->fd = log->about_fd = -1;
+        log->handed.count = plan->place != FG_LOG_AT_PATH;
+        fg_readings_clear(&none);
+        fg_log_set_sample(log, &none);
         error = fg_thread_start(&log->worker, work, log);
     }
     if (!error)
         return log;
-    notify("cannot start the log %s: %s", path, strerror(-error));
+    plan->notify("cannot start a log: %s", strerror(-error));
+    free(header);
     free(log);
     return NULL;
+}
+
+void fg_log_end(struct fg_log *log)
+{
+    if (log->last)
+        return;
+    log->last = fg_event_count(&log->handed) + 1;
+    fg_event_signal(&log->handed);
 }
 
 void fg_log_destroy(struct fg_log *log)
 {
     if (!log)
         return;
-    fg_log_sync(log, FG_NEVER);
-    log->stopping = true;
-    fg_event_signal(&log->handed);
+    fg_log_end(log);
     pthread_join(log->worker, NULL);
+    free(log->header);
     free(log->filling.text);
     free(log->writing.text);
     free(log);
 }
 
-void fg_log_set_sample(struct fg_log *log, const struct fg_snapshot *snapshot)
+struct fg_log_status fg_log_status(const struct fg_log *log)
 {
-    fg_log_format_cells(&log->cells, snapshot);
+    const enum fg_log_phase phase = log->phase;
+    struct fg_log_status status = {phase, "", NULL, log->error, log->lost};
+
+    if (phase != FG_LOG_OPENING && log->has_failed)
+        status.failure = log->path;
+    else if (phase != FG_LOG_OPENING)
+        status.path = log->path;
+    if (!*status.path && log->plan.place != FG_LOG_IN_FOLDER)
+        status.path = log->plan.path;
+    return status;
+}
+
+void fg_log_set_sample(struct fg_log *log, const struct fg_readings *readings)
+{
+    fg_log_format_cells(&log->cells, &log->plan.columns, readings);
 }
 
 void fg_log_describe(struct fg_log *log, struct fg_log_output output)
@@ -179,9 +271,9 @@ void fg_log_describe(struct fg_log *log, struct fg_log_output output)
     log->filling.describes = true;
 }
 
-static bool make_room(struct batch *batch)
+static bool make_room(struct batch *batch, size_t size)
 {
-    if (batch->length + FG_LOG_ROW_SIZE <= batch->capacity)
+    if (batch->length + size <= batch->capacity)
         return true;
     size_t capacity = batch->capacity ? batch->capacity * 2 : FIRST_CAPACITY;
     char *text = capacity <= CAPACITY_LIMIT ? realloc(batch->text, capacity) : NULL;
@@ -196,15 +288,18 @@ void fg_log_add(struct fg_log *log, const struct fg_frame *frame)
 {
     struct batch *batch = &log->filling;
 
-    if (make_room(batch))
-        batch->length += fg_log_format_row(batch->text + batch->length, frame, &log->cells);
+    if (make_room(batch, FG_LOG_FRAME_SIZE + log->cells.length))
+        batch->length += fg_log_format_row(batch->text + batch->length, &log->plan.columns, frame, &log->cells);
     else
-        lose(log, 1, "the disk did not keep up");
+        fg_log_lose(log, 1,
+                    log->plan.place == FG_LOG_TO_STDOUT ? "its reader did not keep up" : "the disk did not keep up");
 }
 
-void fg_log_lose(struct fg_log *log, uint64_t frames)
+void fg_log_lose(struct fg_log *log, uint64_t rows, const char *cause)
 {
-    lose(log, frames, "frames came faster than they could be collected");
+    const char *path = fg_log_status(log).path;
+
+    lose(log, *path ? path : log->plan.subject.program, rows, cause);
 }
 
 static void add_to(void *log, const struct fg_frame *frame)
@@ -214,17 +309,12 @@ static void add_to(void *log, const struct fg_frame *frame)
 
 static void lose_from(void *log, uint64_t frames)
 {
-    fg_log_lose(log, frames);
+    fg_log_lose(log, frames, FG_LOSS_TOO_FAST);
 }
 
 struct fg_frame_sink fg_log_sink(struct fg_log *log)
 {
     return (struct fg_frame_sink){add_to, lose_from, log};
-}
-
-bool fg_log_is_whole(const struct fg_log *log)
-{
-    return !log->lost;
 }
 
 void fg_log_flush(struct fg_log *log)
@@ -233,11 +323,7 @@ void fg_log_flush(struct fg_log *log)
 
     if (!has_news || fg_event_count(&log->written) != fg_event_count(&log->handed))
         return;
-    struct batch empty = log->writing;
-    empty.length = 0;
-    empty.describes = false;
-    log->writing = log->filling;
-    log->filling = empty;
+    swap_batches(log);
     fg_event_signal(&log->handed);
 }
 
@@ -245,6 +331,7 @@ bool fg_log_sync(struct fg_log *log, int64_t deadline_ns)
 {
     if (!fg_event_reach(&log->written, fg_event_count(&log->handed), deadline_ns))
         return false;
-    fg_log_flush(log);
+    if (!log->last)
+        fg_log_flush(log);
     return fg_event_reach(&log->written, fg_event_count(&log->handed), deadline_ns);
 }

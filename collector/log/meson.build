@@ -1,6 +1,12 @@
 collector_sources += files(
   'about.c',
   'claim.c',
+  'columns.c',
+  'folder.c',
   'log.c',
+  'packed.c',
+  'readings.c',
+  'recorder.c',
   'rows.c',
+  'save.c',
 )

@@ -1,15 +1,13 @@
-/* The text of a log: RFC 4180 CSV with LF line ends. No state; the thread's locale must be C. */
+/* The text of a log: RFC 4180 CSV with LF line ends. No state; any thread, in any locale. */
 #pragma once
 
 #include "collector/frames/frame.h"
-#include "collector/snapshot.h"
-
-#include <stdint.h>
+#include "collector/log/columns.h"
 
 enum {
     FG_LOG_FORMAT = 1,
-    FG_LOG_CELLS_SIZE = FG_METRIC_COUNT * (FG_VALUE_TEXT_SIZE + 1) + 2,
-    FG_LOG_ROW_SIZE = 192 + FG_LOG_CELLS_SIZE, /* holds any row, and the header */
+    FG_LOG_CELLS_SIZE = FG_READING_COUNT * 22 + 1,
+    FG_LOG_FRAME_SIZE = 512, /* holds a row without its sampled cells */
 };
 
 /* The sampled metrics of a row, which stay the same from one sample to the next. */
@@ -18,8 +16,21 @@ struct fg_log_cells {
     char text[FG_LOG_CELLS_SIZE];
 };
 
-void fg_log_format_cells(struct fg_log_cells *cells, const struct fg_snapshot *snapshot);
+/* Those of one of a frame's counts in a log, where all but a ratio are whole. */
+static inline int fg_work_decimals(unsigned index)
+{
+    return FG_FIRST_WORK_METRIC + index == FG_OVERDRAW_RATIO ? 2 : 0;
+}
 
-/* These write one line with no terminator, and return its length. */
-size_t fg_log_format_header(char out[FG_LOG_ROW_SIZE]);
-size_t fg_log_format_row(char out[FG_LOG_ROW_SIZE], const struct fg_frame *frame, const struct fg_log_cells *cells);
+void fg_log_format_cells(struct fg_log_cells *cells, const struct fg_columns *columns,
+                         const struct fg_readings *readings);
+
+/* A terminated line, which the caller frees. NULL if out of memory. */
+char *fg_log_format_header(const struct fg_columns *columns);
+
+/*
+ * Writes one line of at most FG_LOG_FRAME_SIZE bytes more than the cells, with no terminator, and returns its length.
+ * A log of samples takes only the frame's time.
+ */
+size_t fg_log_format_row(char *out, const struct fg_columns *columns, const struct fg_frame *frame,
+                         const struct fg_log_cells *cells);

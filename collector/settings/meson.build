@@ -1,4 +1,5 @@
 collector_sources += files(
   'blocklist.c',
   'settings.c',
+  'trigger.c',
 )

@@ -142,6 +142,45 @@ static bool parse_names(const char *text, void *field)
     return true;
 }
 
+/* It need not exist yet. A shell leaves the ~ of log_folder=~/logs to us. */
+static bool parse_folder(const char *text, void *field)
+{
+    const bool is_under_home = text[0] == '~' && (!text[1] || text[1] == '/');
+    const char *home = is_under_home ? getenv("HOME") : NULL;
+    char start[PATH_MAX] = "";
+    char path[PATH_MAX - NAME_MAX];
+    struct stat status;
+
+    if (is_under_home && !(home && home[0] == '/' && fg_format(start, sizeof start, "%s", home)))
+        return false;
+    const bool is_relative = *text && *text != '/' && !is_under_home;
+    if (is_relative && !getcwd(start, sizeof start))
+        return false;
+    if (!fg_format(path, sizeof path, "%s%s%s", start, is_relative ? "/" : "", text + is_under_home) ||
+        strchr(path, '\n') || (!stat(path, &status) && !S_ISDIR(status.st_mode)))
+        return false;
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
+        path[--length] = 0;
+    return fg_format(field, PATH_MAX, "%s", path);
+}
+
+/* fg_settings_apply has checked it. */
+static bool parse_trigger(const char *text, void *field)
+{
+    return fg_format(field, FG_TRIGGER_SIZE, "%s", text);
+}
+
+static bool check_trigger(const struct fg_settings *settings, const char *text, char error[FG_SETTING_ERROR_SIZE])
+{
+    char cause[FG_TRIGGER_ERROR_SIZE];
+    struct fg_trigger trigger;
+
+    if (fg_trigger_parse(&trigger, text, (const char *const[]){settings->events, settings->gpu_events}, cause))
+        return true;
+    fg_format(error, FG_SETTING_ERROR_SIZE, "trigger: %s", cause);
+    return false;
+}
+
 #define NAMES "up to 32 names of 95 bytes at most, between commas"
 
 const struct fg_setting fg_setting_table[] = {
@@ -170,6 +209,11 @@ const struct fg_setting fg_setting_table[] = {
     {"blocklist", "names without folders, between commas, of 127 bytes each and 2047 in all at most",
      "Programs that get no overlay. default,NAME adds to the built-in list, and -NAME takes from it.",
      offsetof(struct fg_settings, blocklist), parse_blocklist, format_blocklist},
+    {"log_folder", "a folder", "Where frameglass ctl and triggers put logs. The default is ~/.local/share/frameglass.",
+     offsetof(struct fg_settings, log_folder), parse_folder, format_text},
+    {"trigger", "conditions such as frame_ms > 50, between commas",
+     "Save the last minute as a log when one comes true.", offsetof(struct fg_settings, trigger), parse_trigger,
+     format_text},
     {0},
 };
 
@@ -204,6 +248,8 @@ bool fg_settings_apply(struct fg_settings *settings, const char *assignment, cha
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
         if (strcasecmp(key, setting->key) != 0)
             continue;
+        if (setting->parse == parse_trigger && !check_trigger(settings, value, error))
+            return false;
         if (setting->parse(value, (char *)settings + setting->offset))
             return true;
         fg_format(error, FG_SETTING_ERROR_SIZE, "%s takes %s, not '%.128s'", setting->key, setting->form, value);

@@ -3,6 +3,7 @@
 
 #include "collector/perf/counts.h"
 #include "collector/settings/blocklist.h"
+#include "collector/settings/trigger.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -12,7 +13,7 @@
 #define FG_LOG_VARIABLE "FRAMEGLASS_LOG"
 #define FG_SET_VARIABLE "FRAMEGLASS_SET"
 
-enum { FG_SET_SIZE = 5 * PATH_MAX, FG_SETTING_ERROR_SIZE = 256 };
+enum { FG_SET_SIZE = 5 * PATH_MAX, FG_SETTING_ERROR_SIZE = 384 };
 
 #define FG_DEFAULT_HDR_WHITE_NITS 203 /* the reference white of ITU-R BT.2408 */
 
@@ -25,6 +26,8 @@ struct fg_settings {
     char font_file[PATH_MAX];                                        /* absolute; empty for the built-in font */
     double hdr_white_nits;                                           /* 0 for the default */
     char blocklist[FG_BLOCKLIST_SIZE];                               /* in its plain form; empty for the default */
+    char log_folder[PATH_MAX];                                       /* absolute; empty for the default */
+    char trigger[FG_TRIGGER_SIZE];                                   /* what fg_trigger_parse reads */
 };
 
 struct fg_setting {

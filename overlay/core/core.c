@@ -1,12 +1,11 @@
 /* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
-#include "collector/feed/writer.h"
-#include "collector/log/log.h"
 #include "collector/sampler.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 #include "overlay/core/display.h"
 #include "overlay/core/errands.h"
 #include "overlay/core/loader.h"
+#include "overlay/core/outputs.h"
 
 #include <string.h>
 
@@ -14,8 +13,6 @@
 #define SECOND_SAMPLE_NS (100 * FG_MS) /* rates need two samples, and should show soon */
 #define SAMPLE_PATIENCE_NS (20 * FG_MS)
 #define FEED_GRAPH_NS (4 * FG_SECOND) /* what the feed's graph covers at least */
-#define LOG_PERIOD_NS (125 * FG_MS)   /* half of what a crash may lose */
-#define LOG_PATIENCE_NS (4 * FG_SECOND)
 #define SETTLED_AFTER_NS (500 * FG_MS)
 
 /* What the HUD shows, and what only the game's own process can tell the monitor. */
@@ -28,16 +25,13 @@
 struct core {
     struct fg_link *link;
     struct fg_sampler *sampler;
-    struct fg_log *log;
-    struct fg_frame_sink sink;
-    struct fg_feed_writer feed;
+    struct fg_outputs outputs;
     struct fg_tracker tracker;
     struct fg_wish wish;
     struct fg_display display;
     struct fg_trim trim;
     unsigned trimmed_glyphs; /* one more than the font had then, or 0 before the first time */
     struct fg_game game;
-    char events[FG_NAMED_LIST_SIZE];
     struct fg_snapshot snapshot;
 };
 
@@ -65,6 +59,16 @@ static void load_gl_if_wanted(struct core *core)
     fg_event_signal(&link->loaded);
 }
 
+/* So that readers and logs know of them before they are first counted. */
+static void list_named(struct core *core)
+{
+    char error[FG_NAMED_ERROR_SIZE];
+
+    for (int kind = 0; kind < FG_NAMED_KINDS; kind++)
+        fg_named_parse(&core->snapshot.named[kind], core->outputs.outlet.names[kind], error);
+    core->snapshot.event_source = FG_SOURCE_GAME_PERF;
+}
+
 static bool init(struct core *core, struct fg_link *link)
 {
     const struct fg_scope scope = {
@@ -83,25 +87,20 @@ static bool init(struct core *core, struct fg_link *link)
     core->wish.may_disturb = settings.nvidia_per_process;
     core->wish.gpu_counters = settings.gpu_counters;
     core->wish.cpu_counters = settings.cpu_counters;
-    core->wish.events = strcpy(core->events, settings.events);
     core->sampler = fg_sampler_create(&scope, fg_sources);
-    if (!core->sampler)
+    if (!core->sampler || !fg_outputs_init(&core->outputs, link, &settings))
         return false;
-    if (*link->log_path)
-        core->log = fg_log_create(link->log_path, link->program, link->notify);
-    core->sink = fg_log_sink(core->log);
+    core->wish.events = core->outputs.outlet.names[FG_NAMED_CPU];
+    list_named(core);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
-    int error = fg_feed_writer_init(&core->feed);
-    if (error)
-        link->notify("the monitor will not see this game: " FG_FEED_FOLDER ": %s", strerror(-error));
+    core->game.gpu_counters = settings.gpu_counters;
     return true;
 }
 
 static void finish(struct core *core)
 {
-    fg_feed_writer_finish(&core->feed);
-    fg_waiting_release(&core->tracker.waiting, &core->sink, FG_NEVER);
-    fg_log_destroy(core->log);
+    fg_waiting_release(&core->tracker.waiting, &core->outputs.sink, FG_NEVER);
+    fg_outputs_finish(&core->outputs);
     fg_sampler_destroy(core->sampler);
     fg_errands_finish();
     fg_display_finish(&core->display);
@@ -117,15 +116,12 @@ static void sample_sources(struct core *core)
 
     wish->graphics = track ? fg_track_graphics(track) : &unknown;
     wish->presenting = track && fg_now() - track->last_ns < 4 * SAMPLE_PERIOD_NS;
-    wish->sources = core->log ? FG_ALL_SOURCES & ~(FG_SOURCE_BIT(SENSORS) | FG_SOURCE_BIT(CPU_PERF)) : USUAL_SOURCES;
-    if (!core->log && !core->display.font)
-        wish->sources &= ~(FG_SOURCE_BIT(CPU_TEMP) | GPU_SOURCES);
+    wish->sources = core->display.font ? USUAL_SOURCES : USUAL_SOURCES & ~(FG_SOURCE_BIT(CPU_TEMP) | GPU_SOURCES);
+    wish->sources |= fg_outputs_sources(&core->outputs);
     if (wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software)
         wish->sources &= ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
     fg_sampler_sample(core->sampler, &core->snapshot, wish, SAMPLE_PATIENCE_NS);
     core->snapshot.sources |= FG_SOURCE_BIT(FRAMES);
-    if (core->log)
-        fg_log_set_sample(core->log, &core->snapshot);
 }
 
 static void publish(struct core *core, int64_t now)
@@ -139,6 +135,8 @@ static void publish(struct core *core, int64_t now)
     for (int id = 0; id < FG_METRIC_COUNT; id++)
         if (fg_metrics[id].source == FG_SOURCE_FRAMES)
             core->snapshot.values[id] = track->values[id];
+    if (track->gpu_events)
+        fg_named_copy(&core->snapshot.named[FG_NAMED_GPU], track->gpu_events);
     core->game.bound = track->split.bound;
     fg_format(core->game.bound_reason, sizeof core->game.bound_reason, "%s",
               track->split.bound ? "" : track->split.bound_reason);
@@ -148,21 +146,20 @@ static void publish(struct core *core, int64_t now)
     core->game.frames_per_bar = fg_frame_stats_frames_per_bar(&track->stats, FG_FEED_BAR_LIMIT, FEED_GRAPH_NS);
     core->game.bar_count =
         fg_frame_stats_newest(&track->stats, core->game.frames_per_bar, core->game.bar_ms, FG_FEED_BAR_LIMIT);
-    if (*core->link->log_path)
-        core->game.log_state = core->log && fg_log_is_whole(core->log) ? FG_LOG_WHOLE : FG_LOG_DAMAGED;
-    fg_feed_publish(&core->feed, &core->game, &core->snapshot);
+    memcpy(core->game.histogram, track->stats.histogram, sizeof core->game.histogram);
+    fg_feed_publish(&core->outputs.outlet.feed, &core->game, &core->snapshot);
 }
 
 /* A stream that has ended keeps its description: it may be what the whole log is of. */
-static void describe_log(struct core *core, int64_t now)
+static void describe_output(struct core *core, int64_t now)
 {
     fg_tracker_choose(&core->tracker, &core->link->streams, now);
     const struct fg_track *track = core->tracker.tracks[core->tracker.main];
     const uint32_t size = core->link->streams.places[core->tracker.main].size;
 
     if (track && fg_track_graphics(track)->family != FG_API_UNKNOWN)
-        fg_log_describe(core->log,
-                        (struct fg_log_output){*fg_track_graphics(track), track->stream, size >> 16, size & 0xffff, 0});
+        core->outputs.outlet.output =
+            (struct fg_log_output){*fg_track_graphics(track), track->stream, size >> 16, size & 0xffff, 0};
 }
 
 /* A process also ends when its last thread does, and ours must not hold that up. */
@@ -186,9 +183,8 @@ static void meet_flush_requests(struct core *core, uint32_t asked)
 {
     if (asked == fg_event_count(&core->link->flush_done))
         return;
-    fg_feed_writer_finish(&core->feed);
-    fg_waiting_release(&core->tracker.waiting, &core->sink, FG_NEVER);
-    if (core->log && !fg_log_sync(core->log, fg_now() + LOG_PATIENCE_NS))
+    fg_waiting_release(&core->tracker.waiting, &core->outputs.sink, FG_NEVER);
+    if (!fg_outputs_sync(&core->outputs, &core->game))
         return;
     while (fg_event_count(&core->link->flush_done) != asked)
         fg_event_signal(&core->link->flush_done);
@@ -210,18 +206,17 @@ static bool run(struct core *core)
     struct fg_link *link = core->link;
 
     sample_sources(core); /* so that the first rows have what needs only one sample */
+    fg_outputs_sample(&core->outputs, &core->snapshot);
     for (int64_t sample_at = fg_now() + SECOND_SAMPLE_NS;;) {
         const uint32_t seen = fg_event_count(&link->wake);
         const uint32_t flush_asked = link->flush_asked;
         const int64_t now = fg_now();
         const bool sampling = now >= sample_at;
 
-        if (!fg_tracker_drain(&core->tracker, &link->streams, core->log ? &core->sink : NULL))
+        if (!fg_tracker_drain(&core->tracker, &link->streams, &core->outputs.sink))
             return false;
-        if (core->log) {
-            describe_log(core, now);
-            fg_log_flush(core->log);
-        }
+        describe_output(core, now);
+        fg_outputs_tend(&core->outputs, &core->game);
         meet_flush_requests(core, flush_asked);
         load_gl_if_wanted(core);
         if (sampling) {
@@ -229,12 +224,13 @@ static bool run(struct core *core)
                 return true;
             sample_sources(core);
             publish(core, now);
+            fg_outputs_sample(&core->outputs, &core->snapshot);
             sample_at = now + SAMPLE_PERIOD_NS;
             if (now - link->streams.first_ns > SETTLED_AFTER_NS)
                 trim(core);
         }
         fg_display_update(&core->display, link, &core->tracker, &core->snapshot, sampling);
-        fg_event_wait(&link->wake, seen, core->log ? FG_MIN(sample_at, now + LOG_PERIOD_NS) : sample_at);
+        fg_outputs_wait(&core->outputs, seen, now, sample_at);
     }
 }
 

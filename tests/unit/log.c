@@ -2,7 +2,7 @@
 #include "collector/clock.h"
 #include "collector/frames/waiting.h"
 #include "collector/log/claim.h"
-#include "collector/log/log.h"
+#include "collector/log/folder.h"
 #include "collector/text.h"
 #include "tests/unit/support.h"
 
@@ -12,9 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
-static struct fg_snapshot snapshot;
 static atomic_int notices;
 
 static void count_notice(const char *format, ...)
@@ -28,9 +28,11 @@ static struct fg_log *start(void)
 
     notices = 0;
     fg_format(path, sizeof path, "%s", scratch_path("/run.csv"));
-    struct fg_log *log = fg_log_create(path, "game", count_notice);
+    struct fg_log_plan plan = {
+        .path = path, .subject = {"game"}, .columns = fg_columns_of_frames(false), .notify = count_notice};
+    fg_columns_add_sources(&plan.columns, FG_LOG_SOURCES);
+    struct fg_log *log = fg_log_create(&plan);
     assert_non_null(log);
-    fg_log_set_sample(log, &snapshot);
     return log;
 }
 
@@ -59,27 +61,70 @@ static int count_rows(const char *text)
     return rows;
 }
 
-static void missing_values_are_empty_cells(void **state)
+static const char *row_of(const struct fg_columns *columns, const struct fg_frame *frame,
+                          const struct fg_snapshot *snapshot)
 {
+    static char row[FG_LOG_FRAME_SIZE + FG_LOG_CELLS_SIZE];
+    struct fg_readings readings;
     struct fg_log_cells cells;
-    char row[FG_LOG_ROW_SIZE] = "";
-    char header[FG_LOG_ROW_SIZE] = "";
 
-    fg_value_set(&snapshot.values[FG_CPU_LOAD_PCT], 12.34);
-    fg_value_set(&snapshot.values[FG_CPU_ONLINE_COUNT], 8);
-    fg_log_format_cells(&cells, &snapshot);
-    fg_log_format_row(row, &(struct fg_frame){0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1, {0}, {0}}, &cells);
-    fg_log_format_header(header);
-    const char *const named = "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,"
-                              "cpu_load_pct,cpu_allowed_load_pct,cpu_steal_pct,cpu_online_count,";
-    const char *const filled = "0,0.000000,,3,,0.001500,0.000000,,gpu,12.3,,,8,";
-    assert_memory_equal(header, named, strlen(named));
-    assert_memory_equal(row, filled, strlen(filled));
-    size_t commas = 0;
-    for (const char *at = header + strlen(named); *at; at++)
-        commas += *at == ',';
-    assert_int_equal(strspn(row + strlen(filled), ","), commas);
-    assert_string_equal(row + strlen(filled) + commas, "\n");
+    fg_readings_take(&readings, snapshot, FG_ALL_SOURCES);
+    fg_log_format_cells(&cells, columns, &readings);
+    row[fg_log_format_row(row, columns, frame, &cells)] = 0;
+    return row;
+}
+
+static void columns_are_data_and_missing_values_are_empty_cells(void **state)
+{
+    static struct fg_snapshot snapshot;
+    const struct fg_frame frame = {0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {0}};
+    struct fg_columns columns = fg_columns_of_frames(true);
+    char error[FG_NAMED_ERROR_SIZE];
+
+    columns.names[FG_NAMED_CPU] = "page-faults,cs";
+    columns.names[FG_NAMED_GPU] = "num draws";
+    for (int kind = 0; kind < FG_NAMED_KINDS; kind++)
+        assert_true(fg_named_parse(&snapshot.named[kind], columns.names[kind], error));
+    fg_columns_add(&columns, FG_CPU_TEMP_C);
+    fg_columns_add_sources(&columns, FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(FANS) | FG_SOURCE_BIT(FRAMES));
+    fg_columns_add_named(&columns);
+    fg_value_set(&snapshot.values[FG_CPU_TEMP_C], -0.25);
+    snapshot.named[FG_NAMED_CPU].items[1] = (struct fg_named){"cs", {12.5, FG_OK, ""}, 50, 77};
+
+    char *header = fg_log_format_header(&columns);
+    assert_string_equal(header,
+                        "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,cause,culprit,"
+                        "running_ms,waiting_ms,blocked_ms,vertices_per_frame,primitives_per_frame,"
+                        "fragments_per_frame,compute_per_frame,overdraw_ratio,submits_per_frame,builds_per_frame,"
+                        "cpu_temp_c,fan_rpm,page-faults_per_s,page-faults_counted_pct,page-faults_count,cs_per_s,"
+                        "cs_counted_pct,cs_count,gl_num draws_per_frame,gl_num draws_frames_pct\n");
+    free(header);
+    assert_string_equal(row_of(&columns, &frame, &snapshot),
+                        "0,0.000000,,3,,0.001500,0.000000,,gpu,,,,,,36,,0,,1.50,2,1,-0.250,,,,,12.50,50.0,77,,\n");
+}
+
+static void a_culprit_stays_text(void **state)
+{
+    static const struct fg_snapshot snapshot;
+    static const char *const cases[][2] = {
+        {"Worker 3", "Worker 3"},
+        {"a,\"b\"", "\"a,\"\"b\"\"\""},
+        {"=1+1", "'=1+1"},
+        {" @SUM(A1)", " '@SUM(A1)"},
+        {"a;-1", "\"a;'-1\""},
+        {"a\nb\302\233", "a?b??"},
+        {"\303\251\346\227", "\303\251??"},
+        {"\355\240\200\370\220\200\200", "???????"},
+    };
+    struct fg_frame frame = frame_at(1, 0, 0, -1);
+    char expected[256];
+
+    for (size_t i = 0; i < FG_COUNT(cases); i++) {
+        frame.blame = (struct fg_blame){FG_CAUSE_WORKER, 1.5F, -1, 60, ""};
+        fg_format(frame.blame.culprit, sizeof frame.blame.culprit, "%s", cases[i][0]);
+        fg_format(expected, sizeof expected, "1,0.000000,,0,,,,,,worker,%s,1.500,,60.000\n", cases[i][1]);
+        assert_string_equal(row_of(&(struct fg_columns){.of_frames = true}, &frame, &snapshot), expected);
+    }
 }
 
 static void numbers_match_printf(void **state)
@@ -88,11 +133,11 @@ static void numbers_match_printf(void **state)
         const int64_t time_us = (int64_t)random_below(1U << 30) >> random_below(31) << random_below(8);
         const int64_t frame_ns = (int64_t)random_below(1U << 30) >> random_below(31) << random_below(8);
         const uint64_t number = round ? random_below(1U << 30) : UINT64_MAX;
-        char row[FG_LOG_ROW_SIZE] = "";
-        char expected[FG_LOG_ROW_SIZE];
+        char row[FG_LOG_FRAME_SIZE] = "";
+        char expected[FG_LOG_FRAME_SIZE];
         const struct fg_frame frame = frame_at(number, 7, time_us * 1000, frame_ns);
-        fg_log_format_row(row, &frame, &(struct fg_log_cells){0});
-        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7,,,,,", number, (double)time_us / 1e6,
+        fg_log_format_row(row, &(struct fg_columns){.of_frames = true}, &frame, &(struct fg_log_cells){0});
+        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7,,,,,,,,,,", number, (double)time_us / 1e6,
                   (double)frame_ns / 1e6);
         assert_string_equal(row, expected);
     }
@@ -236,10 +281,32 @@ static void a_taken_name_is_left_alone(void **state)
     assert_string_equal(scratch_read("/run.csv"), "mine");
 }
 
+static void a_log_in_a_folder_has_a_dated_name_of_its_own(void **state)
+{
+    char path[PATH_MAX];
+    char name[128];
+
+    for (int round = 0; round < 200; round++) {
+        const time_t now = (time_t)random_below(1U << 31);
+        for (int copy = 0; copy < 2; copy++) {
+            assert_int_equal(close(fg_log_claim_dated(scratch_path("/a/b"), "my/game", "_x", now, path)), 0);
+            if (copy)
+                strftime(name, sizeof name, "/a/b/my_game_%F_%H-%M-%SZ_x.1.csv", gmtime(&now));
+            else
+                strftime(name, sizeof name, "/a/b/my_game_%F_%H-%M-%SZ_x.csv", gmtime(&now));
+            assert_string_equal(path, scratch_path(name));
+        }
+    }
+    scratch_write("/a/b/game_x.csv" FG_LOG_ABOUT_SUFFIX, "");
+    assert_int_equal(fg_log_count_tagged(scratch_path("/a/b"), "_x"), 400);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(missing_values_are_empty_cells),
+        cmocka_unit_test(columns_are_data_and_missing_values_are_empty_cells),
+        cmocka_unit_test(a_culprit_stays_text),
+        scratch_test(a_log_in_a_folder_has_a_dated_name_of_its_own),
         cmocka_unit_test(numbers_match_printf),
         scratch_test(every_row_reaches_the_file),
         scratch_test(a_full_disk_leaves_whole_rows_is_told_once_and_may_pass),

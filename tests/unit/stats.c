@@ -2,6 +2,7 @@
 #include "collector/frames/scale.h"
 #include "tests/unit/support.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static struct fg_frame_stats stats;
@@ -47,6 +48,23 @@ static void the_low_rounds_up_to_whole_frames(void **state)
     assert_float_equal(reported(FG_P99_FRAME_MS), 30, 1e-4);
     add(1, 10 * FG_MS);
     assert_float_equal(reported(FG_LOW_1PCT_FPS), 25, 1e-4);
+}
+
+static void the_histogram_is_of_the_recent_frames(void **state)
+{
+    static float recent_ms[FG_RECENT_LIMIT];
+    uint32_t expected[FG_HISTOGRAM_BINS] = {0};
+
+    for (int i = 0; i < 3 * FG_RECENT_LIMIT; i++)
+        add(1, i % 9 ? random_below(1U << 27) >> random_below(28) : FG_MS);
+    const uint32_t count = fg_frame_stats_newest(&stats, 1, recent_ms, FG_RECENT_LIMIT);
+    for (uint32_t i = 0; i < count; i++) {
+        const double bin = floor(log2(recent_ms[i]) * FG_HISTOGRAM_BINS_PER_OCTAVE) + FG_HISTOGRAM_MS_BIN;
+        expected[(int)FG_CLAMP(bin, 0, FG_HISTOGRAM_BINS - 1)]++;
+    }
+    assert_memory_equal(stats.histogram, expected, sizeof expected);
+    add(1, 3600 * FG_SECOND);
+    assert_int_equal(stats.histogram[FG_HISTOGRAM_BINS - 1], 1);
 }
 
 static int ascending(const void *a, const void *b)
@@ -125,6 +143,7 @@ static void the_scale_ignores_a_spike_and_does_not_flicker(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(the_histogram_is_of_the_recent_frames, reset),
         cmocka_unit_test_setup(fps_is_frames_over_time, reset),
         cmocka_unit_test_setup(the_low_rounds_up_to_whole_frames, reset),
         cmocka_unit_test_setup(statistics_match_a_sort, reset),

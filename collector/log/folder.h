@@ -1,0 +1,20 @@
+/* The folder for logs that nobody has named. These may block. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define FG_TRIGGER_TAG "_trigger"
+
+/* Copies `setting`, or if that is empty the default, by the environment that the process started with. */
+bool fg_log_folder(const char *setting, char folder[PATH_MAX]);
+
+/*
+ * Creates the folder and, in it, PROGRAM_DATE_TIME with `tag` and a number if that is taken. The date is UTC's.
+ * Returns a descriptor, which the caller owns, or a negative errno.
+ */
+int fg_log_claim_dated(const char *folder, const char *program, const char *tag, int64_t unix_s, char path[PATH_MAX]);
+
+/* How many logs in the folder have that tag. */
+unsigned fg_log_count_tagged(const char *folder, const char *tag);

@@ -1,0 +1,54 @@
+/* What the game's log, its flight recorder and the commands for them share. Collector thread only. */
+#pragma once
+
+#include "collector/feed/inbox.h"
+#include "collector/log/log.h"
+#include "overlay/core/link.h"
+
+struct fg_outlet {
+    struct fg_link *link;
+    struct fg_feed_writer feed;
+    struct fg_inbox inbox;
+
+    /* From the settings; constant. */
+    bool gpu_counters;
+    char *folder, *trigger, *names[FG_NAMED_KINDS];
+
+    struct fg_log_output output; /* the main stream; zeroed until it is described */
+    struct fg_readings readings; /* the latest sample */
+};
+
+/* Those who await one answer, by their slots. Zeroed storage is nobody. */
+struct fg_askers {
+    uint64_t tickets[FG_FEED_SLOTS];
+};
+
+/* The storage starts zeroed. False if out of memory. */
+bool fg_outlet_init(struct fg_outlet *outlet, struct fg_link *link, const struct fg_settings *settings);
+void fg_outlet_finish(struct fg_outlet *outlet);
+
+/* For a log of frames in the log folder, with the metrics of these sources. */
+void fg_outlet_plan(const struct fg_outlet *outlet, uint32_t sources, struct fg_log_plan *plan);
+
+static inline void fg_askers_add(struct fg_askers *askers, struct fg_asker asker)
+{
+    askers->tickets[asker.slot] = asker.ticket;
+}
+
+bool fg_askers_any(const struct fg_askers *askers);
+
+/* An answer, with its text borrowed. */
+struct fg_reply {
+    enum fg_outcome outcome;
+    const char *text;
+    uint64_t lost_rows;
+    double seconds;
+};
+
+void fg_outlet_answer(const struct fg_outlet *outlet, struct fg_asker asker, struct fg_reply reply);
+
+/* Leaves `askers` empty. */
+void fg_outlet_answer_all(const struct fg_outlet *outlet, struct fg_askers *askers, struct fg_reply reply);
+
+#define FG_REPLY_NO_MEMORY                                                                                             \
+    ((struct fg_reply){.outcome = FG_ANSWER_FAILED, .text = "the game is out of memory or threads"})
