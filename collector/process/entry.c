@@ -69,7 +69,7 @@ void fg_process_describe(struct fg_process *shown, const struct fg_stat *stat)
 void fg_process_note_load(struct fg_process *shown)
 {
     if (shown->cpu_pct > 0)
-        shown->recent_pct |= (uint8_t)(FG_MIN(shown->cpu_pct, 100) + 0.5F);
+        shown->recent_pct |= (uint8_t)(((unsigned)(2 * FG_MIN(shown->cpu_pct, 100)) + 1) / 2);
 }
 
 void fg_process_read_affinity(struct fg_process *shown, struct fg_reader *reader)
@@ -171,11 +171,12 @@ static void carry_rates(struct fg_entry *entry, const struct fg_reader *reader, 
 
 void fg_entry_read_details(struct fg_entry *entry, struct fg_reader *reader, unsigned details)
 {
+    const bool lists_threads = details & FG_DETAIL_THREADS && entry->shown.thread_count > 1;
     unsigned lacking = details & ~(unsigned)entry->current;
 
     carry_rates(entry, reader, details);
-    if (details & (FG_DETAIL_WAIT | FG_DETAIL_THREADS))
-        fg_entry_read_tasks(entry, reader, details & FG_DETAIL_THREADS);
+    if (lists_threads || (details & FG_DETAIL_WAIT && reader->has_schedstat))
+        fg_entry_read_tasks(entry, reader, lists_threads);
     else if (entry->tasks)
         fg_entry_drop_tasks(entry);
 

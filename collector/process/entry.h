@@ -44,6 +44,7 @@ struct fg_entry {
     bool is_known;         /* its stat file has been read */
     bool is_newborn;       /* it started since the previous update, so its counts were 0 then */
     bool ran;              /* since the previous update, or that cannot be told */
+    bool is_published;     /* its command line is, and so may not be freed yet */
     bool is_watched, is_asking, has_ended;
 };
 

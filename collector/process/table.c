@@ -43,17 +43,20 @@ struct fg_process_table *fg_process_table_create(const struct fg_scope *scope)
     return table;
 }
 
-static void retire(struct fg_process_table *table, struct fg_lookup *command)
+static void retire_command(struct fg_process_table *table, struct fg_entry *entry)
 {
-    if (!command)
-        return;
-    command->next = table->retired;
-    table->retired = command;
+    if (entry->is_published) {
+        entry->command->next = table->retired;
+        table->retired = entry->command;
+    } else {
+        free(entry->command);
+    }
+    entry->is_published = false;
 }
 
 static void forget(struct fg_process_table *table, struct fg_entry *entry)
 {
-    retire(table, entry->command);
+    retire_command(table, entry);
     fg_entry_drop_tasks(entry);
 }
 
@@ -244,7 +247,7 @@ static void take_answers(struct fg_process_table *table)
             free(answer);
             continue;
         }
-        retire(table, entry->command);
+        retire_command(table, entry);
         entry->command = answer;
         entry->shown.command = answer->text;
         entry->is_asking = false;
@@ -318,9 +321,10 @@ void fg_process_table_publish(struct fg_process_table *table, struct fg_process_
     list->count = fits ? table->count : 0;
     list->thread_count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        const struct fg_entry *entry = &table->entries[i];
+        struct fg_entry *entry = &table->entries[i];
         struct fg_process *process = &list->processes[i];
         *process = entry->shown;
+        entry->is_published = entry->command;
         process->user = entry->owner && *entry->owner->name ? entry->owner->name : NULL;
         process->first_listed = (uint32_t)list->thread_count;
         process->listed_count = (uint32_t)threads_to_list(table, entry);

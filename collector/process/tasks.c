@@ -110,7 +110,7 @@ static void describe_tasks(struct fg_entry *entry, struct fg_reader *reader)
 {
     struct fg_stat stat;
 
-    for (size_t i = 0; i < entry->task_count && entry->task_count > 1; i++)
+    for (size_t i = 0; i < entry->task_count; i++)
         if (!entry->tasks[i].is_described)
             describe_task(&entry->tasks[i], reader, &stat);
 }
@@ -120,10 +120,6 @@ void fg_entry_read_tasks(struct fg_entry *entry, struct fg_reader *reader, bool 
 {
     const bool were_read = entry->task_count;
 
-    if (!describe && !reader->has_schedstat) {
-        fg_entry_drop_tasks(entry);
-        return;
-    }
     if (entry->ran)
         read_some(entry, reader, true, 0);
     if (!were_read || (entry->ran && (entry->task_count != entry->shown.thread_count || !reader->is_live))) {

@@ -18,6 +18,7 @@ static const struct fg_row *row_at_cursor(const struct fg_processes *processes)
 static void select_at_cursor(struct fg_processes *processes)
 {
     const struct fg_row *row = row_at_cursor(processes);
+    processes->lost_selection = false;
     processes->selected = row ? fg_identity_of(row->process) : (struct fg_identity){0};
 }
 
@@ -28,6 +29,7 @@ static void arrange(struct fg_processes *processes, const struct fg_view *view)
         return;
     fg_processes_arrange(processes, &processes->how, view);
     const int at = fg_rows_find(&processes->rows, processes->selected);
+    processes->lost_selection |= processes->selected.id && !fg_processes_find_selected(processes);
     if (at >= 0)
         processes->cursor.at = at;
     else
@@ -221,8 +223,12 @@ static bool act_on(struct fg_processes *processes, int key, const struct fg_proc
 static void act_on_row(struct fg_scene *scene, int key)
 {
     struct fg_processes *processes = scene->processes;
-    const struct fg_row *row = choose_row(processes);
 
+    if (processes->lost_selection) { /* the key was meant for it, and not for the one that has taken its row */
+        fg_dialog_tell(FG_INK_WARN, "The process that was selected has ended");
+        return;
+    }
+    const struct fg_row *row = choose_row(processes);
     if (row && !act_on(processes, key, row->process) &&
         (processes->opened = fg_opened_create(whole_of(processes, row->process)))) {
         fg_processes_request_opened(processes);
@@ -347,6 +353,7 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
         return true;
     arrange(processes, scene->view);
     const bool took = processes->opened ? opened_key(scene, input) : list_key(scene, input);
+    processes->lost_selection = false;
     if (scene->wants_sample && !processes->opened) { /* the sample may start before the next draw */
         arrange(processes, scene->view);
         fit_columns(processes, scene->view, processes->cursor.rows.width);

@@ -142,7 +142,7 @@ void fg_processes_draw_top(const struct fg_scene *scene, struct fg_area area)
         fg_listing_draw_row(&listing, fg_take_lines(&area, 1), &processes->rows.rows[i]);
 }
 
-bool fg_processes_selected(const struct fg_processes *processes, struct fg_selected_process *selected)
+const struct fg_process *fg_processes_find_selected(const struct fg_processes *processes)
 {
     const struct fg_process_list *list = &processes->list;
     const struct fg_identity wanted = processes->selected;
@@ -150,7 +150,14 @@ bool fg_processes_selected(const struct fg_processes *processes, struct fg_selec
 
     for (size_t i = 0; wanted.is_thread && i < list->thread_count; i++)
         found = list->threads[i].id == wanted.id ? &list->threads[i] : found;
-    if (!found || !fg_identity_is(wanted, found))
+    return found && fg_identity_is(wanted, found) ? found : NULL;
+}
+
+bool fg_processes_selected(const struct fg_processes *processes, struct fg_selected_process *selected)
+{
+    const struct fg_process *found = fg_processes_find_selected(processes);
+
+    if (!found)
         return false;
     selected->id = found->id;
     fg_format(selected->name, sizeof selected->name, "%s", found->name);

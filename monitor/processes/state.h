@@ -37,9 +37,13 @@ struct fg_processes {
     struct fg_area headings;
     struct fg_cursor cursor;
     struct fg_identity selected;
+    bool lost_selection; /* it ended after the latest key */
     struct fg_actions actions;
     struct fg_opened *opened; /* NULL while the list is shown */
 };
+
+/* NULL if there is none, or it has ended. */
+const struct fg_process *fg_processes_find_selected(const struct fg_processes *processes);
 
 /* Brings the rows up to date. */
 void fg_processes_arrange(struct fg_processes *processes, const struct fg_arrangement *how, const struct fg_view *view);

@@ -174,7 +174,7 @@ static void a_grip_holds_only_what_was_chosen(void **state)
     fg_cpu_set_add(&one, fg_cpu_set_next(&now, 0));
     assert_int_equal(fg_grip_set_affinity(&grip, &one, &result), 0);
     assert_int_equal(fg_affinity_read(&scope, &file, child, &now), 0);
-    assert_true(result.changed == 1 && fg_cpu_set_count(&now) == 1 && !memcmp(&now, &result.granted, sizeof now));
+    assert_true(result.changed && fg_cpu_set_count(&now) == 1 && !memcmp(&now, &result.granted, sizeof now));
 
     assert_int_equal(fg_grip_signal(&grip, SIGCONT), 0);
     stop(child);
