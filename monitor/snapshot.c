@@ -3,42 +3,62 @@
 #include "monitor/report/sample.h"
 
 #include <stdio.h>
+#include <string.h>
 
-static const char help[] = "usage: frameglass snapshot [--json] [--pid PID] [--root DIR] [--events LIST]\n\n"
+static const char help[] = "usage: frameglass snapshot [--format NAME] [--pid PID] [--root DIR] [--events LIST]\n\n"
                            "Prints one sample of the system and of every running game.\n\n"
-                           "  --json          as JSON\n"
+                           "  --format NAME   text, json, or openmetrics for Prometheus\n"
+                           "  --json          the same as --format json\n"
                            "  --pid PID       only this game, or any other process\n"
                            "  --root DIR      read DIR/proc and DIR/sys, and ask this machine nothing\n"
                            "  --events LIST   count these CPU events, of PID or else of the machine\n\n"
                            "example:\n  frameglass snapshot --json | jq .metrics.cpu_load_pct";
 
-static int sample_and_print(const struct fg_scope *scope, const char *events, bool json)
+enum format { TEXT, JSON, OPENMETRICS };
+
+/* Reports a wrong name. */
+static bool take_format(const char *name, enum format *format)
+{
+    static const char *const names[] = {"text", "json", "openmetrics"};
+
+    for (*format = TEXT; *format <= OPENMETRICS; ++*format)
+        if (!strcmp(name, names[*format]))
+            return true;
+    fg_misuse("--format takes text, json or openmetrics, not '%s'", name);
+    return false;
+}
+
+static int sample_and_print(const struct fg_scope *scope, const char *events, enum format format)
 {
     struct fg_sample sample;
 
     if (!fg_sample_take_counting(&sample, scope, events))
         return FG_EXIT_FAILURE;
-    if (!json)
+    if (format == TEXT)
         fg_sample_print_text(&sample);
-    const bool printed = !json || fg_sample_print_json(&sample);
+    const bool printed =
+        format == TEXT || (format == JSON ? fg_sample_print_json : fg_sample_print_openmetrics)(&sample);
     fg_view_destroy(sample.view);
     return printed ? 0 : fg_fail("out of memory");
 }
 
 int fg_print_snapshot(pid_t pid)
 {
-    return sample_and_print(&(struct fg_scope){.pid = pid}, NULL, false);
+    return sample_and_print(&(struct fg_scope){.pid = pid}, NULL, TEXT);
 }
 
 int fg_snapshot_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},       {"pid", required_argument, NULL, 'p'},
-        {"root", required_argument, NULL, 'r'}, {"events", required_argument, NULL, 'e'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+                                            {"pid", required_argument, NULL, 'p'},
+                                            {"root", required_argument, NULL, 'r'},
+                                            {"events", required_argument, NULL, 'e'},
+                                            {"format", required_argument, NULL, 'f'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     struct fg_scope scope = {0};
     char events[FG_NAMED_LIST_SIZE] = "";
-    bool json = false;
+    enum format format = TEXT;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')
@@ -47,7 +67,10 @@ int fg_snapshot_command(int argc, char **argv)
             return FG_EXIT_USAGE;
         if (option == 'e' && !fg_take_events(optarg, events))
             return FG_EXIT_USAGE;
-        json |= option == 'j';
+        if (option == 'f' && !take_format(optarg, &format))
+            return FG_EXIT_USAGE;
+        if (option == 'j')
+            format = JSON;
     }
-    return fg_refuse_operands(argc, argv) ? FG_EXIT_USAGE : sample_and_print(&scope, events, json);
+    return fg_refuse_operands(argc, argv) ? FG_EXIT_USAGE : sample_and_print(&scope, events, format);
 }

@@ -1,5 +1,6 @@
 monitor_sources += files(
   'json.c',
+  'openmetrics.c',
   'sample.c',
   'text.c',
 )

@@ -23,3 +23,4 @@ void fg_sample_print_text(const struct fg_sample *sample);
 
 /* False if memory ran out. */
 bool fg_sample_print_json(const struct fg_sample *sample);
+bool fg_sample_print_openmetrics(const struct fg_sample *sample);

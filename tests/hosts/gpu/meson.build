@@ -4,3 +4,4 @@ foreach name, flags : {'new': [], 'old': ['-DOLD']}
 endforeach
 executable('nvml_game', 'nvml_game.c', dependencies: stage, include_directories: top)
 executable('gpu_users', 'gpu_users.c', dependencies: collector)
+executable('full_sample', 'full_sample.c', dependencies: [collector, monitor])
