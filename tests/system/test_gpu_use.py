@@ -86,9 +86,9 @@ class Watcher:
 
 
 @contextlib.contextmanager
-def watching(machine, **env):
+def watching(machine, launcher=(), **env):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with started([*machine.prefix(), HOSTS / "gpu/gpu_users"], env=os.environ | env, **pipes) as process:
+    with started([*machine.prefix(), *launcher, HOSTS / "gpu/gpu_users"], env=os.environ | env, **pipes) as process:
         yield Watcher(process)
 
 
@@ -106,17 +106,18 @@ def test_nvml_lists_every_process(machine):
 def test_an_old_process_that_opens_a_gpu_is_found_and_one_that_sleeps_is_searched_once(machine):
     add_card(0, "amdgpu", "0000:10:00.0")
     write("dev/dri/renderD128", "")
-    script = "echo $$; read -r _; exec 7</dev/dri/renderD128; read -r _; exec 7<&-; read -r _"
-    sleeper = "import os, signal; [os.dup(0) for _ in range(900)]; print(os.getpid(), flush=True); signal.pause()"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with (
-        started([*machine.prefix(), "sh", "-c", script], **pipes) as user,
-        started(["python3", "-c", sleeper], **pipes) as idle,
-    ):
-        pid, idle_pid = int(user.stdout.readline()), int(idle.stdout.readline())
-        with watching(machine, WATCHED=f"/proc/{idle_pid}/") as ask:
-            wait_for(lambda: ask(idle_pid) == ["none,nan,nan"])
-            for usage in ("some", "none"):
-                print(file=user.stdin, flush=True)
-                wait_for(lambda: ask(pid) == [f"{usage},nan,nan"], 20)
-            assert 900 < ask.links < 2000  # twice, if it was still on its way to sleep
+    write("user", "echo $$ >user.pid; read -r _; exec 7</dev/dri/renderD128; read -r _; exec 7<&-; read -r _")
+    write("sleeper", "for _ in {1..900}; do exec {fd}<user; done; echo $$ >sleeper.pid; read -r _")
+    # All in one container, or they could not look at each other.
+    launcher = ["sh", "-c", 'bash user <steps & bash sleeper <end & export WATCHED=/proc/$!/; exec "$0"']
+    for name in ("steps", "end"):
+        os.mkfifo(name)
+    with open("steps", "r+b", 0) as steps, open("end", "r+b", 0), watching(machine, launcher) as ask:
+        user, sleeper = (
+            int(wait_for(lambda: path.exists() and path.read_text())) for path in map(Path, ["user.pid", "sleeper.pid"])
+        )
+        assert ask(user, sleeper) == ["none,nan,nan"] * 2
+        for usage in ("some", "none"):
+            steps.write(b"\n")
+            wait_for(lambda: ask(user) == [f"{usage},nan,nan"])
+        assert 900 < ask.links < 2000  # twice, if it was still on its way to sleep

@@ -91,13 +91,14 @@ void sample(void)
 void write_client(int pid, int fd, int node, int id, const char *format, ...)
 {
     char path[64];
+    char lines[448];
     char text[512];
     va_list arguments;
 
-    fg_format(text, sizeof text, "pos:\t0\ndrm-driver:\tany\ndrm-client-id:\t%d\n", id);
     va_start(arguments, format);
-    vsnprintf(text + strlen(text), sizeof text - strlen(text), format, arguments);
+    vsnprintf(lines, sizeof lines, format, arguments);
     va_end(arguments);
+    fg_format(text, sizeof text, "pos:\t0\ndrm-driver:\tany\ndrm-client-id:\t%d\n%s", id, lines);
     fg_format(path, sizeof path, "/proc/%d/fdinfo/%d", pid, fd);
     scratch_write(path, text);
     fg_format(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
