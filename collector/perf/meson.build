@@ -1,7 +1,18 @@
 collector_sources += files(
+  'access.c',
   'answer.c',
+  'bundle.c',
+  'busiest.c',
+  'counting.c',
+  'cover.c',
+  'kernel.c',
+  'machine.c',
   'names.c',
   'pfm.c',
   'plan.c',
+  'pmus.c',
+  'process.c',
+  'program.c',
   'source.c',
+  'tally.c',
 )

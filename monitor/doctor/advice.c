@@ -1,10 +1,13 @@
 #include "monitor/doctor/advice.h"
 
+#include "collector/perf/counting.h"
 #include "collector/text.h"
 
 #include <string.h>
 
 #define BY_HOST "A virtual machine does not show it."
+#define PARANOID "sudo sysctl kernel.perf_event_paranoid="
+#define UNTIL_BOOT "It lasts until the next boot."
 #define DETECT "sudo apt install lm-sensors && sudo sensors-detect"
 
 /* The first rule whose source is the metric's and whose words are in its reason counts. */
@@ -39,23 +42,42 @@ static const struct rule {
      "That names the fault; only a reboot brings the GPU back."},
     {FG_SOURCE_GPU, false, "nvidia_per_process", "frameglass run --set nvidia_per_process=yes GAME", NULL},
     {FG_SOURCE_GPU, false, "every process's fdinfo", "sudo frameglass snapshot", NULL},
+    /* These are for a process's counters too. */
+    {FG_SOURCE_CPU_PERF, false, "needs 2 or less", PARANOID "2",
+     "That lets users count their own programs. " UNTIL_BOOT},
+    {FG_SOURCE_CPU_PERF, false, "needs 1 or less", PARANOID "1",
+     "That lets users count their own programs in the kernel too. " UNTIL_BOOT},
+    {FG_SOURCE_CPU_PERF, false, "needs 0 or less", PARANOID "0",
+     "That lets every user count and profile the whole machine. " UNTIL_BOOT},
+    {FG_SOURCE_CPU_PERF, false, FG_REASON_SECCOMP, NULL,
+     "A sandbox forbids it. Flatpak allows it with --allow=devel, and Docker with --cap-add PERFMON."},
+    {FG_SOURCE_CPU_PERF, false, "security policy", "sudo dmesg | grep -i -E 'avc|lockdown'", "That names the rule."},
+    {FG_SOURCE_CPU_PERF, false, FG_REASON_NO_PERF, NULL, "It needs a kernel that has CONFIG_PERF_EVENTS."},
+    {FG_SOURCE_CPU_PERF, true, FG_REASON_NO_PMU, "sudo dmesg | grep -i -E 'PMU|Performance Events'",
+     "That says what the kernel found."},
+    {FG_SOURCE_CPU_PERF, false, FG_REASON_VIRTUAL, "frameglass run --set cpu_counters=yes GAME", NULL},
+    {FG_SOURCE_CPU_PERF, false, FG_REASON_COUNTERS_OFF, "frameglass run --set cpu_counters=yes GAME", NULL},
+    {FG_SOURCE_CPU_PERF, false, FG_REASON_FEW_FILES, "ulimit -n $(ulimit -Hn)",
+     "Run it in the shell that starts Frameglass."},
+    {FG_SOURCE_CPU_PERF, false, "register", "sudo sysctl kernel.nmi_watchdog=0",
+     "That frees the watchdog's. A profiler may hold others."},
+    {FG_SOURCE_CPU_PERF, false, FG_REASON_CAPTURED, "frameglass doctor", "Run it on the machine itself."},
 };
 
 /* Words of the reasons that are no fault. */
-static const char *const normal[] = {"no battery", "the battery is not", "that can be seen sets", "in its place"};
+static const char *const normal[] = {"no battery",   "the battery is not", "that can be seen sets",
+                                     "in its place", "nothing ran",        "too little has run"};
 
 struct fg_circumstances fg_circumstances_read(const struct fg_scope *scope)
 {
-    struct fg_circumstances circumstances = {.pid = scope->pid};
+    struct fg_circumstances circumstances = {.is_virtual = fg_machine_is_virtual(scope), .pid = scope->pid};
     struct fg_file file = {0};
-    char line[4096];
+    char line[64];
 
     if (!fg_file_read(&file, scope, "/proc/cpuinfo")) {
         fg_find_text(file.text, "vendor_id", line, sizeof line);
         circumstances.is_amd = strstr(line, "AuthenticAMD");
         circumstances.is_intel = strstr(line, "GenuineIntel");
-        fg_find_text(file.text, "flags", line, sizeof line);
-        circumstances.is_virtual = fg_has_word(line, ' ', "hypervisor");
     }
     fg_file_finish(&file);
     return circumstances;
@@ -82,13 +104,15 @@ struct fg_advice fg_advise(enum fg_metric_id id, const struct fg_value *missing,
                            const struct fg_circumstances *circumstances)
 {
     const struct fg_gpu_identity *gpu = circumstances->gpu ? &circumstances->gpu->identity : NULL;
+    const enum fg_source_id source =
+        fg_metrics[id].source == FG_SOURCE_GAME_PERF ? FG_SOURCE_CPU_PERF : fg_metrics[id].source;
     struct fg_advice advice = {0};
 
     for (size_t i = 0; i < FG_COUNT(normal); i++)
         if (strstr(missing->reason, normal[i]))
             return (struct fg_advice){.is_normal = true};
     for (const struct rule *rule = rules; rule < rules + FG_COUNT(rules); rule++)
-        if (rule->source == fg_metrics[id].source && strstr(missing->reason, rule->words))
+        if (rule->source == source && strstr(missing->reason, rule->words))
             return rule->needs_hardware && circumstances->is_virtual ? advice_of(NULL, BY_HOST)
                                                                      : advice_of(rule->command, rule->remark);
     if (id == FG_CPU_TEMP_C && strstr(missing->reason, "no CPU temperature"))
