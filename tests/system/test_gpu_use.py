@@ -105,6 +105,8 @@ def test_nvml_lists_every_process(machine):
 
 def test_an_old_process_that_opens_a_gpu_is_found_and_one_that_sleeps_is_searched_once(machine):
     add_card(0, "amdgpu", "0000:10:00.0")
+    Path("libnvidia-ml.so.1").unlink()
+    write("libnvidia-ml.so.1", "no library")
     write("dev/dri/renderD128", "")
     write("user", "echo $$ >user.pid; read -r _; exec 7</dev/dri/renderD128; read -r _; exec 7<&-; read -r _")
     write("sleeper", "for _ in {1..900}; do exec {fd}<user; done; echo $$ >sleeper.pid; read -r _")
