@@ -381,8 +381,9 @@ def test_a_real_nvidia_gpu_under_load_agrees_with_nvidia_smi():
             name: None if "[" in text else pytest.approx(float(text), abs=slack)
             for (name, (_, slack)), text in zip(fields.items(), texts)
         }
-        print(ours, theirs)
-        return ours == theirs and ours["gpu_load_pct"] != 0 and ours["vram_used_mib"] > 1024
+        print(ours, theirs, known(gpu), gpu["missing"])
+        counts_work = all(gpu["metrics"][name] != 0 for name in ("gpu_sm_active_pct", "gpu_dram_pct"))
+        return ours == theirs and counts_work and ours["gpu_load_pct"] != 0 and ours["vram_used_mib"] > 1024
 
     environment = os.environ | {"CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
     with started([sys.executable, "-c", CUDA_LOAD], stdout=subprocess.PIPE, env=environment) as load:

@@ -1,4 +1,10 @@
-foreach name : ['gpu', 'engines/use']
-  unit_tests += {name: {'sources': files('tree.c')}}
-endforeach
-unit_tests += {'engines/answer': {}}
+# Whole, since it replaces libc's clock.
+gpu_tree = declare_dependency(
+  link_whole: static_library('gpu_tree', 'tree.c', c_args: '-Wno-unused-parameter', dependencies: [cmocka, collector]),
+)
+
+unit_tests += {
+  'engines/answer': {},
+  'engines/use': {'dependencies': gpu_tree},
+  'gpu': {'dependencies': gpu_tree},
+}
