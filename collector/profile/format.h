@@ -23,7 +23,8 @@ enum {
 struct fg_profile_header {
     char magic[16];
     uint32_t version;
-    uint32_t pid;
+    uint32_t unused;
+    int64_t created_unix_s; /* just after its log */
 };
 
 enum fg_record_type {

@@ -71,7 +71,7 @@ static void listen_to_watch(void *context, struct fg_perf_record *record)
     struct fg_profile_sample *sample = fg_recent_add(&profile->recent, record, &profile->code);
     const uint32_t weight = (uint32_t)FIRST_BASELINE_WEIGHT << FG_MIN(profile->baselines / BASELINES_PER_WEIGHT, 20);
     /* By chance, since threads that take turns would fall in step with every Nth sample. */
-    if (!sample || sample->flags & FG_SAMPLE_FAULTS || (uint32_t)rand_r(&profile->chance) % weight)
+    if (!sample || (uint32_t)rand_r(&profile->chance) % weight)
         return;
     sample->weight = weight;
     fg_profile_writer_add(&profile->writer, FG_RECORD_BASELINE, sample, fg_profile_sample_size(sample), NULL);

@@ -98,7 +98,7 @@ static int by_importance(const void *left, const void *right)
     const struct fg_watched *a = left;
     const struct fg_watched *b = right;
 
-    return (a->cpu_ns < b->cpu_ns) - (a->cpu_ns > b->cpu_ns);
+    return FG_ORDER(b->cpu_ns, a->cpu_ns);
 }
 
 int fg_watch_init(struct fg_watch *watch, fg_watch_listener *listener, void *context)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { BATCH_SIZE = 256 << 10, WAITING_LIMIT = 64 << 20 };
@@ -44,7 +45,7 @@ static size_t append(struct fg_profile_writer *writer, const void *bytes, size_t
 
 void fg_profile_writer_open(struct fg_profile_writer *writer, const char *path)
 {
-    struct fg_profile_header header = {.version = FG_PROFILE_VERSION, .pid = (uint32_t)getpid()};
+    struct fg_profile_header header = {.version = FG_PROFILE_VERSION, .created_unix_s = time(NULL)};
 
     if (writer->error || (writer->error = -fg_profile_path_check(path)))
         return;
