@@ -27,7 +27,8 @@ static inline bool fg_array_grow(void *items, size_t count, size_t item_size)
 #define FG_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* How many of a sorted array's items start at or below the address. */
-static inline size_t fg_count_up_to(uint64_t address, const void *items, size_t count, uint64_t (*start)(const void *, size_t))
+static inline size_t fg_count_up_to(uint64_t address, const void *items, size_t count,
+                                    uint64_t (*start)(const void *, size_t))
 {
     size_t low = 0;
 

@@ -138,7 +138,8 @@ static const char *identify(struct fg_profile_mapping *mapping, const struct lin
         mapping->build_id_size = fg_image_build_id(line->start, mapping->build_id);
     if (mapping->kind == FG_MAPPING_VDSO || !header->path)
         return line->path;
-    const bool same_file = line->file_length == header->file_length && !memcmp(line->file, header->file, line->file_length);
+    const bool same_file =
+        line->file_length == header->file_length && !memcmp(line->file, header->file, line->file_length);
     if (same_file)
         mapping->build_id_size = fg_image_build_id(header->start, mapping->build_id);
     if (mapping->build_id_size || (!same_file && mapping->kind == FG_MAPPING_FILE))

@@ -68,7 +68,8 @@ enum fg_mapping_kind {
     FG_MAPPING_KIND_COUNT
 };
 
-/* Code, from a time on, in place of what was there. Of two with one time the later counts. A terminated path follows. */
+/* Code, from a time on, in place of what was there. Of two with one time the later counts. A terminated path follows.
+ */
 struct fg_profile_mapping {
     int64_t time_ns;
     uint64_t start, end;
@@ -85,7 +86,8 @@ struct fg_profile_hitch {
     uint64_t frame;
     uint32_t stream, cause;
     uint32_t presenter; /* a thread's id, or 0 */
-    float frame_ms;
+    float frame_ms, usual_ms;
+    uint32_t unused;
     char culprit[24];
 };
 

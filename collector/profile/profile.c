@@ -228,7 +228,8 @@ void fg_profile_keep(struct fg_profile *profile, const struct fg_hitch *hitch, i
                                        .stream = hitch->stream,
                                        .cause = hitch->blame.cause,
                                        .presenter = (uint32_t)presenter,
-                                       .frame_ms = hitch->frame_ms};
+                                       .frame_ms = hitch->frame_ms,
+                                       .usual_ms = hitch->usual_ms};
     fg_format(place->culprit, sizeof place->culprit, "%s", hitch->blame.culprit);
     profile->queued++;
 }

@@ -22,7 +22,8 @@ int fg_profile_path_check(const char *path)
     const int fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
     if (fd < 0)
         return -EEXIST;
-    const bool is_profile = read(fd, magic, sizeof magic) == sizeof magic && !memcmp(magic, FG_PROFILE_MAGIC, sizeof magic);
+    const bool is_profile =
+        read(fd, magic, sizeof magic) == sizeof magic && !memcmp(magic, FG_PROFILE_MAGIC, sizeof magic);
     close(fd);
     return is_profile ? 0 : -EEXIST;
 }

@@ -1,7 +1,8 @@
-/* `frameglass report`. */
+#include "monitor/profile/command.h"
+
 #include "monitor/cli.h"
 #include "monitor/profile/report.h"
-#include "monitor/report/strings.h"
+#include "monitor/report/json_text.h"
 
 #include <errno.h>
 #include <string.h>

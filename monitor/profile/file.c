@@ -28,8 +28,8 @@ static enum verdict take_mapping(struct fg_profile_file *file, const struct fg_p
 static enum verdict take_hitch(struct fg_profile_file *file, const struct fg_profile_hitch *hitch, size_t size)
 {
     if (size != sizeof *hitch || hitch->cause >= FG_CAUSE_COUNT || !isfinite(hitch->frame_ms) ||
-        !is_span(hitch->from_ns, hitch->known_from_ns) || !is_span(hitch->known_from_ns, hitch->to_ns) ||
-        !memchr(hitch->culprit, 0, sizeof hitch->culprit))
+        !isfinite(hitch->usual_ms) || !is_span(hitch->from_ns, hitch->known_from_ns) ||
+        !is_span(hitch->known_from_ns, hitch->to_ns) || !memchr(hitch->culprit, 0, sizeof hitch->culprit))
         return DAMAGED;
     struct fg_kept_hitch *kept = FG_APPEND(file->hitches, file->hitch_count);
     if (!kept)

@@ -2,7 +2,7 @@
 #include "collector/clock.h"
 #include "collector/text.h"
 #include "monitor/profile/report.h"
-#include "monitor/report/strings.h"
+#include "monitor/report/json_text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -57,11 +57,11 @@ static json_t *rows_of(const struct fg_profile_report *report, const struct fg_r
     for (size_t i = 0; i < ranking->counts[level]; i++) {
         const struct fg_ranked *row = &ranking->rows[level][i];
         json_t *kernel = report->file.tally.sees_kernel ? json_integer((json_int_t)row->kernel) : json_null();
-        json_t *counts = json_pack("{sI so sI so so so so sI}", "self", (json_int_t)row->self, "self_pct",
-                                   share(ranking, row->self), "total", (json_int_t)row->total, "total_pct",
-                                   share(ranking, row->total), "extra_self", tenths(has_baseline, row->extra_self),
-                                   "extra_total", tenths(has_baseline, row->extra_total), "kernel", kernel, "faults",
-                                   (json_int_t)row->fault_samples * FG_FAULT_PERIOD);
+        json_t *counts =
+            json_pack("{sI so sI so so so so sI}", "self", (json_int_t)row->self, "self_pct", share(ranking, row->self),
+                      "total", (json_int_t)row->total, "total_pct", share(ranking, row->total), "extra_self",
+                      tenths(has_baseline, row->extra_self), "extra_total", tenths(has_baseline, row->extra_total),
+                      "kernel", kernel, "faults", (json_int_t)row->fault_samples * FG_FAULT_PERIOD);
         rows = appended(rows, joined(describe(row->code), counts));
     }
     return rows;
@@ -97,9 +97,10 @@ json_t *fg_profile_report_json(const struct fg_profile_report *report)
         worst = appended(worst, joined(hitch_of(report->worst[i].first), ranking_of(report, &report->worst[i])));
     for (size_t i = 0; i < report->note_count; i++)
         notes = appended(notes, json_string(report->notes[i]));
-    return json_pack("{so sb sI sI sI sI so so so so}", "baseline_ms", tenths(report->baseline_ms > 0, report->baseline_ms),
-                     "sees_kernel", tally->sees_kernel != 0, "lost_records", (json_int_t)tally->lost_records,
-                     "throttles", (json_int_t)tally->throttles, "lost_hitches", (json_int_t)tally->lost_hitches,
-                     "missed_threads", (json_int_t)tally->missed_threads, "notes", notes, "all",
-                     ranking_of(report, &report->all), "causes", causes, "worst", worst);
+    return json_pack("{so sb sI sI sI sI so so so so}", "baseline_ms",
+                     tenths(report->baseline_ms > 0, report->baseline_ms), "sees_kernel", tally->sees_kernel != 0,
+                     "lost_records", (json_int_t)tally->lost_records, "throttles", (json_int_t)tally->throttles,
+                     "lost_hitches", (json_int_t)tally->lost_hitches, "missed_threads",
+                     (json_int_t)tally->missed_threads, "notes", notes, "all", ranking_of(report, &report->all),
+                     "causes", causes, "worst", worst);
 }

@@ -5,6 +5,7 @@
 #include "collector/util.h"
 
 #define LEAST_BASELINE_MS 100
+#define WHOLE 1048576.0 /* usual counts are fractions of this */
 
 /* A row for every thread, module and function. */
 struct counts {
@@ -21,7 +22,6 @@ struct work {
     struct span *spans; /* the times in hitches, sorted and apart */
     size_t span_count;
     struct fg_call_stack *baselines;
-    struct counts usual;
     struct fg_kept_hitch *chosen;
 };
 
@@ -85,7 +85,7 @@ static const struct fg_named_code *code_at(const struct fg_call_stack *stack, en
     return level == FG_MODULES ? stack->calls[depth].function->module : stack->calls[depth].function;
 }
 
-static void count_level(struct fg_ranked *rows, enum fg_level level, const struct fg_call_stack *stack)
+static void count_level(struct fg_ranked *rows, enum fg_level level, const struct fg_call_stack *stack, uint64_t weight)
 {
     const struct fg_profile_sample *sample = stack->sample;
     const struct fg_named_code *innermost = code_at(stack, level, 0);
@@ -93,25 +93,40 @@ static void count_level(struct fg_ranked *rows, enum fg_level level, const struc
 
     row->code = innermost;
     if (sample->flags & FG_SAMPLE_FAULTS) {
-        row->fault_samples += sample->weight;
+        row->fault_samples += weight;
         return;
     }
-    row->self += sample->weight;
-    row->kernel += sample->flags & FG_SAMPLE_IN_KERNEL ? sample->weight : 0;
+    row->self += weight;
+    row->kernel += sample->flags & FG_SAMPLE_IN_KERNEL ? weight : 0;
     for (size_t depth = 0; depth < stack->depth; depth++) {
         const struct fg_named_code *code = code_at(stack, level, depth);
         size_t first = 0;
         while (code_at(stack, level, first) != code)
             first++;
         rows[code->index].code = code;
-        rows[code->index].total += first == depth ? sample->weight : 0;
+        rows[code->index].total += first == depth ? weight : 0;
     }
 }
 
-static void count_stack(struct counts *counts, const struct fg_call_stack *stack)
+static void count_stack(struct counts *counts, const struct fg_call_stack *stack, uint64_t weight)
 {
     for (int level = 0; level < FG_LEVEL_COUNT; level++)
-        count_level(counts->rows[level], level, stack);
+        count_level(counts->rows[level], level, stack, weight);
+}
+
+/* What would have run anyway: the presenting thread does its usual work once a frame, and others all the time. */
+static void count_usual(const struct work *work, struct counts *usual, double frames_ms, double all_ms)
+{
+    const struct fg_profile_report *report = work->report;
+
+    for (size_t i = 0; report->baseline_ms && i < report->file.baseline_count; i++) {
+        const struct fg_call_stack *stack = &work->baselines[i];
+        if (!stack->depth)
+            continue;
+        const double weight =
+            stack->sample->weight * (stack->thread->presents ? frames_ms : all_ms) / report->baseline_ms;
+        count_stack(usual, stack, (uint64_t)(FG_MIN(weight, UINT32_MAX) * WHOLE));
+    }
 }
 
 static int by_score(const void *left, const void *right)
@@ -124,54 +139,72 @@ static int by_score(const void *left, const void *right)
     return a->total == b->total ? FG_ORDER(a->code->index, b->code->index) : FG_ORDER(b->total, a->total);
 }
 
-static double beyond(uint64_t count, uint64_t usual, double scale)
+static double beyond(uint64_t count, uint64_t usual)
 {
-    return FG_MAX((double)count - (double)usual * scale, 0);
+    return FG_MAX((double)count - (double)usual / WHOLE, 0);
+}
+
+/* Extra samples count by the share of all that they are, so that chance does not lift what is always busy. */
+static double score(uint64_t count, uint64_t usual)
+{
+    return count ? beyond(count, usual) * beyond(count, usual) / (double)count : 0;
 }
 
 /* Keeps the rows that have samples. Where time in the kernel is hidden, page faults stand in for it. */
-static void order_level(const struct work *work, struct fg_ranking *ranking, enum fg_level level)
+static void order_level(const struct fg_profile_report *report, struct fg_ranking *ranking, enum fg_level level,
+                        const struct fg_ranked *usual)
 {
-    const struct fg_profile_report *report = work->report;
-    const double scale = report->baseline_ms ? ranking->sampled_ms / report->baseline_ms : 0;
     struct fg_ranked *rows = ranking->rows[level];
 
     for (size_t i = 0; i < report->names.counts[level]; i++) {
-        const struct fg_ranked *usual = &work->usual.rows[level][i];
         struct fg_ranked row = rows[i];
         if (!row.code)
             continue;
-        row.score = row.extra_self = beyond(row.self, usual->self, scale);
-        row.extra_total = beyond(row.total, usual->total, scale);
+        row.extra_self = beyond(row.self, usual[i].self);
+        row.extra_total = beyond(row.total, usual[i].total);
+        row.score = score(row.self, usual[i].self);
         if (!report->file.tally.sees_kernel)
-            row.score += beyond(row.fault_samples, usual->fault_samples, scale);
+            row.score += score(row.fault_samples, usual[i].fault_samples);
         rows[ranking->counts[level]++] = row;
     }
     qsort(rows, ranking->counts[level], sizeof *rows, by_score);
 }
 
+static void fill(const struct work *work, struct fg_ranking *ranking, const struct fg_kept_hitch *hitches,
+                 struct counts *counts, struct counts *usual)
+{
+    double frames_ms = 0;
+
+    for (const struct fg_kept_hitch *kept = hitches; kept < hitches + ranking->hitches; kept++) {
+        const double sampled_ms = ms_between(kept->hitch->known_from_ns, kept->hitch->to_ns);
+        ranking->time_ms += kept->hitch->frame_ms;
+        ranking->sampled_ms += sampled_ms;
+        frames_ms += FG_CLAMP(kept->hitch->usual_ms, 0, sampled_ms);
+        for (size_t i = kept->first; i < kept->first + kept->count; i++)
+            count_stack(counts, &work->report->stacks[i], 1);
+    }
+    count_usual(work, usual, frames_ms, ranking->sampled_ms);
+    for (int level = 0; level < FG_LEVEL_COUNT; level++)
+        order_level(work->report, ranking, level, usual->rows[level]);
+    for (size_t i = 0; i < ranking->counts[FG_THREADS]; i++)
+        ranking->samples += ranking->rows[FG_THREADS][i].self;
+}
+
 static bool rank(const struct work *work, struct fg_ranking *ranking, const struct fg_kept_hitch *hitches, size_t count)
 {
-    struct counts counts;
+    struct counts counts = {0};
+    struct counts usual = {0};
 
     if (!count)
         return true;
-    const bool whole = init_counts(&counts, &work->report->names);
+    const bool whole = init_counts(&counts, &work->report->names) && init_counts(&usual, &work->report->names);
     *ranking = (struct fg_ranking){.first = hitches->hitch, .hitches = count};
     memcpy(ranking->rows, counts.rows, sizeof counts.rows);
-    if (!whole)
-        return false;
-    for (const struct fg_kept_hitch *kept = hitches; kept < hitches + count; kept++) {
-        ranking->time_ms += kept->hitch->frame_ms;
-        ranking->sampled_ms += ms_between(kept->hitch->known_from_ns, kept->hitch->to_ns);
-        for (size_t i = kept->first; i < kept->first + kept->count; i++)
-            count_stack(&counts, &work->report->stacks[i]);
-    }
+    if (whole)
+        fill(work, ranking, hitches, &counts, &usual);
     for (int level = 0; level < FG_LEVEL_COUNT; level++)
-        order_level(work, ranking, level);
-    for (size_t i = 0; i < ranking->counts[FG_THREADS]; i++)
-        ranking->samples += ranking->rows[FG_THREADS][i].self;
-    return true;
+        free(usual.rows[level]);
+    return whole;
 }
 
 static int by_length(const void *left, const void *right)
@@ -216,11 +249,6 @@ static bool resolve_all(struct work *work)
         if (is_outside_hitches(work, file->baselines[i].sample->time_ns) &&
             !fg_code_names_resolve(&report->names, file->baselines[i].sample, &work->baselines[i]))
             return false;
-    if (!init_counts(&work->usual, &report->names))
-        return false;
-    for (size_t i = 0; i < file->baseline_count; i++)
-        if (work->baselines[i].depth)
-            count_stack(&work->usual, &work->baselines[i]);
     return true;
 }
 
@@ -237,8 +265,6 @@ bool fg_profile_report_rank(struct fg_profile_report *report)
                        fg_code_names_init(&report->names, file) && resolve_all(&work) && rank_all(&work);
     for (size_t i = 0; work.baselines && i < file->baseline_count; i++)
         free(work.baselines[i].calls);
-    for (int level = 0; level < FG_LEVEL_COUNT; level++)
-        free(work.usual.rows[level]);
     free(work.spans);
     free(work.baselines);
     free(work.chosen);

@@ -15,7 +15,7 @@ struct fg_ranked {
     uint64_t self, total; /* in it, and in it or what it called */
     uint64_t kernel;      /* of `self`, those in the kernel on its behalf */
     uint64_t fault_samples;
-    double extra_self, extra_total; /* less what it takes in the same time outside hitches */
+    double extra_self, extra_total; /* less what it would have taken anyway */
     double score;
 };
 

@@ -1,6 +1,6 @@
 /* The report for a terminal. */
-#include "collector/clock.h"
 #include "collector/text.h"
+#include "collector/clock.h"
 #include "monitor/profile/report.h"
 
 #include <inttypes.h>
@@ -45,7 +45,7 @@ static void print_row(const struct fg_profile_report *report, const struct fg_ra
     const bool is_whole = fg_format(name, sizeof name, "%s", code->name);
     printf("  %s%s%s", name, is_whole ? "" : "...", code->presents ? " (presents)" : "");
     if (code->has_name)
-        printf("  [%s]", code->module->name);
+        printf("  in %s", code->module->name);
     putchar('\n');
 }
 
@@ -103,13 +103,15 @@ static void print_ranking(const struct fg_profile_report *report, const struct f
     print_callers(report, ranking, lengths.callers);
 }
 
-static void print_group(const struct fg_profile_report *report, const struct fg_ranking *ranking, struct lengths lengths)
+static void print_group(const struct fg_profile_report *report, const struct fg_ranking *ranking,
+                        struct lengths lengths)
 {
     printf(": %zu hitch%s, ", ranking->hitches, ranking->hitches == 1 ? "" : "es");
     print_ranking(report, ranking, lengths);
 }
 
-static void print_hitch(const struct fg_profile_report *report, const struct fg_ranking *ranking, struct lengths lengths)
+static void print_hitch(const struct fg_profile_report *report, const struct fg_ranking *ranking,
+                        struct lengths lengths)
 {
     const struct fg_profile_hitch *hitch = ranking->first;
     char culprit[sizeof hitch->culprit];

@@ -1,0 +1,5 @@
+unit_tests += {
+  'profile/file': {'dependencies': monitor},
+  'profile/ring': {},
+  'profile/worker': {'suite': 'threaded', 'dependencies': monitor},
+}
