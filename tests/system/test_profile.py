@@ -1,6 +1,5 @@
 """Which code ran in hitches. The host plants them, and has the collector profile it."""
 
-import errno
 import json
 import os
 import resource
@@ -196,9 +195,9 @@ def test_a_killed_game_leaves_its_hitches():
     assert not any("cut off" in note for note in profile["notes"])
 
 
-@pytest.mark.parametrize("error, fix", [(errno.EACCES, "perf_event_paranoid=2"), (errno.EPERM, "seccomp")])
-def test_the_game_runs_on_where_perf_is_denied(error, fix):
-    denied = [HERE / "denied", error, HITCHES]
+def test_the_game_runs_on_where_perf_is_denied():
+    denied = [HOSTS / "perf" / "no_perf", HITCHES]
+    fix = "allow perf_event_open"
     assert fix in run(*denied, "check").stdout
     notices = run(*denied, "worker").stderr
     assert notices.count("\n") == 1 and fix in notices

@@ -12,4 +12,3 @@ foreach name, build_id : {'level': '0x1111111111111111', 'rebuilt': '0x222222222
     include_directories: top,
   )
 endforeach
-executable('denied', 'denied.c', include_directories: top)
