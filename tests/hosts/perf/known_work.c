@@ -6,6 +6,7 @@
  *
  *   w   a piece each in the main thread, the early one, a late one that stays, and five short-lived ones, of which
  *       the last is started by the late one; and one more in a forked child. Then prints "done".
+ *   n   no child is forked from now on
  *   s   the early thread spins from now on
  *   l   a new thread called "late" spins from now on
  *   c   the early thread starts short-lived threads from now on, which do a piece each
@@ -25,6 +26,7 @@ enum { FAULTS = 2000, WORK_NS = 20000000, SHORT_LIVED = 4 };
 
 static sem_t asked, done;
 static _Atomic char order;
+static bool forks = true;
 
 static long long cpu_ns(void)
 {
@@ -104,10 +106,10 @@ static void work_everywhere(void)
     for (int i = 0; i < SHORT_LIVED; i++)
         pthread_join(start(work), NULL);
     CHECK(!sem_wait(&done) && !sem_wait(&done));
-    const pid_t child = fork();
+    const pid_t child = forks ? fork() : -1;
     if (!child)
         _exit(work(NULL) != NULL);
-    CHECK(waitpid(child, NULL, 0) == child);
+    CHECK(!forks || waitpid(child, NULL, 0) == child);
     puts("done");
 }
 
@@ -122,8 +124,6 @@ int main(int argc, char **argv)
         start(rest);
     start(serve);
     sem_wait(&done);
-    if (is_game)
-        stage_await_hud(&stage);
     puts("ready");
     for (char letter;;) {
         while (is_game && !poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 50)) {
@@ -132,13 +132,13 @@ int main(int argc, char **argv)
         }
         if (read(STDIN_FILENO, &letter, 1) != 1)
             return 0;
-        if (letter == 'l') {
-            start(spin_late);
-            continue;
-        }
         order = letter;
         if (letter == 'w')
             work_everywhere();
+        else if (letter == 'n')
+            forks = false;
+        else if (letter == 'l')
+            start(spin_late);
         else
             sem_post(&asked);
     }

@@ -1,5 +1,6 @@
 unit_tests += {
   'perf/answer': {},
+  'perf/counting': {'sources': files('kernel.c')},
   'perf/names': {},
   'perf/plan': {},
 }
