@@ -105,7 +105,7 @@ uint64_t fg_perf_bundle_enabled_ns(const struct fg_perf_bundle *bundle)
 
 void fg_perf_bundle_close(struct fg_perf_bundle *bundle, const struct fg_perf_program *program)
 {
-    for (unsigned i = 0; i < bundle->fd_count; i++)
+    for (unsigned i = 0; bundle->fds && i < bundle->fd_count; i++)
         if (bundle->fds[i] >= 0)
             program->access.kernel->close(bundle->fds[i]);
     if (bundle->has_own)

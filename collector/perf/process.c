@@ -23,7 +23,8 @@ enum process_clock { USER_AND_KERNEL_TICKS, USER_TICKS, EXACT };
 
 struct fg_perf_thread_time {
     pid_t id;
-    int64_t cpu_ns, lately_ns;
+    int64_t cpu_ns, lately_ns; /* at the opening, and since the one before */
+    int64_t measured_ns;
 };
 
 static int64_t read_clock(const struct fg_perf_program *program, const struct fg_scope *scope, enum process_clock clock)
@@ -63,7 +64,7 @@ static int busiest_first(const void *left, const void *right)
     return by_id(left, right);
 }
 
-static const struct fg_perf_thread_time *find_thread(const struct fg_perf_cover *cover, pid_t id)
+static struct fg_perf_thread_time *find_thread(const struct fg_perf_cover *cover, pid_t id)
 {
     const struct fg_perf_thread_time wanted = {.id = id};
     return cover->thread_count ? bsearch(&wanted, cover->threads, cover->thread_count, sizeof wanted, by_id) : NULL;
@@ -85,7 +86,7 @@ static int rank_threads(struct fg_perf_cover *cover, const struct fg_scope *scop
         if (!more)
             error = -ENOMEM;
         else if (cpu_ns >= 0)
-            threads[count++] = (struct fg_perf_thread_time){id, cpu_ns, cpu_ns - (before ? before->cpu_ns : 0)};
+            threads[count++] = (struct fg_perf_thread_time){id, cpu_ns, cpu_ns - (before ? before->cpu_ns : 0), cpu_ns};
     }
     if (tasks)
         closedir(tasks);
@@ -158,33 +159,50 @@ static int open_process(struct fg_perf_cover *cover, const struct fg_perf_progra
     }
 }
 
-/*
- * The scheduler's clock has the work of switching and ending threads, which perf's lacks. So a whole cover is doubted
- * only for a gap that those cannot explain.
- */
-static double missed_ns(struct fg_perf_cover *cover, double cpu_ns, double enabled_ns)
+/* The scheduler's clock has the work of waking and switching threads, which perf's lacks: a third, for some. */
+static double switching_ns(struct fg_perf_cover *cover, const struct fg_scope *scope)
 {
-    const double gap_ns = cpu_ns - enabled_ns;
+    char folder[48];
+    double sum = 0;
 
+    fg_process_path(scope, "task", folder, sizeof folder);
+    for (const struct fg_perf_bundle *bundle = cover->bundles; bundle < cover->bundles + cover->count; bundle++) {
+        const int64_t enabled_ns = (int64_t)fg_perf_bundle_enabled_ns(bundle);
+        struct fg_perf_thread_time *thread = enabled_ns ? find_thread(cover, bundle->target.thread) : NULL;
+        const int64_t cpu_ns = thread ? thread_cpu_ns(scope, folder, thread->id) : 0;
+        if (cpu_ns > 0) {
+            sum += (double)FG_MAX(cpu_ns - thread->measured_ns - enabled_ns, 0);
+            thread->measured_ns = cpu_ns;
+        }
+    }
+    return sum;
+}
+
+/* A whole cover is doubted only for a glaring gap, as from a thread that was half started at the opening. */
+static double missed_ns(struct fg_perf_cover *cover, const struct fg_scope *scope, double cpu_ns, double enabled_ns)
+{
+    const double glaring_ns = enabled_ns + GLARING_GAP_NS;
+    double gap_ns = cpu_ns - enabled_ns;
+
+    if (!cover->is_whole || gap_ns > glaring_ns)
+        gap_ns -= switching_ns(cover, scope);
     if (cover->is_whole)
-        return gap_ns > enabled_ns + GLARING_GAP_NS ? gap_ns : 0;
+        return gap_ns > glaring_ns ? gap_ns : 0;
     const double unexplained_ns = cover->unexplained_ns + gap_ns;
     cover->unexplained_ns = FG_CLAMP(unexplained_ns, -CLOCK_SLACK_NS, CLOCK_SLACK_NS);
     return FG_MAX(unexplained_ns - CLOCK_SLACK_NS, 0);
 }
 
-/* The time in which cycles are counted is the part in user mode. */
-static void measure_user_mode(struct fg_perf_cover *cover, const struct fg_perf_program *program,
-                              const struct fg_scope *scope, struct fg_perf_span *span)
+/* Of the process's CPU time since the last call. */
+static double user_share(struct fg_perf_cover *cover, const struct fg_perf_program *program,
+                         const struct fg_scope *scope)
 {
-    const int64_t user_ns = read_clock(program, scope, USER_TICKS);
-    const int64_t ticks_ns = read_clock(program, scope, USER_AND_KERNEL_TICKS);
+    const int64_t user_ns = read_clock(program, scope, USER_TICKS) - cover->user_ns;
+    const int64_t ticks_ns = read_clock(program, scope, USER_AND_KERNEL_TICKS) - cover->ticks_ns;
 
-    span->is_coarse = true;
-    if (ticks_ns > cover->ticks_ns)
-        span->cycling_ns *= FG_MIN((double)(user_ns - cover->user_ns) / (double)(ticks_ns - cover->ticks_ns), 1);
-    cover->user_ns = user_ns;
-    cover->ticks_ns = ticks_ns;
+    cover->user_ns += user_ns;
+    cover->ticks_ns += ticks_ns;
+    return user_ns < ticks_ns ? (double)user_ns / (double)ticks_ns : 1;
 }
 
 static int measure_process(struct fg_perf_cover *cover, const struct fg_perf_program *program,
@@ -192,16 +210,17 @@ static int measure_process(struct fg_perf_cover *cover, const struct fg_perf_pro
 {
     const int64_t ours_ns = scope->inside_game ? fg_threads_cpu_ns() : 0;
     const int64_t cpu_ns = read_clock(program, scope, EXACT);
+    const double ran_ns = (double)FG_MAX(cpu_ns - ours_ns - cover->cpu_ns, 0);
 
     if (cpu_ns < 0)
         return -ESRCH;
-    *span = (struct fg_perf_span){.cycling_ns = enabled_ns};
+    *span = (struct fg_perf_span){.cycling_ns = enabled_ns, .is_coarse = !program->access.of_kernel};
     if (cover->cpu_ns)
-        span->missed_ns = missed_ns(cover, (double)(cpu_ns - ours_ns - cover->cpu_ns), enabled_ns);
+        span->missed_ns = missed_ns(cover, scope, ran_ns, enabled_ns);
     span->is_outdated = span->missed_ns > TOLERATED_SHARE * enabled_ns;
     cover->cpu_ns = cpu_ns - ours_ns;
-    if (!program->access.of_kernel)
-        measure_user_mode(cover, program, scope, span);
+    if (span->is_coarse)
+        span->cycling_ns = FG_MAX(ran_ns - span->missed_ns, 0) * user_share(cover, program, scope);
     /* One of our threads may have been too young to be known as ours. */
     for (unsigned i = 0; i < cover->count && scope->inside_game; i++) {
         if (cover->bundles[i].fds && fg_thread_is_ours(cover->bundles[i].target.thread)) {

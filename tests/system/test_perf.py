@@ -194,7 +194,11 @@ def test_the_machine_is_counted_where_that_is_permitted():
 @pytest.mark.parametrize(
     "launcher, environment, words",
     [
-        ([], {"MOCK_PMU_PARANOID": 3}, "is 3, and counting a process needs 2 or less\n +fix: sudo sysctl \\S+paranoid=2"),
+        (
+            [],
+            {"MOCK_PMU_PARANOID": 3},
+            "is 3, and counting a process needs 2 or less\n +fix: sudo sysctl \\S+paranoid=2",
+        ),
         ([], {"MOCK_PMU_PARANOID": 2}, "is 2, and counting the machine needs 0 or less\n +fix: sudo sysctl \\S+=0"),
         ([HOSTS / "perf" / "no_perf"], {}, "a seccomp filter refuses perf_event_open\n +fix: none\n +A sandbox"),
     ],
@@ -205,7 +209,9 @@ def test_doctor_gives_the_fix(launcher, environment, words):
 
 @needs_perf
 def test_events_are_listed_and_searched():
-    assert re.match(r"Counted here\n  page-faults +Page faults\n", run(FRAMEGLASS, "metrics", "--events", "PAGE-F").stdout)
+    assert re.match(
+        r"Counted here\n  page-faults +Page faults\n", run(FRAMEGLASS, "metrics", "--events", "PAGE-F").stdout
+    )
     listed = run(FRAMEGLASS, "metrics", "--events", env=MOCK).stdout
     assert re.match(r"Counted here\n  cycles ", listed)
     assert "Not counted here: the CPU or its driver does not have this event\n  bus-cycles" in listed
@@ -216,7 +222,7 @@ def test_events_are_listed_and_searched():
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="libpfm4 has only its own architecture's tables")
 def test_a_cpus_own_events_are_listed_with_their_unit_masks():
     listed = run(FRAMEGLASS, "metrics", "--events=l3_miss", env={"LIBPFM_FORCE_PMU": "skl"}).stdout
-    assert re.search(r"\n  MEM_LOAD_RETIRED:L3_MISS +\w", listed)
+    assert re.search(r"\n  (skl::)?MEM_LOAD_RETIRED:L3_MISS +\w", listed)
 
 
 @pytest.mark.full

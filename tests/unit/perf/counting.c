@@ -434,7 +434,7 @@ static void a_change_of_wish_keeps_totals_and_closes_the_rest(void **state)
 
 static void five_hundred_threads_fit_a_quarter_of_the_descriptors(void **state)
 {
-    mock_start((struct mock){PLAIN(6)});
+    mock_start((struct mock){PLAIN(6), .switching = 0.4});
     for (int i = 1; i < 500; i++)
         mock_thread_start(MAIN, 1);
     mock_run(MAIN + 499, 0, 10);

@@ -15,8 +15,8 @@ enum { EVENT_LIMIT = 4200, MEMBER_LIMIT = 40, SOFTWARE = -1, UNCORE = -2, ABSENT
 struct mock mock;
 
 static struct event {
-    bool is_open, is_enabled;
     struct perf_event_attr attr;
+    bool is_open, is_enabled;
     pid_t thread;
     int cpu, pmu;
     unsigned born, size;
@@ -88,7 +88,7 @@ static int open_event(const struct perf_event_attr *attr, pid_t thread, int cpu,
     while (events[fd].is_open)
         assert_true(++fd < EVENT_LIMIT);
     fd_span = FG_MAX(fd_span, fd + 1);
-    events[fd] = (struct event){true, false, *attr, thread, cpu, pmu_of(attr), .born = ++age};
+    events[fd] = (struct event){*attr, true, false, thread, cpu, pmu_of(attr), .born = ++age};
     struct event *group = &events[leader < 0 ? fd : leader];
     group->members[group->size++] = fd;
     mock.held++;
@@ -264,8 +264,9 @@ void mock_run(pid_t thread, unsigned pmu, int ms)
     struct thread *runner = &threads[thread - MOCK_PID];
 
     run(thread, -1, pmu, ms, runner->effort);
-    cpu_ns += ms * FG_MS;
-    runner->cpu_ns += ms * FG_MS;
+    const int64_t ns = (int64_t)(ms * (1 + mock.switching) * FG_MS);
+    cpu_ns += ns;
+    runner->cpu_ns += ns;
     write_number(file_of(thread, "schedstat"), runner->cpu_ns);
 }
 

@@ -29,6 +29,7 @@ struct mock {
     bool has_ended;
     unsigned torn_reads;   /* how many more give ECHILD */
     double kernel_share;   /* of the threads' time */
+    double switching;      /* what the scheduler's clock has more than perf's, as a share of that */
     void (*on_open)(void); /* is called once, after the first open on a thread of the process */
 
     unsigned opens, held, most_held;
