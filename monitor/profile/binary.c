@@ -192,7 +192,7 @@ void fg_binary_init(struct fg_binary *binary, const struct fg_profile_file *file
 
     *binary = (struct fg_binary){.recorded = recorded};
     if (recorded->kind == FG_MAPPING_ANONYMOUS) {
-        binary->note = "code that was made while the game ran has no names; these are addresses";
+        binary->note = "code that was made while the game ran has no names";
     } else if (recorded->kind == FG_MAPPING_WINDOWS) {
         binary->note = "a Windows module: offsets are from its image base";
     } else if (!recorded->build_id_size) {

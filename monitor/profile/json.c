@@ -28,7 +28,7 @@ static json_t *describe(const struct fg_named_code *code)
                          code->path && *code->path ? fg_json_text(code->path) : NULL, "note", code->binary.note);
     fg_format(offset, sizeof offset, "0x%" PRIx64, code->offset);
     return json_pack("{so? so ss?}", "name", code->has_name ? fg_json_text(code->name) : NULL, "module",
-                     fg_json_text(code->module->name), "offset", code->module->mapping ? offset : NULL);
+                     fg_json_text(code->module->name), "offset", fg_module_has_offsets(code->module) ? offset : NULL);
 }
 
 /* Takes both. NULL if either is. */

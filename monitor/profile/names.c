@@ -112,6 +112,7 @@ static const struct fg_named_code *module_of(struct fg_code_names *names, const 
 static const struct fg_named_code *function_of(struct fg_code_names *names, const struct fg_named_code *module,
                                                uint64_t offset)
 {
+    offset = fg_module_has_offsets(module) ? offset : 0;
     const char *symbol = fg_binary_function(&module->binary, &offset);
     const struct fg_named_code key = {.level = FG_FUNCTIONS, .module = module, .offset = offset, .has_name = symbol};
     const struct fg_named_code *function = find(names, &key);
@@ -122,7 +123,7 @@ static const struct fg_named_code *function_of(struct fg_code_names *names, cons
     if (symbol) /* without its version */
         fg_format(name, sizeof name, "%.*s", (int)strcspn(symbol + 1, "@") + 1, symbol);
     else
-        fg_format(name, sizeof name, module->mapping ? "%s+0x%" PRIx64 : "%s", module->name, offset);
+        fg_format(name, sizeof name, fg_module_has_offsets(module) ? "%s+0x%" PRIx64 : "%s", module->name, offset);
     return add(names, &key, fg_demangle(name));
 }
 

@@ -22,6 +22,12 @@ struct fg_named_code {
     bool has_name;
 };
 
+/* Addresses in code with no file mean nothing once the game has ended, so it counts as one function. */
+static inline bool fg_module_has_offsets(const struct fg_named_code *module)
+{
+    return module->mapping && module->mapping->mapping->kind != FG_MAPPING_ANONYMOUS;
+}
+
 struct fg_call {
     const struct fg_named_code *function;
 };

@@ -4,8 +4,9 @@
 #include "monitor/profile/report.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { NAME_LIMIT = 200 };
+enum { NAME_LIMIT = 200, LIST_WIDTH = 78 };
 
 /* How many rows each table has at most. */
 struct lengths {
@@ -123,19 +124,38 @@ static void print_hitch(const struct fg_profile_report *report, const struct fg_
     print_ranking(report, ranking, lengths);
 }
 
+/* Says a note once, for the first module that has it and the later ones. Returns whether it did. */
+static bool print_module_note(const struct fg_ranking *ranking, size_t first, const char *heading)
+{
+    const struct fg_ranked *rows = ranking->rows[FG_MODULES];
+    const char *note = rows[first].code->binary.note;
+
+    for (size_t i = 0; i < first; i++)
+        if (rows[i].code->binary.note == note)
+            return false;
+    printf("%s  %s\n", heading, note);
+    for (size_t i = first, column = 0; i < ranking->counts[FG_MODULES]; i++) {
+        if (rows[i].code->binary.note != note)
+            continue;
+        if (column && column + strlen(rows[i].code->name) > LIST_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += (size_t)printf("%s  %s", column ? "" : "    ", rows[i].code->name);
+    }
+    putchar('\n');
+    return true;
+}
+
 static void print_notes(const struct fg_profile_report *report)
 {
     const char *heading = "\nNotes\n";
 
     for (size_t i = 0; i < report->note_count; i++, heading = "")
         printf("%s  %s\n", heading, report->notes[i]);
-    for (size_t i = 0; i < report->all.counts[FG_MODULES]; i++) {
-        const struct fg_named_code *module = report->all.rows[FG_MODULES][i].code;
-        if (module->binary.note) {
-            printf("%s  %s: %s\n", heading, *module->path ? module->path : module->name, module->binary.note);
+    for (size_t i = 0; i < report->all.counts[FG_MODULES]; i++)
+        if (report->all.rows[FG_MODULES][i].code->binary.note && print_module_note(&report->all, i, heading))
             heading = "";
-        }
-    }
 }
 
 void fg_profile_report_print(const struct fg_profile_report *report)

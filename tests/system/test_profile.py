@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -98,7 +99,7 @@ def test_libraries_that_share_an_address_keep_their_names():
         ("rebuilt_work", "librebuilt.so"),
         (None, "libanonymous.so"),
     ]
-    assert "libanonymous.so: it has no build id" in run(*REPORT, LOG).stdout
+    assert re.search(r"no build id.*\n +libanonymous.so\n", run(*REPORT, LOG).stdout)
 
 
 def test_only_the_binary_that_ran_gives_names():

@@ -337,6 +337,51 @@ static void churn(void)
     raise(SIGKILL);
 }
 
+/* The calling thread's CPU time for fixed work, under a full stack. */
+PLANTED static double time_work(void)
+{
+    volatile uintptr_t locals[1024];
+    const int64_t before = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+    for (size_t i = 0; i < COUNT(locals); i++)
+        locals[i] = i % 16 ? i * 0x10001 : (uintptr_t)planted;
+    for (uint64_t i = 0, value = locals[1]; i < 50000000; i++)
+        __asm__ volatile("" : "=r"(value) : "0"(value * value + 1));
+    return (double)(fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before);
+}
+
+static double time_threads_us(void)
+{
+    const int64_t before = fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - fg_threads_cpu_ns();
+
+    for (int i = 0; i < 200; i++)
+        pthread_join(spawn(brief, NULL), NULL);
+    return (double)(fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - fg_threads_cpu_ns() - before) / 200e3;
+}
+
+/* For docs/profile.md. Rounds with and without a profile take turns. */
+static void cost(void)
+{
+    enum { ROUNDS = 40 };
+    double work[2] = {0};
+    double threads[2] = {0};
+    double ours = 0;
+
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+        if (round % 2)
+            start();
+        const int64_t before = fg_threads_cpu_ns();
+        work[round % 2] += time_work();
+        ours += round % 2 ? (double)(fg_threads_cpu_ns() - before) : 0;
+        threads[round % 2] += time_threads_us() / ROUNDS;
+        fg_profile_destroy(profile);
+        profile = NULL;
+    }
+    printf(
+        "a busy thread: %+.1f %%\nfg-profile: %.1f %% of that thread's time\nstarting a thread: %.0f us, from %.0f\n",
+        100 * (work[1] / work[0] - 1), 100 * ours / work[1], threads[1], threads[0]);
+}
+
 /* Prints whether a profile could be made. */
 static void check(void)
 {
@@ -360,6 +405,7 @@ int main(int argc, char **argv)
         {"others", others},
         {"churn", churn},
         {"check", check},
+        {"cost", cost},
     };
 
     arguments = argv + FG_MIN(argc, 2);
