@@ -111,8 +111,9 @@ const char *fg_profile_file_parse(struct fg_profile_file *file, const void *byte
             break;
         file->unread -= sizeof *head + body_size;
     }
-    if (file->mappings)
-        qsort(file->mappings, file->mapping_count, sizeof *file->mappings, by_start);
+    if (!file->mappings)
+        return NULL;
+    qsort(file->mappings, file->mapping_count, sizeof *file->mappings, by_start);
     for (size_t i = 0; i < file->mapping_count; i++)
         file->mappings[i].reach = FG_MAX(file->mappings[i].mapping->end, i ? file->mappings[i - 1].reach : 0);
     return NULL;

@@ -71,11 +71,9 @@ static bool is_outside_hitches(const struct work *work, int64_t time_ns)
 
 static bool init_counts(struct counts *counts, const struct fg_code_names *names)
 {
-    bool whole = true;
-
-    for (int level = 0; level < FG_LEVEL_COUNT; level++)
-        whole &= (counts->rows[level] = calloc(names->counts[level] + 1, sizeof **counts->rows)) != NULL;
-    return whole;
+    for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
+        counts->rows[level] = calloc(names->counts[level] + 1, sizeof **counts->rows);
+    return counts->rows[FG_THREADS] && counts->rows[FG_MODULES] && counts->rows[FG_FUNCTIONS];
 }
 
 static const struct fg_named_code *code_at(const struct fg_call_stack *stack, enum fg_level level, size_t depth)
@@ -110,7 +108,7 @@ static void count_level(struct fg_ranked *rows, enum fg_level level, const struc
 
 static void count_stack(struct counts *counts, const struct fg_call_stack *stack, uint64_t weight)
 {
-    for (int level = 0; level < FG_LEVEL_COUNT; level++)
+    for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
         count_level(counts->rows[level], level, stack, weight);
 }
 
@@ -119,7 +117,7 @@ static void count_usual(const struct work *work, struct counts *usual, double fr
 {
     const struct fg_profile_report *report = work->report;
 
-    for (size_t i = 0; report->baseline_ms && i < report->file.baseline_count; i++) {
+    for (size_t i = 0; report->baseline_ms > 0 && i < report->file.baseline_count; i++) {
         const struct fg_call_stack *stack = &work->baselines[i];
         if (!stack->depth)
             continue;
@@ -184,7 +182,7 @@ static void fill(const struct work *work, struct fg_ranking *ranking, const stru
             count_stack(counts, &work->report->stacks[i], 1);
     }
     count_usual(work, usual, frames_ms, ranking->sampled_ms);
-    for (int level = 0; level < FG_LEVEL_COUNT; level++)
+    for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
         order_level(work->report, ranking, level, usual->rows[level]);
     for (size_t i = 0; i < ranking->counts[FG_THREADS]; i++)
         ranking->samples += ranking->rows[FG_THREADS][i].self;
@@ -202,7 +200,7 @@ static bool rank(const struct work *work, struct fg_ranking *ranking, const stru
     memcpy(ranking->rows, counts.rows, sizeof counts.rows);
     if (whole)
         fill(work, ranking, hitches, &counts, &usual);
-    for (int level = 0; level < FG_LEVEL_COUNT; level++)
+    for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
         free(usual.rows[level]);
     return whole;
 }

@@ -107,7 +107,7 @@ static void add_notes(struct fg_profile_report *report)
     note_if(report, tally->missed_threads,
             "threads that were not sampled, for lack of descriptors or locked memory: %" PRIu64, tally->missed_threads);
     note_if(report, partial, "hitches whose start has no samples, being too early or too long ago: %zu", partial);
-    note_if(report, file->hitch_count && !report->baseline_ms,
+    note_if(report, file->hitch_count && report->baseline_ms <= 0,
             "too little ran outside hitches to tell what is usual, so code is ranked by its samples alone");
     note_if(report, !tally->sees_kernel,
             "time in the kernel has no samples, though page faults do; to see it: "
@@ -140,7 +140,7 @@ struct fg_profile_report *fg_profile_report_create(const char *log_path)
 static void finish_rankings(struct fg_ranking *rankings, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        for (int level = 0; level < FG_LEVEL_COUNT; level++)
+        for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
             free(rankings[i].rows[level]);
 }
 

@@ -99,7 +99,7 @@ static void print_ranking(const struct fg_profile_report *report, const struct f
         puts("  none of the game's code was seen running");
         return;
     }
-    for (int level = 0; level < FG_LEVEL_COUNT; level++)
+    for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
         print_level(report, ranking, level, lengths.levels[level]);
     print_callers(report, ranking, lengths.callers);
 }

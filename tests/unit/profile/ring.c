@@ -15,7 +15,7 @@ static struct fg_perf_ring ring = {&control, data, RING_SIZE, 0};
 static void put(const void *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        data[control.data_head++ % RING_SIZE] = ((const unsigned char *)bytes)[i];
+        memcpy(&data[control.data_head++ % RING_SIZE], (const char *)bytes + i, 1);
 }
 
 static void put_record(uint32_t type, uint16_t misc, const uint64_t *words, size_t count)
@@ -122,7 +122,7 @@ static void noise_ends_and_stays_in_bounds(void **state)
         for (int i = 0; i < 4; i++) {
             uint64_t words[20];
             for (size_t j = 0; j < FG_COUNT(words); j++)
-                words[j] = random_below(2) ? 8 * random_below(4) : pair(random_below(UINT32_MAX), UINT32_MAX);
+                words[j] = random_below(2) ? UINT64_C(8) * random_below(4) : pair(random_below(UINT32_MAX), UINT32_MAX);
             put_record(random_below(12), (uint16_t)random_below(1 << 16), words, random_below(FG_COUNT(words)));
         }
         data[(control.data_tail + random_below(64)) % RING_SIZE] = (unsigned char)random_below(256);

@@ -1,6 +1,8 @@
 #include "collector/clock.h"
 #include "collector/profile/profile.h"
+#include "collector/profile/watch.h"
 #include "monitor/profile/report.h"
+#include "tests/hosts/profile/burn.h"
 #include "tests/unit/support.h"
 
 #include <unistd.h>
@@ -36,8 +38,31 @@ static void every_hitch_is_kept_or_counted(void **state)
     fg_profile_report_destroy(report);
 }
 
+static void count_sample(void *count, struct fg_perf_record *record)
+{
+    *(uint64_t *)count += record->news == FG_PERF_SAMPLE;
+}
+
+static void a_full_ring_is_noticed_and_its_losses_are_counted(void **state)
+{
+    static struct fg_watch watch;
+    uint64_t samples = 0;
+
+    if (fg_watch_init(&watch, count_sample, &samples))
+        skip();
+    for (int round = 0; round < 20 && !watch.tally.lost_records; round++) {
+        burn(round % 2 ? 10 : 120);
+        fg_watch_drain(&watch);
+    }
+    assert_true(samples && watch.tally.lost_records && watch.may_have_missed);
+    fg_watch_finish(&watch);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(every_hitch_is_kept_or_counted)};
+    const struct CMUnitTest tests[] = {
+        scratch_test(every_hitch_is_kept_or_counted),
+        cmocka_unit_test(a_full_ring_is_noticed_and_its_losses_are_counted),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
