@@ -150,10 +150,8 @@ static double score(uint64_t count, uint64_t usual)
 
 /* Keeps the rows that have samples. Where time in the kernel is hidden, page faults stand in for it. */
 static void order_level(const struct fg_profile_report *report, struct fg_ranking *ranking, enum fg_level level,
-                        const struct fg_ranked *usual)
+                        struct fg_ranked *rows, const struct fg_ranked *usual)
 {
-    struct fg_ranked *rows = ranking->rows[level];
-
     for (size_t i = 0; i < report->names.counts[level]; i++) {
         struct fg_ranked row = rows[i];
         if (!row.code)
@@ -183,9 +181,9 @@ static void fill(const struct work *work, struct fg_ranking *ranking, const stru
     }
     count_usual(work, usual, frames_ms, ranking->sampled_ms);
     for (enum fg_level level = 0; level < FG_LEVEL_COUNT; level++)
-        order_level(work->report, ranking, level, usual->rows[level]);
+        order_level(work->report, ranking, level, counts->rows[level], usual->rows[level]);
     for (size_t i = 0; i < ranking->counts[FG_THREADS]; i++)
-        ranking->samples += ranking->rows[FG_THREADS][i].self;
+        ranking->samples += counts->rows[FG_THREADS][i].self;
 }
 
 static bool rank(const struct work *work, struct fg_ranking *ranking, const struct fg_kept_hitch *hitches, size_t count)
