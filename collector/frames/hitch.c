@@ -13,3 +13,24 @@ const struct fg_cause_words fg_cause_words[FG_CAUSE_COUNT] = {
     [FG_CAUSE_GPU] = {"gpu", "GPU work", 0xff7eb0},
     [FG_CAUSE_BLOCKED] = {"blocked", "slept or waited", 0xffffff},
 };
+
+/* The usual time is the upper quartile, so that neither a few hitches nor the rush to catch up after one move it. */
+float fg_hitch_usual_ms(float frame_ms, const float earlier_ms[FG_HITCH_NEIGHBOURS])
+{
+    float longest_first[FG_HITCH_NEIGHBOURS];
+    int count = 0;
+
+    if (frame_ms < FG_SHORTEST_HITCH_MS)
+        return -1;
+    for (int i = 0; i < FG_HITCH_NEIGHBOURS; i++) {
+        if (earlier_ms[i] < 0)
+            continue;
+        int at = count++;
+        for (; at && longest_first[at - 1] < earlier_ms[i]; at--)
+            longest_first[at] = longest_first[at - 1];
+        longest_first[at] = earlier_ms[i];
+    }
+    if (count < FG_HITCH_NEIGHBOURS / 2)
+        return -1;
+    return frame_ms >= FG_HITCH_FACTOR * longest_first[count / 4] ? longest_first[count / 4] : -1;
+}

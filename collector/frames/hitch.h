@@ -3,6 +3,16 @@
 
 #include <stdint.h>
 
+#define FG_SHORTEST_HITCH_MS 20.0F
+#define FG_HITCH_FACTOR 1.75F
+enum { FG_HITCH_NEIGHBOURS = 16 };
+
+/*
+ * The definition. `earlier_ms` are the frames before this one, in any order, and negative if there were not so many.
+ * Returns the usual frame time if the frame is a hitch, and else a negative number. Any thread.
+ */
+float fg_hitch_usual_ms(float frame_ms, const float earlier_ms[FG_HITCH_NEIGHBOURS]);
+
 /* docs/hitches.md gives the rules. The numbers are part of the feed's format. */
 enum fg_cause {
     FG_NO_HITCH,
