@@ -8,8 +8,10 @@ hud = declare_dependency(
     'hud',
     'hud/bars.c',
     'hud/canvas.c',
+    'hud/counters.c',
     'hud/graph.c',
     'hud/layout.c',
+    'hud/pen.c',
     'hud/widgets.c',
     # These let the compiler vectorise the packing of the graph, which runs on every frame.
     c_args: ['-fno-trapping-math', '-fno-math-errno'],

@@ -1,15 +1,17 @@
 #include "collector/frames/hitch.h"
 
+#include "collector/text.h"
+
 const struct fg_cause_words fg_cause_words[FG_CAUSE_COUNT] = {
     [FG_NO_HITCH] = {"", "", 0},
     [FG_CAUSE_UNKNOWN] = {"unknown", "cause unknown", 0xb4bfd0},
     [FG_CAUSE_CPU] = {"cpu", "main thread's work", 0x5cb6ff},
-    [FG_CAUSE_WORKER] = {"worker", "waited for thread", 0x7fe9ff},
-    [FG_CAUSE_PREEMPTED] = {"preempted", "waited for a CPU", 0xff6b5e},
-    [FG_CAUSE_THROTTLED] = {"throttled", "CPU quota", 0xd9a066},
+    [FG_CAUSE_WORKER] = {"worker", "waited for a thread", 0x7fe9ff},
+    [FG_CAUSE_PREEMPTED] = {"preempted", "waited for a CPU", 0xff5a52},
+    [FG_CAUSE_THROTTLED] = {"throttled", "CPU quota", 0xc98a5e},
     [FG_CAUSE_FAULTS] = {"faults", "page faults", 0xc59bff},
-    [FG_CAUSE_IO] = {"io", "storage", 0xffe45c},
-    [FG_CAUSE_SHADER] = {"shader", "shader compile", 0xff9f3e},
+    [FG_CAUSE_IO] = {"io", "storage", 0xa4e84a},
+    [FG_CAUSE_SHADER] = {"shader", "shader compile", 0xffe45c},
     [FG_CAUSE_GPU] = {"gpu", "GPU work", 0xff7eb0},
     [FG_CAUSE_BLOCKED] = {"blocked", "slept or waited", 0xffffff},
 };
@@ -33,4 +35,19 @@ float fg_hitch_usual_ms(float frame_ms, const float earlier_ms[FG_HITCH_NEIGHBOU
     if (count < FG_HITCH_NEIGHBOURS / 2)
         return -1;
     return frame_ms >= FG_HITCH_FACTOR * longest_first[count / 4] ? longest_first[count / 4] : -1;
+}
+
+void fg_hitch_describe(const struct fg_hitch *hitch, char *out, size_t size)
+{
+    const struct fg_blame *blame = &hitch->blame;
+    const bool is_long = hitch->frame_ms >= 999.5F;
+    const char *words = fg_cause_words[blame->cause].label;
+    const char *joint = ", ";
+
+    if (*blame->culprit && (blame->cause == FG_CAUSE_WORKER || blame->cause == FG_CAUSE_PREEMPTED)) {
+        words = blame->cause == FG_CAUSE_WORKER ? "waited for" : "CPU taken by";
+        joint = " ";
+    }
+    fg_format(out, size, "%.*f %s: %s%s%s", is_long, (double)hitch->frame_ms / (is_long ? 1000 : 1),
+              is_long ? "s" : "ms", words, *blame->culprit ? joint : "", blame->culprit);
 }

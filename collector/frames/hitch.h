@@ -1,6 +1,7 @@
 /* A frame far longer than its neighbours, and why. Plain data with fixed widths, since it is part of the feed. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define FG_SHORTEST_HITCH_MS 20.0F
@@ -53,3 +54,6 @@ struct fg_hitch {
     struct fg_blame blame;
     char evidence[96]; /* in words */
 };
+
+/* Such as "61 ms: shader compile". The locale must be C. */
+void fg_hitch_describe(const struct fg_hitch *hitch, char *out, size_t size);

@@ -16,6 +16,7 @@ void fg_display_init(struct fg_display *display, struct fg_link *link, const str
 {
     display->scale = settings->scale;
     display->hdr_white_nits = settings->hdr_white_nits > 0 ? settings->hdr_white_nits : FG_DEFAULT_HDR_WHITE_NITS;
+    display->counters.shows_gpu = settings->gpu_counters;
     int error = fg_font_create(settings->font_file, &display->font);
     if (error) {
         link->notify("no HUD: cannot load the font %s: %s", settings->font_file,
@@ -28,6 +29,7 @@ void fg_display_init(struct fg_display *display, struct fg_link *link, const str
 void fg_display_finish(struct fg_display *display)
 {
     fg_font_destroy(display->font);
+    fg_counter_history_finish(&display->counters);
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
         free(display->places[place].times);
     *display = (struct fg_display){0};
@@ -51,9 +53,10 @@ static bool follow_times(struct fg_time_history **times, const struct fg_track *
     return true;
 }
 
-static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *mailbox, const struct fg_track *track,
-                  const struct fg_snapshot *snapshot)
+static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *mailbox,
+                  const struct fg_tracker *tracker, const struct fg_snapshot *snapshot)
 {
+    const struct fg_track *track = tracker->tracks[place];
     float frame_ms[FG_GRAPH_FRAMES];
     const uint32_t frames = fg_frame_stats_newest(&track->stats, 1, frame_ms, FG_GRAPH_FRAMES);
     const uint32_t size = display->places[place].size;
@@ -72,6 +75,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
         .window_width = (int)(size >> 16),
         .window_height = (int)(size & 0xffff),
         .scale = display->scale,
+        .counters = place == tracker->main ? &display->counters : NULL,
     };
 
     struct fg_picture *picture = fg_hud_paint(fg_mailbox_reclaim(mailbox), display->font, &input);
@@ -92,6 +96,7 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
     if (new_sample) {
         fg_history_add(&display->cpu_load, &snapshot->values[FG_CPU_LOAD_PCT]);
         fg_history_add(&display->game_load, &snapshot->values[FG_GAME_LOAD_PCT]);
+        fg_counter_history_add(&display->counters, snapshot);
     }
     for (size_t place = 0; place < FG_STREAM_LIMIT && display->font && link->shows_hud; place++) {
         struct fg_stream *stream = &link->streams.places[place];
@@ -112,7 +117,7 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
         display->places[place].size = size;
         display->places[place].stream = track->stream;
         if (!follow_times(&display->places[place].times, track, new_stream, new_sample) ||
-            !paint(display, place, &stream->mailbox, track, snapshot)) {
+            !paint(display, place, &stream->mailbox, tracker, snapshot)) {
             link->notify("no HUD: out of memory");
             link->shows_hud = false;
         }

@@ -6,7 +6,7 @@
 #include "fonts/font.h"
 #include "overlay/core/link.h"
 #include "overlay/core/tracker.h"
-#include "overlay/hud/layout.h"
+#include "overlay/hud/counters.h"
 
 /* Zeroed storage shows nothing. */
 struct fg_display {
@@ -14,6 +14,7 @@ struct fg_display {
     double scale, hdr_white_nits;
     uint32_t serial;
     struct fg_history cpu_load, game_load;
+    struct fg_counter_history counters;
     struct {
         uint32_t stream, size; /* what the last picture was for */
         struct fg_frame_scale frame_scale;

@@ -51,6 +51,15 @@ static int language_version(struct fg_gl_features features)
     return features.version >= 30 ? FG_MIN(130 + (features.version - 30) * 10, 150) : 120;
 }
 
+/* As constants, since uniforms would be uploaded for every draw. */
+static void define_inks(char *out, size_t size)
+{
+    fg_format(out, size, "#define INK_OF(c) (");
+    for (int cause = FG_CAUSE_UNKNOWN; cause < FG_CAUSE_COUNT; cause++)
+        fg_format(out + strlen(out), size - strlen(out), "c < %d.5 ? %u.0 : ", cause, fg_cause_words[cause].colour);
+    fg_format(out + strlen(out), size - strlen(out), "0.0)\n");
+}
+
 static void attach(GLuint program, GLenum stage, struct fg_gl_features features, bool plain)
 {
     const bool modern = features.bits & FG_GL_3;
@@ -60,7 +69,9 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features,
     const struct fg_pixel usual = FG_FRAME_COLOUR;
     const struct fg_pixel slow = FG_SLOW_COLOUR;
     char prelude[512];
+    char inks[512];
 
+    define_inks(inks, sizeof inks);
     fg_format(prelude, sizeof prelude,
               "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n"
               "#define USUAL (vec3(%d, %d, %d) / 255.0)\n#define SLOW (vec3(%d, %d, %d) / 255.0)\n%s%s%s",
@@ -71,7 +82,8 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features,
     if (!shader)
         return;
     if (fragment)
-        glShaderSource(shader, 4, (const char *[]){prelude, fragment_inputs, fg_graph_source, fragment_main}, NULL);
+        glShaderSource(shader, 5, (const char *[]){prelude, inks, fragment_inputs, fg_graph_source, fragment_main},
+                       NULL);
     else
         glShaderSource(shader, 2, (const char *[]){prelude, vertex_source}, NULL);
     glCompileShader(shader);

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { HITCH_HEIGHTS = 12, LOWEST_HITCH = 5, HIGHEST_HITCH = 16 };
+
+_Static_assert(FG_GRAPH_TOP_LEVEL + HITCH_HEIGHTS * (FG_CAUSE_COUNT - 1) == 255, "a frame is a byte");
+
 static float frames_per_pixel(const struct fg_graph *graph)
 {
     return (FG_GRAPH_FRAMES - 1) / (float)graph->area.width;
@@ -39,6 +43,15 @@ static int level_of(float frame_ms, float factor)
     return (int)FG_CLAMP(level, 0.0F, (float)FG_GRAPH_TOP_LEVEL);
 }
 
+static int byte_of(float frame, float factor)
+{
+    const int cause = FG_MIN(fg_graph_cause_of(frame), FG_CAUSE_COUNT - 1);
+    const float height = frame * factor * (HIGHEST_HITCH / (FG_GRAPH_TOP_LEVEL - 1.0F)) + 0.5F;
+
+    return FG_GRAPH_TOP_LEVEL + HITCH_HEIGHTS * cause - HIGHEST_HITCH +
+           (int)FG_CLAMP(height, (float)LOWEST_HITCH, (float)HIGHEST_HITCH);
+}
+
 static float levels_per_ms(const struct fg_graph *graph)
 {
     return (FG_GRAPH_TOP_LEVEL - 1) / graph->top_ms;
@@ -49,9 +62,15 @@ FG_HOT void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_
 {
     const float factor = levels_per_ms(graph);
     int levels[FG_GRAPH_FRAMES];
+    int causes = 0;
 
-    for (int i = 0; i < FG_GRAPH_FRAMES; i++)
+    for (int i = 0; i < FG_GRAPH_FRAMES; i++) {
         levels[i] = level_of(frame_ms[i], factor);
+        causes |= fg_graph_cause_of(frame_ms[i]);
+    }
+    for (int i = 0; causes && i < FG_GRAPH_FRAMES; i++)
+        if (fg_graph_cause_of(frame_ms[i]))
+            levels[i] = byte_of(frame_ms[i], factor);
     for (int i = 0; i < FG_GRAPH_WORDS; i++)
         words[i] = (float)(levels[i] | levels[i + FG_GRAPH_THIRD] << 8 | levels[i + 2 * FG_GRAPH_THIRD] << 16);
 }
@@ -59,7 +78,11 @@ FG_HOT void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_
 /* In pixels; negative for a frame that has not happened. */
 static float height_of(const struct fg_graph *graph, float frame_ms)
 {
-    return (float)(level_of(frame_ms, levels_per_ms(graph)) - 1) * rise(graph);
+    if (!fg_graph_cause_of(frame_ms))
+        return (float)(level_of(frame_ms, levels_per_ms(graph)) - 1) * rise(graph);
+    const int height =
+        (byte_of(frame_ms, levels_per_ms(graph)) - FG_GRAPH_TOP_LEVEL - 1) % HITCH_HEIGHTS + LOWEST_HITCH;
+    return (float)height * ((FG_GRAPH_TOP_LEVEL - 1.0F) / HIGHEST_HITCH) * rise(graph);
 }
 
 static float saturated(float value)
@@ -72,10 +95,12 @@ static uint8_t mixed(uint8_t from, uint8_t to, float share)
     return (uint8_t)((float)from + (float)(to - from) * share + 0.5F);
 }
 
-static struct fg_pixel colour_at(const struct fg_graph *graph, float y)
+static struct fg_pixel colour_at(const struct fg_graph *graph, float y, int cause)
 {
     const float slow = saturated(y / slow_height(graph) * 4 - 3);
 
+    if (cause)
+        return FG_RGB(fg_cause_words[FG_MIN(cause, FG_CAUSE_COUNT - 1)].colour);
     return (struct fg_pixel){mixed(FG_FRAME_COLOUR.red, FG_SLOW_COLOUR.red, slow),
                              mixed(FG_FRAME_COLOUR.green, FG_SLOW_COLOUR.green, slow),
                              mixed(FG_FRAME_COLOUR.blue, FG_SLOW_COLOUR.blue, slow), 255};
@@ -90,6 +115,7 @@ void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const
         const float start = height_of(graph, frame_ms[(int)frame]);
         const float climb = height_of(graph, frame_ms[(int)frame + 1]) - start;
         const float slope = climb * frames_per_pixel(graph);
+        const int cause = fg_graph_cause_of(frame_ms[(int)frame + (climb > 0)]);
 
         for (int row = 0; row < area.height && start >= 0; row++) {
             const float y = (float)row;
@@ -98,7 +124,7 @@ void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const
             const float beyond = fabsf(y - start - climb / 2) - fabsf(climb / 2);
             const float line = saturated(graph->line_width / 2 + 0.5F - FG_MAX(beside, beyond));
             const float fill = saturated(-above) * (0.1F + 0.4F * y / (float)area.height);
-            fg_canvas_blend(canvas, area.x + column, area.y + area.height - 1 - row, colour_at(graph, y),
+            fg_canvas_blend(canvas, area.x + column, area.y + area.height - 1 - row, colour_at(graph, y, cause),
                             (unsigned)(FG_MAX(line, fill) * 255 + 0.5F));
         }
     }

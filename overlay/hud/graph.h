@@ -7,11 +7,12 @@
 #define FG_SLOW_COLOUR FG_RGB(0xffa63d)
 
 /*
- * The graph goes to the GPU on every frame, so it is small. Each frame is a level from 1 to 255, or 0 if it has not
- * happened, and each float holds three as the digits of a number in base 256. Word i has frames i, i + 39 and i + 78:
- * a frame and the next are always the same digit of two words in a row.
+ * The graph goes to the GPU on every frame, so it is small. Each frame is a byte: 0 if it has not happened, a level
+ * from 1 to 135, or for a hitch one of 12 heights, from 5 to 16 sixteenths, for each of the 10 causes. Each float holds
+ * three as the digits of a number in base 256. Word i has frames i, i + 39 and i + 78: a frame and the next are always
+ * the same digit of two words in a row.
  */
-enum { FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3, FG_GRAPH_WORDS = FG_GRAPH_THIRD + 1, FG_GRAPH_TOP_LEVEL = 255 };
+enum { FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3, FG_GRAPH_WORDS = FG_GRAPH_THIRD + 1, FG_GRAPH_TOP_LEVEL = 135 };
 
 void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES], float words[FG_GRAPH_WORDS]);
 

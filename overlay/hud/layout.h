@@ -12,6 +12,8 @@ struct fg_time_history {
     struct fg_history cpu_ms, gpu_ms;
 };
 
+struct fg_counter_history;
+
 struct fg_hud_input {
     const struct fg_snapshot *snapshot;
     const struct fg_value *frame_values; /* by metric id: the frame statistics of the window that is drawn on */
@@ -23,6 +25,9 @@ struct fg_hud_input {
     struct fg_frame_scale frame_scale;
     int window_width, window_height; /* pixels */
     double scale;                    /* 0 follows the window */
+    const struct fg_hitch *hitch;    /* the window's latest, or NULL */
+    int64_t hitch_age_ns;
+    const struct fg_counter_history *counters; /* NULL if this window shows none */
 };
 
 /*

@@ -4,11 +4,32 @@
  */
 #pragma once
 
-#include <stdint.h>
+#include "collector/frames/hitch.h"
 
-/* The graph's frame times, in ms and oldest first. */
-enum { FG_GRAPH_FRAMES = 118 };
-#define FG_NO_FRAME (-1e9F) /* for one that has not happened */
+#include <stdint.h>
+#include <string.h>
+
+/* The graph's frames, oldest first. Each is its time in ms, with its cause in the last bits of the mantissa. */
+enum { FG_GRAPH_FRAMES = 118, FG_GRAPH_CAUSE_MASK = 15 };
+#define FG_NO_FRAME (-0x1p30F) /* for one that has not happened */
+
+static inline float fg_graph_frame(float ms, enum fg_cause cause)
+{
+    uint32_t bits;
+
+    memcpy(&bits, &ms, sizeof bits);
+    bits = (bits & ~(uint32_t)FG_GRAPH_CAUSE_MASK) | cause;
+    memcpy(&ms, &bits, sizeof bits);
+    return ms;
+}
+
+static inline int fg_graph_cause_of(float frame)
+{
+    uint32_t bits;
+
+    memcpy(&bits, &frame, sizeof bits);
+    return (int)(bits & FG_GRAPH_CAUSE_MASK);
+}
 
 /* sRGB, with the colours multiplied by alpha. */
 struct fg_pixel {

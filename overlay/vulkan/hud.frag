@@ -18,6 +18,7 @@ layout(binding = 0, std430) readonly buffer Sheet {
     ivec4 panel;        // x, y, width and height in the window
     ivec2 graph_corner; // its bottom left pixel in the panel
     float white_nits, unused;
+    float inks[12];
     float words[PASS_LIMIT][THIRD + 1];
     uint pixels[];
 };
@@ -28,6 +29,7 @@ layout(location = 0) out vec4 result;
 #define fg_words words[pass]
 #define USUAL usual.rgb
 #define SLOW slow.rgb
+#define INK_OF(cause) inks[int(cause)]
 #include "../hud/graph.glsl"
 
 vec3 from_srgb(vec3 c)

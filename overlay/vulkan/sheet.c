@@ -12,6 +12,7 @@ struct content {
         struct fg_rect panel;
         int32_t graph_corner[2];
         float white_nits, unused;
+        float inks[12]; /* by cause */
     } head;
     float words[FG_VK_PASS_LIMIT][FG_GRAPH_WORDS];
     struct fg_pixel pixels[];
@@ -77,6 +78,8 @@ bool fg_vk_sheet_fill(const struct fg_vk_device *device, struct fg_vk_sheet *she
     fg_graph_look(&picture->graph, head.look);
     set_colour(head.usual, FG_FRAME_COLOUR);
     set_colour(head.slow, FG_SLOW_COLOUR);
+    for (int cause = 0; cause < FG_CAUSE_COUNT; cause++)
+        head.inks[cause] = (float)fg_cause_words[cause].colour;
     content->head = head;
     memcpy(content->pixels, picture->pixels, pixels_size);
     return true;

@@ -1,5 +1,5 @@
+#include "overlay/hud/counters.h"
 #include "overlay/hud/graph.h"
-#include "overlay/hud/layout.h"
 #include "tests/unit/support.h"
 
 #include <errno.h>
@@ -11,6 +11,9 @@ static struct fg_snapshot snapshot;
 static struct fg_history history;
 static struct fg_time_history times;
 static enum fg_bound bound;
+
+static const struct fg_hitch *hitch;
+static struct fg_counter_history counters;
 
 static int load_font(void **state)
 {
@@ -25,8 +28,8 @@ static int free_font(void **state)
 
 static struct fg_picture *paint(int width, int height)
 {
-    const struct fg_hud_input input = {&snapshot, snapshot.values, FG_GPU_MS, bound, "",     &times,
-                                       &history,  &history,        {20, 15},  width, height, 0};
+    const struct fg_hud_input input = {&snapshot, snapshot.values, FG_GPU_MS, bound, "",    &times, &history, &history,
+                                       {20, 15},  width,           height,    0,     hitch, 0,      &counters};
     struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
 
     assert_non_null(picture);
@@ -216,8 +219,8 @@ static void packed_frames_are_exact_in_a_float(void **state)
     float words[FG_GRAPH_WORDS];
 
     fg_graph_pack(&(struct fg_graph){.top_ms = 20}, frame_ms, words);
-    assert_int_equal(words[0], 0xff8000);
-    assert_int_equal(words[FG_GRAPH_THIRD], 0x01ff80);
+    assert_int_equal(words[0], 0x874400);
+    assert_int_equal(words[FG_GRAPH_THIRD], 0x018744);
 }
 
 static void a_file_that_is_no_font_is_refused(void **state)

@@ -122,7 +122,8 @@ static void charge_unseen_waits(struct ledger *ledger, const struct fg_strain *s
     const float kib = part_of(strain, FG_STRAIN_STORAGE_KIB);
     const float seeks = FG_MIN(part_of(strain, FG_STRAIN_SLEEPS), kib / 4);
 
-    ledger->explained[FG_CAUSE_FAULTS] += take(&ledger->blocked, part_of(strain, FG_STRAIN_MAJOR_FAULTS) * SEEK_MOST_MS);
+    ledger->explained[FG_CAUSE_FAULTS] +=
+        take(&ledger->blocked, part_of(strain, FG_STRAIN_MAJOR_FAULTS) * SEEK_MOST_MS);
     ledger->explained[FG_CAUSE_IO] += take(&ledger->blocked, seeks * SEEK_MOST_MS + kib * KIB_MOST_MS);
 }
 
@@ -201,8 +202,8 @@ static const char *culprit_of(const struct fg_symptoms *symptoms, enum fg_cause 
     if (is_waiting_for_storage && sightings->others[FG_DOING_STORAGE] + sightings->others[FG_DOING_FAULT] >
                                       sightings->presenter[FG_DOING_STORAGE] + sightings->presenter[FG_DOING_FAULT])
         return sightings->other;
-    if (cause == FG_CAUSE_WORKER || ((is_waiting_for_storage || cause == FG_CAUSE_SHADER) && symptoms->workers.share > 0.5F &&
-                                     symptoms->run_ms < symptoms->frame_ms / 2))
+    if (cause == FG_CAUSE_WORKER || ((is_waiting_for_storage || cause == FG_CAUSE_SHADER) &&
+                                     symptoms->workers.share > 0.5F && symptoms->run_ms < symptoms->frame_ms / 2))
         return symptoms->workers.name;
     return "";
 }

@@ -191,7 +191,8 @@ static void examine_presenter(const struct fg_census *census, const struct windo
         symptoms->usual_run_ms = run_share * symptoms->usual_ms;
     }
     symptoms->has_wait = census->has_waits;
-    symptoms->wait_ms = FG_MAX(FG_MIN(wait_in(window, thread) - wait_share * outside_ms, symptoms->frame_ms - symptoms->run_ms), 0);
+    symptoms->wait_ms =
+        FG_MAX(FG_MIN(wait_in(window, thread) - wait_share * outside_ms, symptoms->frame_ms - symptoms->run_ms), 0);
     symptoms->usual_wait_ms = wait_share * symptoms->usual_ms;
 }
 
@@ -264,7 +265,8 @@ static void examine_workers(struct fg_census *census, const struct window *windo
 enum fg_census_moment fg_census_examine(struct fg_census *census, pid_t presenter, int64_t from_ns,
                                         struct fg_symptoms *symptoms)
 {
-    const enum fg_census_moment baseline = census->ns[FG_CENSUS_NEWER] <= from_ns + 2 * FG_MS ? FG_CENSUS_NEWER : FG_CENSUS_OLDER;
+    const enum fg_census_moment baseline =
+        census->ns[FG_CENSUS_NEWER] <= from_ns + 2 * FG_MS ? FG_CENSUS_NEWER : FG_CENSUS_OLDER;
     const struct window window = {baseline, ms_between(census->ns[baseline], census->ns[FG_CENSUS_NOW]),
                                   symptoms->frame_ms - symptoms->usual_ms, symptoms};
     const struct fg_census_thread *thread = find(census, census->count, presenter);

@@ -108,7 +108,8 @@ static void look_at_others(struct fg_looks *looks, struct fg_census *census, pid
         memcpy(thread->name, stat.name, sizeof thread->name);
         const enum fg_doing doing = stat.state == 'D' ? doing_of(thread->id, stat.state) : FG_DOING_WAIT;
         /* A thread that streams all the time explains nothing. */
-        if ((doing == FG_DOING_STORAGE || doing == FG_DOING_FAULT) && !(usually_stores && thread->usual_run_ms > 0.01F)) {
+        if ((doing == FG_DOING_STORAGE || doing == FG_DOING_FAULT) &&
+            !(usually_stores && thread->usual_run_ms > 0.01F)) {
             found = doing;
             memcpy(looks->sightings.other, stat.name, sizeof looks->sightings.other);
         }

@@ -19,10 +19,10 @@ enum fg_doing {
 /* Looks at the threads while the frame was overdue. */
 struct fg_sightings {
     unsigned presenter[FG_DOINGS];
-    unsigned others[FG_DOINGS];       /* when the presenter was FG_DOING_WAIT, and another in storage or a fault */
-    char other[FG_THREAD_NAME_SIZE];  /* the latest of those */
-    char rival[FG_THREAD_NAME_SIZE];  /* who had the presenter's CPU */
-    bool rival_is_own;                /* a thread of the game, and not another process */
+    unsigned others[FG_DOINGS];      /* when the presenter was FG_DOING_WAIT, and another in storage or a fault */
+    char other[FG_THREAD_NAME_SIZE]; /* the latest of those */
+    char rival[FG_THREAD_NAME_SIZE]; /* who had the presenter's CPU */
+    bool rival_is_own;               /* a thread of the game, and not another process */
 };
 
 /* The other threads' work beyond their usual. */
