@@ -1,0 +1,61 @@
+/*
+ * The presenting thread's part in telling why a frame was slow: now and then it reads its own account, and it raises
+ * an alarm when a hitch ends. A stream has one pulse. Zeroed storage has seen no frame.
+ */
+#pragma once
+
+#include "collector/frames/causes/strain.h"
+#include "collector/frames/hitch.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct fg_link;
+
+/* A hitch that has just ended. */
+struct fg_alarm {
+    uint32_t stream, frame;
+    pid_t presenter;
+    int64_t from_ns, to_ns;
+    float usual_ms;
+
+    bool has_account; /* one thread presented this frame and those before it, and the rest is of that thread */
+    bool never_slept;
+    float run_ms, usual_run_ms;
+    struct fg_strain beyond_usual;
+};
+
+enum { FG_PULSE_ALARMS = 4, FG_PULSE_MARKS = 8 };
+
+struct fg_pulse {
+    /* Written under the stream's `busy`, and read by the watch. */
+    _Atomic int64_t began_ns;   /* the latest present's call, which may not have returned */
+    _Atomic int32_t overdue_us; /* a frame that has taken this long is worth a look */
+    _Atomic uint32_t raised;
+
+    _Atomic uint32_t handled; /* the watch's */
+    _Atomic uint32_t posted;  /* the collector's */
+
+    /* Under `busy`. */
+    uint32_t marked;
+    uint32_t read_frame;
+    int64_t opened_ns, read_ns;
+    pthread_t reader;
+    struct fg_strain reading, usual;
+    double usual_frames;
+
+    _Atomic uint64_t marks[FG_PULSE_MARKS]; /* causes on their way to the graph */
+    struct fg_alarm alarms[FG_PULSE_ALARMS];
+};
+
+/* On a game's thread, as a present is called. */
+void fg_pulse_beat(struct fg_link *link, uint64_t surface, int64_t now_ns);
+
+/* On the collector's thread. Has a frame drawn in its cause's colour, if it is still in the graph. */
+static inline void fg_pulse_mark(struct fg_pulse *pulse, uint32_t stream, uint32_t frame, enum fg_cause cause)
+{
+    pulse->marks[pulse->posted % FG_PULSE_MARKS] = (uint64_t)frame << 32 | stream << 4 | cause;
+    pulse->posted++;
+}
