@@ -15,6 +15,7 @@ collector_sources = files(
 subdir('cpu')
 subdir('feed')
 subdir('frames')
+subdir('frames/causes')
 subdir('gpu')
 subdir('log')
 subdir('perf')

@@ -3,6 +3,7 @@
 #include "collector/clock.h"
 #include "collector/cpu/usable.h"
 #include "collector/gauge.h"
+#include "collector/process/schedstat.h"
 #include "collector/source.h"
 #include "collector/text.h"
 #include "collector/thread.h"
@@ -11,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define RASTERISER_PREFIX "llvmpipe-"
 
 enum { IDLE_LOOK_EVERY = 16 }; /* samples: others can change its name and its affinity */
 
@@ -124,21 +123,17 @@ static void read_file(const struct state *state, const struct fg_scope *scope, p
         fg_read_bytes(gauge, scope, out, size, "%s/%d/%s", state->folder, (int)id, name);
 }
 
-/* It reads "0 0 0" where the kernel keeps no such account. */
 static void read_schedstat(const struct state *state, const struct fg_scope *scope, struct watched *thread,
                            int64_t *run_ns)
 {
-    char text[80];
-    const char *cursor = text;
-    uint64_t numbers[3];
+    char text[FG_SCHEDSTAT_SIZE];
+    struct fg_schedstat account = {-1, -1};
 
     read_file(state, scope, thread->shown.id, &thread->schedstat, "schedstat", text, sizeof text);
-    const bool sound = fg_scan_u64(&cursor, &numbers[0]) && fg_scan_u64(&cursor, &numbers[1]) &&
-                       fg_scan_u64(&cursor, &numbers[2]) && *cursor == '\n' && numbers[2] &&
-                       (numbers[0] | numbers[1]) <= INT64_MAX;
-    thread->queued_ns = sound ? (int64_t)numbers[1] : -1;
-    if (sound && *run_ns < 0)
-        *run_ns = (int64_t)numbers[0];
+    fg_schedstat_parse(text, &account);
+    thread->queued_ns = account.wait_ns;
+    if (*run_ns < 0)
+        *run_ns = account.run_ns;
 }
 
 static void note_start(struct state *state, const struct fg_scope *scope, struct watched *thread, uint64_t ticks)
@@ -209,7 +204,7 @@ static void add_to_load(struct fg_thread_load *load, const struct fg_game_thread
     const double wanted = running + FG_MAX(thread->wait_pct, 0) / 100;
 
     load->known |= thread->cpu_pct >= 0;
-    if (fg_starts_with(thread->name, RASTERISER_PREFIX)) {
+    if (fg_starts_with(thread->name, FG_RASTERISER_PREFIX)) {
         load->has_rasteriser = true;
         load->rasteriser = FG_MAX(load->rasteriser, wanted);
         load->all -= running;

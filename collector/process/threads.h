@@ -3,6 +3,8 @@
 
 #include "collector/process/stat.h"
 
+#define FG_RASTERISER_PREFIX "llvmpipe-" /* of the names of a software renderer's threads */
+
 enum { FG_THREAD_LIMIT = 512 }; /* that are listed; all count towards the figures */
 
 /* Numbers are negative, and strings empty, if not known. */

@@ -1,4 +1,6 @@
 /* The pressure source: the time in which some task was stalled, from /proc/pressure. */
+#include "collector/system/pressure.h"
+
 #include "collector/clock.h"
 #include "collector/counter.h"
 #include "collector/gauge.h"
@@ -18,19 +20,26 @@ struct state {
     struct fg_counter counters[FG_COUNT(kinds)];
 };
 
+bool fg_pressure_parse(const char *text, uint64_t *stalled_us)
+{
+    const size_t length = fg_starts_with(text, "some ") ? strcspn(text, "\n") : 0;
+    const char *total = memmem(text, length, "total=", strlen("total="));
+    const char *cursor = total ? total + strlen("total=") : "";
+
+    return fg_scan_u64(&cursor, stalled_us) && strchr(" \n", *cursor);
+}
+
 static void read_pressure(void *opaque, const struct fg_scope *scope, struct fg_value *values)
 {
     struct state *state = opaque;
-    char text[256];
+    char text[FG_PRESSURE_SIZE];
 
     for (size_t i = 0; i < FG_COUNT(kinds); i++) {
         struct fg_value *value = &values[FG_CPU_PRESSURE_PCT + i];
         const int length = fg_read_bytes(&state->gauges[i], scope, text, sizeof text, "%s", kinds[i].what);
         struct fg_count stalled = {FG_MIN(length, 0), 0, 0};
 
-        *strchrnul(text, '\n') = 0;
-        const char *total = fg_starts_with(text, "some ") ? strstr(text, "total=") : NULL;
-        if (length >= 0 && !(total && fg_find_number(total, "total=", &stalled.count)))
+        if (length >= 0 && !fg_pressure_parse(text, &stalled.count))
             stalled.error = -EBADMSG;
         fg_counter_rate(&state->counters[i], &kinds[i], scope, stalled, value);
         value->number = FG_MIN(value->number, 100);

@@ -27,7 +27,8 @@ void fg_hitches_finish(struct fg_hitches *hitches);
 
 struct fg_frame_sink fg_hitches_sink(struct fg_hitches *hitches);
 
-/* When to look for frames again, so that a hitch whose row is still on its way shows soon; FG_NEVER if there is none. */
+/* When to look for frames again, so that a hitch whose row is still on its way shows soon; FG_NEVER if there is none.
+ */
 int64_t fg_hitches_due_ns(struct fg_hitches *hitches, int64_t now_ns);
 
 /* NULL if none of those that are kept is the stream's. */

@@ -82,8 +82,10 @@ static void read_account(struct fg_link *link, struct fg_stream *stream, int64_t
         raise_alarm(link, stream, now_ns, usual_ms, is_comparable ? &since : NULL);
     else if (is_comparable)
         learn(pulse, &since, stream->frames - pulse->read_frame);
-    const double mean_ms = pulse->usual_frames > 0 ? pulse->usual.of[FG_STRAIN_WALL_MS] / pulse->usual_frames : frame_ms;
-    atomic_store_explicit(&pulse->overdue_us, (int32_t)(1000 * FG_CLAMP(OVERDUE_FACTOR * mean_ms, LEAST_OVERDUE_MS, 1e4)),
+    const double mean_ms =
+        pulse->usual_frames > 0 ? pulse->usual.of[FG_STRAIN_WALL_MS] / pulse->usual_frames : frame_ms;
+    atomic_store_explicit(&pulse->overdue_us,
+                          (int32_t)(1000 * FG_CLAMP(OVERDUE_FACTOR * mean_ms, LEAST_OVERDUE_MS, 1e4)),
                           memory_order_relaxed);
     pulse->opened_ns = stream->opened_ns;
     pulse->reader = pthread_self();

@@ -33,8 +33,8 @@ struct fg_watch {
     struct fg_holds holds[FG_CENSUS_MOMENTS];
     struct fg_hold_reader hold_reader;
     struct fg_looks looks;
-    int64_t looked_began_ns;                 /* the frame that the looks are of */
-    int64_t round_began_ns;                  /* the frame in which the latest baseline was taken */
+    int64_t looked_began_ns; /* the frame that the looks are of */
+    int64_t round_began_ns;  /* the frame in which the latest baseline was taken */
     int64_t round_at, list_at, alert_until;
     int64_t round_ns, cpu_ns;
 };
@@ -67,7 +67,8 @@ static struct fg_symptoms gather(struct fg_watch *watch, const struct fg_alarm *
         .own = alarm->beyond_usual,
     };
 
-    const enum fg_census_moment baseline = fg_census_examine(&watch->census, alarm->presenter, alarm->from_ns, &symptoms);
+    const enum fg_census_moment baseline =
+        fg_census_examine(&watch->census, alarm->presenter, alarm->from_ns, &symptoms);
     fg_holds_examine(&watch->holds[baseline], &watch->holds[FG_CENSUS_NOW], &symptoms);
     add_builds(watch, alarm, &symptoms);
     if (was_looked_at)

@@ -1,6 +1,7 @@
 #include "collector/frames/causes/census.h"
 
 #include "collector/clock.h"
+#include "collector/process/schedstat.h"
 #include "collector/process/threads.h"
 #include "collector/text.h"
 #include "collector/thread.h"

@@ -1,9 +1,7 @@
 #include "collector/frames/causes/holds.h"
 
 #include "collector/process/quota.h"
-#include "collector/text.h"
-
-#include <string.h>
+#include "collector/system/pressure.h"
 
 static const struct fg_scope live;
 
@@ -11,13 +9,10 @@ static void read_pressure(struct fg_hold_reader *reader, struct fg_holds *holds)
 {
     const uint64_t old_us = holds->stalled_us;
     const bool had_stalled = holds->has_stalled;
-    char text[256];
+    char text[FG_PRESSURE_SIZE];
 
     fg_read_bytes(&reader->pressure, &live, text, sizeof text, "/proc/pressure/memory");
-    const char *total = strstr(text, "total=");
-    if (total)
-        total += strlen("total=");
-    holds->has_stalled = total && fg_scan_u64(&total, &holds->stalled_us);
+    holds->has_stalled = fg_pressure_parse(text, &holds->stalled_us);
     holds->is_stalling = had_stalled && holds->stalled_us != old_us;
 }
 

@@ -105,13 +105,13 @@ static void look_at_others(struct fg_looks *looks, struct fg_census *census, pid
             thread->at[FG_CENSUS_NOW].run_ns == thread->at[FG_CENSUS_OLDER].run_ns || !read_stat(thread->id, &stat))
             continue;
         looked++;
-        memcpy(thread->name, stat.name, sizeof thread->name);
+        fg_format(thread->name, sizeof thread->name, "%s", stat.name);
         const enum fg_doing doing = stat.state == 'D' ? doing_of(thread->id, stat.state) : FG_DOING_WAIT;
         /* A thread that streams all the time explains nothing. */
         if ((doing == FG_DOING_STORAGE || doing == FG_DOING_FAULT) &&
             !(usually_stores && thread->usual_run_ms > 0.01F)) {
             found = doing;
-            memcpy(looks->sightings.other, stat.name, sizeof looks->sightings.other);
+            memcpy(looks->sightings.other, thread->name, sizeof looks->sightings.other);
         }
     }
     looks->sightings.others[found]++;

@@ -2,6 +2,7 @@
 
 #include "collector/clock.h"
 #include "collector/gauge.h"
+#include "collector/process/births.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
@@ -76,7 +77,7 @@ static bool has_thread_on(pid_t process, unsigned cpu, pid_t presenter, char nam
     closedir(tasks);
     is_there = is_there && (stat.state == 'R' || threads == 1);
     if (is_there)
-        memcpy(name, stat.name, FG_THREAD_NAME_SIZE);
+        fg_format(name, FG_THREAD_NAME_SIZE, "%s", stat.name);
     return is_there;
 }
 

@@ -25,7 +25,12 @@ foreach shader : ['load.vert', 'load.frag']
     command: [glslang, '--quiet', '-V', '--variable-name', shader.underscorify(), '-o', '@OUTPUT@', '@INPUT@'],
   )
 endforeach
-executable('loads', 'loads.c', load_shaders, dependencies: [theatre, stage, x11], kwargs: beside_libraries)
+player = declare_dependency(
+  link_with: static_library('player', 'player.c', load_shaders, dependencies: [theatre, stage, x11], include_directories: top),
+  dependencies: [theatre, stage, x11],
+)
+executable('loads', 'loads.c', dependencies: player, kwargs: beside_libraries)
+executable('hitches', 'hitches.c', 'plants.c', dependencies: player, kwargs: beside_libraries)
 executable('submits', 'submits.c', dependencies: theatre, kwargs: beside_libraries)
 executable('picture', 'picture.c', dependencies: [theatre, stage, hud], kwargs: beside_libraries)
 executable(
