@@ -18,6 +18,7 @@ struct fg_frame {
     int64_t gpu_ns, gpu_span_ns;
     double work[FG_WORK_COUNT]; /* by metric, from FG_FIRST_WORK_METRIC; negative if not known */
     struct fg_blame blame;
+    int64_t gpu_least_ns; /* that the GPU surely held it up; meaningful only with one of its times */
 };
 
 /* Where finished frames go, in the order of their times. */

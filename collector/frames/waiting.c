@@ -80,13 +80,14 @@ static struct fg_frame *settle(struct fg_waiting *waiting, uint32_t stream, uint
 }
 
 void fg_waiting_fill(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,
-                     int64_t gpu_ns, int64_t gpu_span_ns)
+                     int64_t gpu_ns, int64_t gpu_span_ns, int64_t gpu_least_ns)
 {
     struct fg_frame *row = settle(waiting, stream, frame, GPU_TIME);
 
     if (row) {
         row->gpu_ns = gpu_ns;
         row->gpu_span_ns = gpu_span_ns;
+        row->gpu_least_ns = gpu_least_ns;
     }
     release_ready(waiting, sink);
 }

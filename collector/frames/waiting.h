@@ -22,7 +22,7 @@ void fg_waiting_add(struct fg_waiting *waiting, const struct fg_frame_sink *sink
 
 /* Fills in a row, if it is still there. The stream's earlier rows stop waiting, since times come in order. */
 void fg_waiting_fill(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,
-                     int64_t gpu_ns, int64_t gpu_span_ns);
+                     int64_t gpu_ns, int64_t gpu_span_ns, int64_t gpu_least_ns);
 
 /* The same for one of a frame's `work`; `count` is negative if it will never be known. */
 void fg_waiting_fill_work(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,

@@ -120,8 +120,8 @@ static void add(void *context, const struct fg_frame *frame)
         const float usual_ms = fg_hitch_usual_ms(frame_ms, neighbours->frame_ms);
         neighbours->latest_ns = frame->time_ns;
         neighbours->frame_ms[at] = frame_ms;
-        neighbours->gpu_least_ms[at] = (float)frame->gpu_least_ns * 1e-6F;
         neighbours->gpu_most_ms[at] = (float)FG_MAX(frame->gpu_ns, frame->gpu_span_ns) * 1e-6F;
+        neighbours->gpu_least_ms[at] = neighbours->gpu_most_ms[at] < 0 ? -1 : (float)frame->gpu_least_ns * 1e-6F;
         if (usual_ms >= 0) {
             judged = *frame;
             judged.blame = judge(hitches, neighbours, frame, usual_ms);

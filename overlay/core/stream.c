@@ -73,7 +73,7 @@ FG_HOT struct fg_frame_id fg_stream_stamp(struct fg_streams *streams, struct fg_
 
     if (stream->has_id) {
         float *oldest = stream->graph_ms + stream->graph_start;
-        oldest[0] = oldest[FG_GRAPH_FRAMES] = (float)(now_ns - last_ns) * 1e-6F;
+        oldest[0] = oldest[FG_GRAPH_FRAMES] = fg_graph_frame((float)(now_ns - last_ns) * 1e-6F, FG_NO_HITCH);
         stream->graph_start = (stream->graph_start + 1) % FG_GRAPH_FRAMES;
     } else {
         atomic_compare_exchange_strong(&streams->first_ns, &(int64_t){0}, now_ns);

@@ -8,6 +8,7 @@
 #include "collector/frames/graphics.h"
 #include "collector/frames/ring.h"
 #include "collector/named.h"
+#include "overlay/core/pulse.h"
 #include "overlay/hud/mailbox.h"
 
 #include <pthread.h>
@@ -45,6 +46,8 @@ struct fg_stream {
     _Atomic pid_t presenter;                    /* the thread that presented last */
     struct fg_ring ring;
     struct fg_mailbox mailbox;
+
+    struct fg_pulse pulse;
 
     /* Under `busy`. */
     pthread_t presenter_handle;

@@ -88,7 +88,7 @@ static void take_gpu_time(struct fg_tracker *tracker, struct fg_track *track, co
     if (stamp->stream == track->stream && stamp->length_ns >= 0)
         fg_split_add_gpu(&track->split, stamp->length_ns, stamp->least_us * INT64_C(1000));
     fg_waiting_fill(&tracker->waiting, sink, stamp->stream, stamp->frame, span ? -1 : stamp->length_ns,
-                    span ? stamp->length_ns : -1);
+                    span ? stamp->length_ns : -1, stamp->least_us * INT64_C(1000));
 }
 
 /* A context that draws to several windows finds the counts of one's frames at the swaps of another. */

@@ -4,6 +4,7 @@
 #include "collector/frames/causes/holds.h"
 #include "collector/frames/causes/look.h"
 #include "collector/thread.h"
+#include "overlay/core/build_time.h"
 
 #include <stdlib.h>
 
@@ -49,11 +50,6 @@ static void read_all(struct fg_watch *watch, bool thoroughly)
     fg_holds_read(&watch->hold_reader, &watch->holds[FG_CENSUS_NOW], watch->has_quota, thoroughly);
 }
 
-static void add_builds(const struct fg_watch *watch, const struct fg_alarm *alarm, struct fg_symptoms *symptoms)
-{
-    (void)watch, (void)alarm, (void)symptoms;
-}
-
 static struct fg_symptoms gather(struct fg_watch *watch, const struct fg_alarm *alarm)
 {
     const bool was_looked_at = watch->looked_began_ns >= alarm->from_ns && watch->looked_began_ns < alarm->to_ns;
@@ -70,7 +66,7 @@ static struct fg_symptoms gather(struct fg_watch *watch, const struct fg_alarm *
     const enum fg_census_moment baseline =
         fg_census_examine(&watch->census, alarm->presenter, alarm->from_ns, &symptoms);
     fg_holds_examine(&watch->holds[baseline], &watch->holds[FG_CENSUS_NOW], &symptoms);
-    add_builds(watch, alarm, &symptoms);
+    fg_build_time_examine(&watch->link->builds, &watch->census, alarm, &symptoms);
     if (was_looked_at)
         symptoms.sightings = fg_looks_end(&watch->looks, alarm->presenter);
     return symptoms;

@@ -35,6 +35,7 @@ FG_HOT bool fg_present_begin(struct fg_present *present)
     if (!atomic_load_explicit(&fg_link.swapping, memory_order_relaxed))
         fg_link.swapping = true;
     present->ns = fg_now();
+    fg_pulse_beat(&fg_link, present->surface, present->ns);
     present->seen_context = thread.current_surface == present->surface ? thread.current_context : NULL;
     present->timed_context = NULL;
     present->counters = NULL;

@@ -169,9 +169,11 @@ FG_HOT VkResult fg_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info
         results = (VkResult *)(present.drawn + room);
     }
     fg_vk_link->claim_swap();
-    for (uint32_t i = 0; i < info->swapchainCount && fg_vk_link->shows_hud && !fg_vk_link->exiting; i++) {
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
         struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(device, info->pSwapchains[i]);
         if (swapchain)
+            fg_pulse_beat(fg_vk_link, swapchain->stream_key, present.ns);
+        if (swapchain && fg_vk_link->shows_hud && !fg_vk_link->exiting)
             draw(&present, swapchain, info->pImageIndices[i]);
     }
     const VkResult result = present_and_count(&present, queue, results);
