@@ -92,3 +92,37 @@ def captures(kind):
 
 def feeds():
     return set(Path("/dev/shm").glob("frameglass-*"))
+
+
+def own_cgroup(controller):
+    """Our group's folder, and whether it is of v2."""
+    paths = dict(line.split(":", 2)[1:] for line in Path("/proc/self/cgroup").read_text().splitlines())
+    names = next((names for names in paths if controller in names.split(",")), "")
+    for line in Path("/proc/self/mountinfo").read_text().splitlines():
+        (root, folder), (kind, _, options) = line.split()[3:5], line.split()[-3:]
+        if (kind == "cgroup" and controller in options.split(",")) if names else kind == "cgroup2":
+            if Path(paths[names]).is_relative_to(root):
+                return Path(folder, Path(paths[names]).relative_to(root)), not names
+    pytest.skip(f"our {controller} cgroup is not mounted")
+
+
+@contextlib.contextmanager
+def child_cgroup(controller, v1, v2):
+    """The folder of a new grandchild of our cgroup. The child between them has the limits."""
+    parent, is_v2 = own_cgroup(controller)
+    outer = parent / f"frameglass-test-{os.getpid()}"
+    with contextlib.ExitStack() as stack:
+        try:
+            for folder in [outer, outer / "game"]:
+                folder.mkdir()
+                stack.callback(folder.rmdir)
+                if controller == "cpuset" and not is_v2:  # such a group starts with no CPUs and no memory
+                    (folder / "cpuset.mems").write_text((parent / "cpuset.mems").read_text())
+                    (folder / "cpuset.cpus").write_text(v1["cpuset.cpus"])
+            for name, value in (v2 if is_v2 else v1).items():
+                (outer / name).write_text(value)
+            with started(["sleep", "9"]) as probe:
+                (outer / "game/cgroup.procs").write_text(str(probe.pid))
+        except OSError as error:
+            pytest.skip(f"no child {controller} cgroup can be made: {error}")
+        yield outer / "game"

@@ -8,10 +8,9 @@ import shutil
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-from helpers import captures, run, snapshot, wait_for
+from helpers import captures, child_cgroup, run, snapshot, wait_for
 from rig import FRAMEGLASS, SHARED, started
 
 MACHINES = SHARED / "data/machines"
@@ -155,38 +154,10 @@ def test_an_unprivileged_user_sees_the_same():
     assert ids(sample["cpu"]["allowed"]) == CPUS and 0 <= sample["metrics"]["cpu_load_pct"] <= 100
 
 
-def own_cgroup(controller):
-    """Our group's folder, and whether it is of v2."""
-    paths = dict(line.split(":", 2)[1:] for line in Path("/proc/self/cgroup").read_text().splitlines())
-    names = next((names for names in paths if controller in names.split(",")), "")
-    for line in Path("/proc/self/mountinfo").read_text().splitlines():
-        (root, folder), (kind, _, options) = line.split()[3:5], line.split()[-3:]
-        if (kind == "cgroup" and controller in options.split(",")) if names else kind == "cgroup2":
-            if Path(paths[names]).is_relative_to(root):
-                return Path(folder, Path(paths[names]).relative_to(root)), not names
-    pytest.skip(f"our {controller} cgroup is not mounted")
-
-
 @contextlib.contextmanager
 def spinning_under(controller, v1, v2):
-    """A busy process in a new grandchild of our cgroup. The child between them has the limits."""
-    parent, is_v2 = own_cgroup(controller)
-    outer = parent / f"frameglass-test-{os.getpid()}"
-    with contextlib.ExitStack() as stack:
-        try:
-            for folder in [outer, outer / "game"]:
-                folder.mkdir()
-                stack.callback(folder.rmdir)
-                if controller == "cpuset" and not is_v2:  # such a group starts with no CPUs and no memory
-                    (folder / "cpuset.mems").write_text((parent / "cpuset.mems").read_text())
-                    (folder / "cpuset.cpus").write_text(v1["cpuset.cpus"])
-            for name, value in (v2 if is_v2 else v1).items():
-                (outer / name).write_text(value)
-            busy = stack.enter_context(subprocess.Popen(SPIN))
-            stack.callback(busy.kill)
-            (outer / "game/cgroup.procs").write_text(str(busy.pid))
-        except OSError as error:
-            pytest.skip(f"no child {controller} cgroup can be made: {error}")
+    with child_cgroup(controller, v1, v2) as group, started(SPIN) as busy:
+        (group / "cgroup.procs").write_text(str(busy.pid))
         yield busy.pid
 
 

@@ -223,6 +223,88 @@ static void packed_frames_are_exact_in_a_float(void **state)
     assert_int_equal(words[FG_GRAPH_THIRD], 0x018744);
 }
 
+static bool has_colour(const struct fg_picture *picture, struct fg_rect area, enum fg_cause cause)
+{
+    const struct fg_pixel wanted = FG_RGB(fg_cause_words[cause].colour);
+
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            if (!memcmp(&picture->pixels[y * picture->panel.width + x], &wanted, sizeof wanted))
+                return true;
+    return false;
+}
+
+static void a_spike_and_its_words_have_the_colour_of_its_cause(void **state)
+{
+    float frame_ms[FG_GRAPH_FRAMES];
+
+    for (enum fg_cause cause = FG_CAUSE_CPU; cause < FG_CAUSE_COUNT; cause++) {
+        hitch = &(struct fg_hitch){.frame_ms = 61, .blame.cause = cause};
+        struct fg_picture *picture = paint(3840, 2160);
+        const struct fg_rect area = picture->graph.area;
+        assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height, area.width, 40}, cause));
+        assert_false(has_colour(picture, area, cause));
+        for (int i = 0; i < FG_GRAPH_FRAMES; i++)
+            frame_ms[i] = i == 60 ? fg_graph_frame(15, cause) : 5;
+        fg_graph_paint((struct fg_canvas){picture->pixels, picture->panel.width, picture->panel.height},
+                       &picture->graph, frame_ms);
+        assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height / 4, area.width, 5}, cause));
+        assert_false(has_colour(picture, (struct fg_rect){area.x, area.y, area.width, area.height / 4 - 4}, cause));
+        free(picture);
+        hitch = NULL;
+    }
+}
+
+static int height_in(int window_height)
+{
+    struct fg_picture *picture = paint(1920, window_height);
+    const int height = picture->panel.height;
+
+    assert_true(picture->panel.y + height <= window_height);
+    free(picture);
+    return height;
+}
+
+static void counters_take_room_only_where_there_are_any(void **state)
+{
+    struct fg_named_list *events = &snapshot.named[FG_NAMED_CPU];
+    char error[FG_NAMED_ERROR_SIZE];
+
+    fg_snapshot_miss_all(&snapshot, FG_UNSUPPORTED, "no");
+    const int plain = height_in(1080);
+    fg_value_set(&snapshot.values[FG_VERTICES_PER_FRAME], 3);
+    assert_int_equal(height_in(1080), plain);
+    counters.shows_gpu = true;
+    const int one_row = height_in(1080);
+    fg_value_set(&snapshot.values[FG_GAME_IPC], 1.5);
+    assert_true(fg_named_parse(events, "page-faults", error));
+    assert_true(plain < one_row && one_row + 60 < height_in(1080));
+
+    fg_value_set(&events->items->value, 0);
+    fg_counter_history_add(&counters, &snapshot);
+    struct fg_picture *zero = paint(1920, 1080);
+    fg_value_miss(&events->items->value, FG_DENIED, "no");
+    assert_true(difference(zero, paint(1920, 1080)).width > 0);
+
+    events->count = FG_NAMED_LIMIT;
+    for (int window_height = 200; window_height < 1200; window_height += 37)
+        height_in(window_height);
+    events->count = 0;
+    fg_counter_history_finish(&counters);
+}
+
+static void counts_keep_three_digits(void **state)
+{
+    static const struct {
+        double number;
+        const char *text;
+    } counts[] = {{0, "0"}, {2.5, "2.50"}, {6000, "6000"}, {9999.6, "10.0k"}, {999600, "1.00M"}, {4.2e9, "4.20G"}};
+
+    for (size_t i = 0; i < FG_COUNT(counts); i++)
+        assert_string_equal(fg_figure_count(&(struct fg_value){counts[i].number, FG_OK, ""}).characters,
+                            counts[i].text);
+}
+
 static void a_file_that_is_no_font_is_refused(void **state)
 {
     struct fg_font *other;
@@ -246,6 +328,9 @@ int main(void)
         cmocka_unit_test(a_gpu_gets_its_rows_where_the_window_has_room),
         cmocka_unit_test(any_window_machine_and_value_can_be_painted),
         cmocka_unit_test(packed_frames_are_exact_in_a_float),
+        cmocka_unit_test(a_spike_and_its_words_have_the_colour_of_its_cause),
+        cmocka_unit_test(counters_take_room_only_where_there_are_any),
+        cmocka_unit_test(counts_keep_three_digits),
         scratch_test(a_file_that_is_no_font_is_refused),
     };
     return cmocka_run_group_tests(tests, load_font, free_font);

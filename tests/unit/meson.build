@@ -4,6 +4,7 @@ support = static_library('support', 'support.c', dependencies: [cmocka, collecto
 # The `threaded` ones also run under ThreadSanitizer.
 unit_tests = {
   'bound': {},
+  'causes': {},
   'cli': {'dependencies': monitor},
   'cpu_set': {},
   'cpu_trees': {},

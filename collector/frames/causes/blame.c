@@ -7,6 +7,7 @@
 #define MINOR_FAULT_LEAST_MS 0.0005F
 #define SEEK_MOST_MS 5.0F
 #define KIB_MOST_MS 0.01F
+#define FAST_STORAGE 0.02F /* of those two; such short waits can slip between looks */
 
 #define LEAST_SHARE (1 / 3.0F) /* of the extra time, that a cause must explain */
 #define TELLING_WEIGHT 1.5F
@@ -116,14 +117,14 @@ static void charge_kernel(struct ledger *ledger, float *run, const struct fg_str
     ledger->explained[FG_CAUSE_FAULTS] += take(run, FG_MAX(for_faults, minor * MINOR_FAULT_LEAST_MS));
 }
 
-/* With no look at the threads, only counts bound what they waited for. */
-static void charge_unseen_waits(struct ledger *ledger, const struct fg_strain *strain)
+/* Where no look found them, only counts bound the waits: by `part` of what the slowest storage would take. */
+static void charge_unseen_waits(struct ledger *ledger, const struct fg_strain *strain, float part)
 {
-    const float kib = part_of(strain, FG_STRAIN_STORAGE_KIB);
-    const float seeks = FG_MIN(part_of(strain, FG_STRAIN_SLEEPS), kib / 4);
+    const float kib = part * part_of(strain, FG_STRAIN_STORAGE_KIB);
+    const float seeks = FG_MIN(part * part_of(strain, FG_STRAIN_SLEEPS), kib / 4);
+    const float faults = part * part_of(strain, FG_STRAIN_MAJOR_FAULTS);
 
-    ledger->explained[FG_CAUSE_FAULTS] +=
-        take(&ledger->blocked, part_of(strain, FG_STRAIN_MAJOR_FAULTS) * SEEK_MOST_MS);
+    ledger->explained[FG_CAUSE_FAULTS] += take(&ledger->blocked, faults * SEEK_MOST_MS);
     ledger->explained[FG_CAUSE_IO] += take(&ledger->blocked, seeks * SEEK_MOST_MS + kib * KIB_MOST_MS);
 }
 
@@ -137,10 +138,8 @@ static void charge_waits(struct ledger *ledger)
         take(&ledger->blocked, blocked * share_seen(&symptoms->sightings, FG_DOING_FAULT));
     ledger->explained[FG_CAUSE_IO] +=
         take(&ledger->blocked, blocked * share_seen(&symptoms->sightings, FG_DOING_STORAGE));
-    if (!seen) {
-        charge_unseen_waits(ledger, &symptoms->own);
-        charge_unseen_waits(ledger, &symptoms->others);
-    }
+    charge_unseen_waits(ledger, &symptoms->own, seen ? FAST_STORAGE : 1);
+    charge_unseen_waits(ledger, &symptoms->others, seen ? FAST_STORAGE : 1);
     ledger->explained[FG_CAUSE_FAULTS] += take(&ledger->blocked, symptoms->memory_stall_ms);
 
     /* It is only "none of the above" if those were looked for. */

@@ -23,8 +23,9 @@ static struct fg_picture *paint(void)
     static const uint32_t swatches[] = {0x000000, 0xffffff, 0x808080, 0xff0000, 0x00ff00, 0x0000ff, 0x3ee6b0, 0x0c1018};
     static struct fg_snapshot snapshot;
     static struct fg_time_history times;
-    const struct fg_hud_input input = {&snapshot,     snapshot.values, FG_GPU_MS, FG_BOUND_GPU, "",           &times,
-                                       &times.cpu_ms, &times.gpu_ms,   {20, 15},  STAGE_WIDTH,  STAGE_HEIGHT, 1};
+    const struct fg_hud_input input = {
+        &snapshot,   snapshot.values, FG_GPU_MS, FG_BOUND_GPU, "", &times, &times.cpu_ms, &times.gpu_ms, {20, 15},
+        STAGE_WIDTH, STAGE_HEIGHT,    1,         NULL,         0,  NULL};
     struct fg_font *font;
 
     for (int id = 0; id < FG_METRIC_COUNT; id++) {
@@ -61,7 +62,9 @@ static void set_frame_times(void)
 
     stream->graph_start = 0;
     for (int i = 0; i < FG_GRAPH_FRAMES; i++)
-        stream->graph_ms[i] = i < 9 ? FG_NO_FRAME : (float)(i * i % 23) + (float)(i % 5) / 4;
+        stream->graph_ms[i] = i < 9 ? FG_NO_FRAME
+                                    : fg_graph_frame((float)(i * i % 23) + (float)(i % 5) / 4,
+                                                     i % 10 ? FG_NO_HITCH : (enum fg_cause)(i / 10 % FG_CAUSE_COUNT));
 }
 
 static void play_gl(float scene)
