@@ -1,4 +1,5 @@
 #include "collector/log/claim.h"
+#include "collector/profile/profile.h"
 #include "collector/settings/settings.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
@@ -16,9 +17,10 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 static int print_help(void)
 {
-    puts("usage: frameglass run [--log FILE] [--events LIST] [--set KEY=VALUE]... [--] COMMAND...\n\n"
+    puts("usage: frameglass run [--log FILE [--profile]] [--events LIST] [--set KEY=VALUE]... [--] COMMAND...\n\n"
          "Runs COMMAND with the HUD. In Steam's launch options: frameglass run %command%\n\n"
          "  --log FILE        write a CSV row for every frame; FILE must not exist\n"
+         "  --profile         keep which code ran in each hitch, for frameglass report FILE\n"
          "  --events LIST     show and log these CPU events; frameglass metrics --events lists them\n"
          "  --set KEY=VALUE   change a setting\n\nsettings:");
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
@@ -88,11 +90,10 @@ static void tell_if_blocked(const struct fg_settings *settings, const char *comm
 
 int fg_run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"log", required_argument, NULL, 'l'},
-                                            {"set", required_argument, NULL, 's'},
-                                            {"events", required_argument, NULL, 'e'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"log", required_argument, NULL, 'l'},    {"set", required_argument, NULL, 's'},
+        {"events", required_argument, NULL, 'e'}, {"profile", no_argument, NULL, 'p'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     struct fg_settings settings = {0};
     char error[FG_SETTING_ERROR_SIZE];
     const char *log = NULL;
@@ -110,14 +111,20 @@ int fg_run_command(int argc, char **argv)
             return fg_misuse("%s", error);
         if (option == 'e' && !fg_take_events(optarg, settings.events))
             return FG_EXIT_USAGE;
-        any_setting |= option == 's' || option == 'e';
+        settings.profile |= option == 'p';
+        any_setting |= option != 'l';
     }
     if (*settings.events && !fg_take_events("", settings.events)) /* those that --set gave */
         return FG_EXIT_USAGE;
     if (optind == argc)
         return fg_misuse("run needs a command to run");
+    if (settings.profile && !log)
+        return fg_misuse("--profile needs --log FILE, since the profile is kept beside the log");
     if ((log && !pass_log(log)) || (any_setting && !pass_settings(&settings)) || !fg_preload_overlay())
         return FG_EXIT_FAILURE;
+    const char *obstacle = settings.profile ? fg_profile_check(log) : NULL;
+    if (obstacle)
+        return fg_fail("cannot profile: %s", obstacle);
 
     tell_if_blocked(&settings, argv[optind]);
     execvp(argv[optind], argv + optind);

@@ -206,6 +206,8 @@ const struct fg_setting fg_setting_table[] = {
      offsetof(struct fg_settings, gpu_counters), parse_switch, format_switch},
     {"gpu_events", NAMES, "Counters of the OpenGL driver to show and log.", offsetof(struct fg_settings, gpu_events),
      parse_names, format_text},
+    {"profile", "yes or no", "With --log: sample the game's code, and keep what ran in hitches.",
+     offsetof(struct fg_settings, profile), parse_switch, format_switch},
     {"blocklist", "names without folders, between commas, of 127 bytes each and 2047 in all at most",
      "Programs that get no overlay. default,NAME adds to the built-in list, and -NAME takes from it.",
      offsetof(struct fg_settings, blocklist), parse_blocklist, format_blocklist},

@@ -19,7 +19,7 @@ enum { FG_SET_SIZE = 5 * PATH_MAX, FG_SETTING_ERROR_SIZE = 384 };
 
 /* Zeroed storage holds the defaults. */
 struct fg_settings {
-    bool hidden, no_gpu_timing, nvidia_per_process, gpu_counters;
+    bool hidden, no_gpu_timing, nvidia_per_process, gpu_counters, profile;
     enum fg_cpu_counters cpu_counters;
     char events[FG_NAMED_LIST_SIZE], gpu_events[FG_NAMED_LIST_SIZE]; /* as fg_named_format writes them */
     double scale;                                                    /* 0 follows the window */

@@ -1,5 +1,7 @@
 #include "monitor/report/sample.h"
 
+#include "collector/gpu/answer.h"
+#include "collector/perf/answer.h"
 #include "collector/text.h"
 
 #include <jansson.h>
@@ -23,7 +25,7 @@ static json_t *text_of(const char *text)
 
 static json_t *text_or_null(const char *text)
 {
-    return *text ? text_of(text) : json_null();
+    return text && *text ? text_of(text) : json_null();
 }
 
 static json_t *count_or_null(unsigned count)
@@ -135,6 +137,18 @@ static json_t *describe_cpus(const struct fg_sample *sample)
                      count_or_null(topology->kinds), "each", each, "each_package", describe_packages(sample->machine));
 }
 
+static json_t *describe_engines(const struct fg_gpu_use *use)
+{
+    json_t *engines = json_object();
+
+    for (unsigned i = 0; i < use->engine_count; i++)
+        json_object_set_new(engines, use->engines[i].name,
+                            json_pack("{s:o, s:o}", "seen_pct",
+                                      unless_negative(FG_GPU_SEEN_LOAD_PCT, use->engines[i].seen_pct), "game_pct",
+                                      unless_negative(FG_GAME_GPU_LOAD_PCT, use->engines[i].game_pct)));
+    return engines;
+}
+
 static json_t *describe_gpus(const struct fg_snapshot *machine)
 {
     json_t *gpus = json_array();
@@ -147,6 +161,8 @@ static json_t *describe_gpus(const struct fg_snapshot *machine)
         json_t *object =
             json_pack("{s:o, s:o, s:o, s:o}", "name", text_of(fg_gpu_name(gpu)), "driver", text_of(identity->driver),
                       "pci_id", text_or_null(pci_id), "pci_address", text_or_null(identity->address));
+        json_object_set_new(object, "engines", describe_engines(&gpu->use));
+        json_object_set_new(object, "answer", text_or_null(fg_gpu_answer(gpu->values)));
         json_array_append_new(gpus, with_metrics(object, gpu->values, FG_FIRST_GPU_METRIC, FG_GPU_METRIC_COUNT));
     }
     return gpus;
@@ -222,8 +238,8 @@ static json_t *describe_counted_thread(const struct fg_counted_thread *thread, c
                      unless_negative(FG_GAME_COUNTED_PCT, thread->counted_pct), "events_per_s", rates);
 }
 
-/* Adds "events" and "counted_threads". */
-static void add_counters(json_t *object, const struct fg_snapshot *snapshot)
+/* Adds "events", "counted_threads" and "cpu_answer". */
+static void add_counters(json_t *object, const struct fg_snapshot *snapshot, enum fg_source_id source)
 {
     json_t *threads = json_array();
 
@@ -232,6 +248,8 @@ static void add_counters(json_t *object, const struct fg_snapshot *snapshot)
                               describe_counted_thread(&snapshot->counted_threads[i], &snapshot->named[FG_NAMED_CPU]));
     json_object_set_new(object, "events", describe_named(snapshot, FG_NAMED_CPU));
     json_object_set_new(object, "counted_threads", threads);
+    json_object_set_new(object, "cpu_answer",
+                        text_or_null(fg_cpu_answer_text(fg_cpu_answer_of(snapshot->values, source))));
 }
 
 static json_t *describe_hitches(const struct fg_game *game)
@@ -275,7 +293,7 @@ static json_t *describe_games(const struct fg_sample *sample)
         if (!seen->game.bound)
             json_object_set_new(json_object_get(game, "missing"), "bound", text_of(seen->game.bound_reason));
         json_object_set_new(game, "threads", describe_threads(&seen->snapshot, &sample->machine->topology));
-        add_counters(game, &seen->snapshot);
+        add_counters(game, &seen->snapshot, FG_SOURCE_GAME_PERF);
         json_object_set_new(game, "gpu_events", describe_named(&seen->snapshot, FG_NAMED_GPU));
         json_object_set_new(game, "hitches", describe_hitches(&seen->game));
         json_array_append_new(games, game);
@@ -290,7 +308,7 @@ bool fg_sample_print_json(const struct fg_sample *sample)
     with_metrics(root, sample->snapshot->values, 0, FG_METRIC_COUNT);
     json_object_set_new(root, "threads", describe_threads(sample->snapshot, &sample->machine->topology));
     json_object_set_new(root, "sensors", describe_sensors(sample->machine));
-    add_counters(root, sample->counted);
+    add_counters(root, sample->counted, sample->pid ? FG_SOURCE_GAME_PERF : FG_SOURCE_CPU_PERF);
     json_object_set_new(root, "games", describe_games(sample));
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(root);

@@ -37,7 +37,7 @@ bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope)
 bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *scope, const char *events)
 {
     const struct fg_wish everything = {.sources = FG_ALL_SOURCES,
-                                       .may_disturb = true,
+                                       .may_disturb = scope->pid != 0,
                                        .gpu_counters = true,
                                        .cpu_counters = FG_COUNTERS_ON,
                                        .events = events};

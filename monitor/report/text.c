@@ -1,5 +1,7 @@
 #include "monitor/report/sample.h"
 
+#include "collector/gpu/answer.h"
+#include "collector/perf/answer.h"
 #include "collector/text.h"
 
 #include <stdio.h>
@@ -28,6 +30,12 @@ static const char *word_or_dash(const char *word)
 static void print_word(const char *name, const char *word)
 {
     printf("  %-*s %10s\n", NAME_WIDTH, name, word_or_dash(word));
+}
+
+static void print_answer(const char *answer)
+{
+    if (answer && *answer)
+        print_word("answer", answer);
 }
 
 static void print_line(const char *name, const struct fg_value *value, const char *number, const char *unit)
@@ -77,6 +85,9 @@ static void print_values(const struct fg_snapshot *snapshot, enum group group)
     for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
         if (group_of(id) == group && (group != OF_OURS || fg_value_ok(&snapshot->values[id])))
             print_value(&snapshot->values[id], id);
+    if (group == OF_SYSTEM || group == OF_GAME)
+        print_answer(fg_cpu_answer_text(
+            fg_cpu_answer_of(snapshot->values, group == OF_GAME ? FG_SOURCE_GAME_PERF : FG_SOURCE_CPU_PERF)));
 }
 
 static void print_set(const char *name, const struct fg_cpu_set *set)
@@ -148,6 +159,11 @@ static void print_gpus(const struct fg_snapshot *machine, bool has_process)
         for (enum fg_metric_id id = 0; id < FG_METRIC_COUNT; id++)
             if (group_of(id) == OF_GPU && (has_process || !fg_metric_is_of_game(id)))
                 print_value(fg_gpu_reading(gpu, id), id);
+        for (unsigned engine = 0; engine < gpu->use.engine_count; engine++)
+            if (!isnan(gpu->use.engines[engine].seen_pct))
+                printf("  engine %-*s %10.0f %%\n", NAME_WIDTH - 7, gpu->use.engines[engine].name,
+                       (double)gpu->use.engines[engine].seen_pct);
+        print_answer(fg_gpu_answer(gpu->values));
     }
     if (!machine->gpu_count)
         printf("GPUs: %s\n", machine->values[FG_GPU_LOAD_PCT].reason);

@@ -9,7 +9,7 @@ struct slices {
     float own[SLICES], others[SLICES];
 };
 
-static void add(struct slices *slices, const struct fg_census *census, const struct fg_alarm *alarm,
+static void add(struct slices *slices, const struct fg_roster *roster, const struct fg_alarm *alarm,
                 const struct fg_build *build, struct fg_symptoms *symptoms)
 {
     const float slices_per_ns = SLICES / (float)(alarm->to_ns - alarm->from_ns);
@@ -19,14 +19,14 @@ static void add(struct slices *slices, const struct fg_census *census, const str
 
     if (end <= begin)
         return;
-    const float weight = is_own ? 1 : 1 - fg_census_usual_share(census, build->thread);
+    const float weight = is_own ? 1 : 1 - fg_roster_usual_share(roster, build->thread);
     float *covered = is_own ? slices->own : slices->others;
     for (int i = (int)begin; i < SLICES && (float)i < end; i++)
         covered[i] += weight * (FG_MIN(end, (float)i + 1) - FG_MAX(begin, (float)i));
     symptoms->builds++;
 }
 
-void fg_build_time_examine(const struct fg_builds *builds, const struct fg_census *census, const struct fg_alarm *alarm,
+void fg_build_time_examine(const struct fg_builds *builds, const struct fg_roster *roster, const struct fg_alarm *alarm,
                            struct fg_symptoms *symptoms)
 {
     struct fg_build under_way[FG_BUILDS_AT_ONCE];
@@ -34,9 +34,9 @@ void fg_build_time_examine(const struct fg_builds *builds, const struct fg_censu
     struct slices slices = {0};
 
     for (size_t count = fg_builds_under_way(builds, under_way); count;)
-        add(&slices, census, alarm, &under_way[--count], symptoms);
+        add(&slices, roster, alarm, &under_way[--count], symptoms);
     for (struct fg_build build; fg_builds_next(builds, &reader, &build);)
-        add(&slices, census, alarm, &build, symptoms);
+        add(&slices, roster, alarm, &build, symptoms);
     for (int i = 0; i < SLICES; i++) {
         const float own = FG_MIN(slices.own[i], 1);
         symptoms->own_build_ms += own * symptoms->frame_ms / SLICES;

@@ -13,6 +13,7 @@
 #define SECOND_SAMPLE_NS (100 * FG_MS) /* rates need two samples, and should show soon */
 #define SAMPLE_PATIENCE_NS (20 * FG_MS)
 #define FEED_GRAPH_NS (4 * FG_SECOND) /* what the feed's graph covers at least */
+#define PROFILE_PATIENCE_NS (2 * FG_SECOND)
 #define SETTLED_AFTER_NS (500 * FG_MS)
 
 /* What the HUD shows, and what only the game's own process can tell the monitor. */
@@ -26,6 +27,7 @@ struct core {
     struct fg_link *link;
     struct fg_sampler *sampler;
     struct fg_outputs outputs;
+    struct fg_hitches hitches;
     struct fg_tracker tracker;
     struct fg_wish wish;
     struct fg_display display;
@@ -92,14 +94,28 @@ static bool init(struct core *core, struct fg_link *link)
         return false;
     core->wish.events = core->outputs.outlet.names[FG_NAMED_CPU];
     list_named(core);
+    fg_hitches_init(&core->hitches, link, core->outputs.sink, settings.profile && *link->log_path);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
     core->game.gpu_counters = settings.gpu_counters;
     return true;
 }
 
+/* It lies beside the log of `run --log`, whose name is known once that is claimed. */
+static void place_profile(struct core *core)
+{
+    const struct fg_logging *logging = &core->outputs.logging;
+
+    if (core->hitches.profile && logging->log && !logging->is_by_command &&
+        fg_log_status(logging->log).phase == FG_LOG_OPEN)
+        fg_profile_place(core->hitches.profile, fg_log_status(logging->log).path);
+}
+
 static void finish(struct core *core)
 {
-    fg_waiting_release(&core->tracker.waiting, &core->outputs.sink, FG_NEVER);
+    fg_waiting_release(&core->tracker.waiting, &core->hitches.sink, FG_NEVER);
+    if (core->hitches.profile && fg_outputs_sync(&core->outputs, &core->game))
+        place_profile(core);
+    fg_hitches_finish(&core->hitches);
     fg_outputs_finish(&core->outputs);
     fg_sampler_destroy(core->sampler);
     fg_errands_finish();
@@ -122,6 +138,8 @@ static void sample_sources(struct core *core)
         wish->sources &= ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
     fg_sampler_sample(core->sampler, &core->snapshot, wish, SAMPLE_PATIENCE_NS);
     core->snapshot.sources |= FG_SOURCE_BIT(FRAMES);
+    core->hitches.gpu_throttle = fg_gpu_throttling(core->snapshot.values + FG_FIRST_GPU_METRIC);
+    fg_lookout_follow(core->hitches.lookout, core->tracker.main, fg_value_ok(&core->snapshot.values[FG_CPU_QUOTA_PCT]));
 }
 
 static void publish(struct core *core, int64_t now)
@@ -135,6 +153,7 @@ static void publish(struct core *core, int64_t now)
     for (int id = 0; id < FG_METRIC_COUNT; id++)
         if (fg_metrics[id].source == FG_SOURCE_FRAMES)
             core->snapshot.values[id] = track->values[id];
+    fg_value_set(&core->snapshot.values[FG_HITCH_COUNT], (double)fg_hitches_count(&core->hitches, track->stream));
     if (track->gpu_events)
         fg_named_copy(&core->snapshot.named[FG_NAMED_GPU], track->gpu_events);
     core->game.bound = track->split.bound;
@@ -147,6 +166,7 @@ static void publish(struct core *core, int64_t now)
     core->game.bar_count =
         fg_frame_stats_newest(&track->stats, core->game.frames_per_bar, core->game.bar_ms, FG_FEED_BAR_LIMIT);
     memcpy(core->game.histogram, track->stats.histogram, sizeof core->game.histogram);
+    fg_hitches_report(&core->hitches, track->stream, track->frames - 1, &core->game);
     fg_feed_publish(&core->outputs.outlet.feed, &core->game, &core->snapshot);
 }
 
@@ -183,9 +203,11 @@ static void meet_flush_requests(struct core *core, uint32_t asked)
 {
     if (asked == fg_event_count(&core->link->flush_done))
         return;
-    fg_waiting_release(&core->tracker.waiting, &core->outputs.sink, FG_NEVER);
+    fg_waiting_release(&core->tracker.waiting, &core->hitches.sink, FG_NEVER);
     if (!fg_outputs_sync(&core->outputs, &core->game))
         return;
+    place_profile(core);
+    fg_profile_sync(core->hitches.profile, fg_now() + PROFILE_PATIENCE_NS);
     while (fg_event_count(&core->link->flush_done) != asked)
         fg_event_signal(&core->link->flush_done);
 }
@@ -213,10 +235,11 @@ static bool run(struct core *core)
         const int64_t now = fg_now();
         const bool sampling = now >= sample_at;
 
-        if (!fg_tracker_drain(&core->tracker, &link->streams, &core->outputs.sink))
+        if (!fg_tracker_drain(&core->tracker, &link->streams, &core->hitches.sink))
             return false;
         describe_output(core, now);
         fg_outputs_tend(&core->outputs, &core->game);
+        place_profile(core);
         meet_flush_requests(core, flush_asked);
         load_gl_if_wanted(core);
         if (sampling) {
@@ -229,8 +252,8 @@ static bool run(struct core *core)
             if (now - link->streams.first_ns > SETTLED_AFTER_NS)
                 trim(core);
         }
-        fg_display_update(&core->display, link, &core->tracker, &core->snapshot, sampling);
-        fg_outputs_wait(&core->outputs, seen, now, sample_at);
+        fg_display_update(&core->display, link, &core->tracker, &core->hitches, &core->snapshot, sampling);
+        fg_outputs_wait(&core->outputs, seen, now, FG_MIN(sample_at, fg_hitches_due_ns(&core->hitches, now)));
     }
 }
 

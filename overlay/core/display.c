@@ -9,6 +9,8 @@
 #define SIZE_PATIENCE_NS (50 * FG_MS)
 #define USUAL_SIZE (1280U << 16 | 720U)
 
+#define SOONEST_REPAINT_NS (100 * FG_MS) /* for a hitch; each picture costs the game an upload */
+
 /* A side window that has not presented for this long gets no pictures until it does. */
 #define DORMANT_AFTER_NS (10 * FG_SECOND)
 
@@ -53,9 +55,10 @@ static bool follow_times(struct fg_time_history **times, const struct fg_track *
     return true;
 }
 
-static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *mailbox,
-                  const struct fg_tracker *tracker, const struct fg_snapshot *snapshot)
+static bool paint(struct fg_display *display, size_t place, struct fg_link *link, const struct fg_tracker *tracker,
+                  const struct fg_snapshot *snapshot, const struct fg_hitch *hitch)
 {
+    struct fg_mailbox *mailbox = &link->streams.places[place].mailbox;
     const struct fg_track *track = tracker->tracks[place];
     float frame_ms[FG_GRAPH_FRAMES];
     const uint32_t frames = fg_frame_stats_newest(&track->stats, 1, frame_ms, FG_GRAPH_FRAMES);
@@ -75,6 +78,8 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
         .window_width = (int)(size >> 16),
         .window_height = (int)(size & 0xffff),
         .scale = display->scale,
+        .hitch = hitch,
+        .hitch_age_ns = hitch ? fg_now() - link->streams.first_ns - hitch->time_ns : 0,
         .counters = place == tracker->main ? &display->counters : NULL,
     };
 
@@ -89,7 +94,7 @@ static bool paint(struct fg_display *display, size_t place, struct fg_mailbox *m
 }
 
 void fg_display_update(struct fg_display *display, struct fg_link *link, const struct fg_tracker *tracker,
-                       const struct fg_snapshot *snapshot, bool new_sample)
+                       const struct fg_hitches *hitches, const struct fg_snapshot *snapshot, bool new_sample)
 {
     const int64_t now = fg_now();
 
@@ -112,12 +117,17 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
             continue;
         size = size ? size : USUAL_SIZE;
         const bool new_stream = display->places[place].stream != track->stream;
-        if (!new_sample && !new_stream && display->places[place].size == size)
+        const struct fg_hitch *hitch = fg_hitches_latest(hitches, track->stream);
+        const bool new_hitch = hitch && hitch->frame != display->places[place].hitch_frame &&
+                               now - display->places[place].painted_ns > SOONEST_REPAINT_NS;
+        if (!new_sample && !new_stream && !new_hitch && display->places[place].size == size)
             continue;
         display->places[place].size = size;
         display->places[place].stream = track->stream;
+        display->places[place].hitch_frame = hitch ? hitch->frame : 0;
+        display->places[place].painted_ns = now;
         if (!follow_times(&display->places[place].times, track, new_stream, new_sample) ||
-            !paint(display, place, &stream->mailbox, tracker, snapshot)) {
+            !paint(display, place, link, tracker, snapshot, hitch)) {
             link->notify("no HUD: out of memory");
             link->shows_hud = false;
         }

@@ -4,7 +4,7 @@
 #include "collector/frames/scale.h"
 #include "collector/history.h"
 #include "fonts/font.h"
-#include "overlay/core/link.h"
+#include "overlay/core/hitches.h"
 #include "overlay/core/tracker.h"
 #include "overlay/hud/counters.h"
 
@@ -17,6 +17,8 @@ struct fg_display {
     struct fg_counter_history counters;
     struct {
         uint32_t stream, size; /* what the last picture was for */
+        uint64_t hitch_frame;  /* the hitch that it names; 0 for none */
+        int64_t painted_ns;
         struct fg_frame_scale frame_scale;
         struct fg_time_history *times; /* NULL before the place's first picture */
     } places[FG_STREAM_LIMIT];
@@ -27,6 +29,7 @@ void fg_display_init(struct fg_display *display, struct fg_link *link, const str
 
 void fg_display_finish(struct fg_display *display);
 
-/* Paints for every stream after a `new_sample`, and otherwise only for those that are new or were resized. */
+/* Paints for every stream after a `new_sample`, and otherwise only for those that are new, were resized or have had a
+ * hitch. */
 void fg_display_update(struct fg_display *display, struct fg_link *link, const struct fg_tracker *tracker,
-                       const struct fg_snapshot *snapshot, bool new_sample);
+                       const struct fg_hitches *hitches, const struct fg_snapshot *snapshot, bool new_sample);

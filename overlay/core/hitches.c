@@ -20,20 +20,6 @@ struct fg_neighbours {
     float gpu_least_ms[FG_HITCH_NEIGHBOURS], gpu_most_ms[FG_HITCH_NEIGHBOURS];
 };
 
-void fg_hitches_init(struct fg_hitches *hitches, struct fg_link *link, struct fg_frame_sink next)
-{
-    hitches->link = link;
-    hitches->next = next;
-    hitches->watch = fg_watch_create(link);
-}
-
-void fg_hitches_finish(struct fg_hitches *hitches)
-{
-    fg_watch_destroy(hitches->watch);
-    for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
-        free(hitches->streams[i]);
-}
-
 static struct fg_neighbours *find_neighbours(const struct fg_hitches *hitches, uint32_t stream)
 {
     for (size_t i = 0; i < FG_STREAM_LIMIT && hitches->streams[i]; i++)
@@ -86,7 +72,7 @@ FG_COLD static struct fg_blame judge(struct fg_hitches *hitches, struct fg_neigh
     struct fg_findings findings = {0};
     struct fg_symptoms *symptoms = &findings.symptoms;
 
-    fg_watch_take(hitches->watch, frame->stream, (uint32_t)frame->number, &findings);
+    fg_lookout_take(hitches->lookout, frame->stream, (uint32_t)frame->number, &findings);
     *hitch = (struct fg_hitch){.frame = frame->number,
                                .time_ns = frame->time_ns,
                                .stream = frame->stream,
@@ -97,6 +83,8 @@ FG_COLD static struct fg_blame judge(struct fg_hitches *hitches, struct fg_neigh
     symptoms->gpu_throttle = hitches->gpu_throttle;
     fg_blame_judge(symptoms, hitch);
     neighbours->hitch_count++;
+    const int64_t end_ns = hitches->link->streams.first_ns + frame->time_ns;
+    fg_profile_keep(hitches->profile, hitch, end_ns - frame->frame_ns, end_ns, findings.alarm.presenter);
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
         if (hitches->link->streams.places[place].surface)
             fg_pulse_mark(&hitches->link->streams.places[place].pulse, frame->stream, (uint32_t)frame->number,
@@ -137,14 +125,26 @@ static void lose(void *context, uint64_t frames)
     hitches->next.lose(hitches->next.context, frames);
 }
 
-struct fg_frame_sink fg_hitches_sink(struct fg_hitches *hitches)
+void fg_hitches_init(struct fg_hitches *hitches, struct fg_link *link, struct fg_frame_sink next, bool profiles)
 {
-    return (struct fg_frame_sink){add, lose, hitches};
+    hitches->link = link;
+    hitches->sink = (struct fg_frame_sink){add, lose, hitches};
+    hitches->next = next;
+    hitches->lookout = link->exiting ? NULL : fg_lookout_create(link);
+    hitches->profile = profiles ? fg_profile_create(link->notify) : NULL;
+}
+
+void fg_hitches_finish(struct fg_hitches *hitches)
+{
+    fg_profile_destroy(hitches->profile);
+    fg_lookout_destroy(hitches->lookout);
+    for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
+        free(hitches->streams[i]);
 }
 
 int64_t fg_hitches_due_ns(struct fg_hitches *hitches, int64_t now_ns)
 {
-    const int64_t age_ns = now_ns - fg_watch_untaken_ns(hitches->watch);
+    const int64_t age_ns = now_ns - fg_lookout_untaken_ns(hitches->lookout);
 
     return age_ns < LATEST_NS ? now_ns + FG_MAX(SOONEST_NS, age_ns / 2) : FG_NEVER;
 }

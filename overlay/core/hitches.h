@@ -6,26 +6,27 @@
 
 #include "collector/feed/format.h"
 #include "collector/frames/frame.h"
-#include "overlay/core/watch.h"
+#include "collector/profile/profile.h"
+#include "overlay/core/lookout.h"
 
 struct fg_neighbours;
 
 struct fg_hitches {
     struct fg_link *link;
-    struct fg_frame_sink next;
-    struct fg_watch *watch;
-    struct fg_profile *profile; /* the owner's to set; may be NULL */
+    struct fg_frame_sink sink, next;
+    struct fg_lookout *lookout;
+    struct fg_profile *profile; /* NULL unless it was asked for; the owner places it */
     const char *gpu_throttle;   /* the owner's to set: what holds the GPU's clock down, or NULL */
     struct fg_neighbours *streams[FG_STREAM_LIMIT], *latest;
     uint64_t count;                            /* ever */
     struct fg_hitch list[FG_FEED_HITCH_LIMIT]; /* hitch N is at N modulo its length */
 };
 
-/* On zeroed storage. */
-void fg_hitches_init(struct fg_hitches *hitches, struct fg_link *link, struct fg_frame_sink next);
-void fg_hitches_finish(struct fg_hitches *hitches);
+/* The storage starts zeroed, and does not move. */
+void fg_hitches_init(struct fg_hitches *hitches, struct fg_link *link, struct fg_frame_sink next, bool profiles);
 
-struct fg_frame_sink fg_hitches_sink(struct fg_hitches *hitches);
+/* Accepts zeroed storage. */
+void fg_hitches_finish(struct fg_hitches *hitches);
 
 /* When to look for frames again, so that a hitch whose row is still on its way shows soon; FG_NEVER if there is none.
  */

@@ -102,7 +102,7 @@ struct fg_link {
     _Atomic uint32_t uncounted_swaps;     /* those that no context's counters have seen, while any are on */
 
     struct fg_event wake;         /* tells the collector to look at the streams and at flush_asked */
-    struct fg_event alarm;        /* tells the watch that a hitch has ended */
+    struct fg_event alarm;        /* tells the lookout that a hitch has ended */
     atomic_bool swapping;         /* a GL swap has begun */
     atomic_bool gl_wanted;        /* one has been counted, so the GL renderer is to be loaded */
     struct fg_event loaded;       /* counts 1 once the core is out of the dynamic loader, and 2 once that renderer is */

@@ -30,12 +30,12 @@ struct fg_alarm {
 enum { FG_PULSE_ALARMS = 4, FG_PULSE_MARKS = 8 };
 
 struct fg_pulse {
-    /* Written under the stream's `busy`, and read by the watch. */
+    /* Written under the stream's `busy`, and read by the lookout. */
     _Atomic int64_t began_ns;   /* the latest present's call, which may not have returned */
     _Atomic int32_t overdue_us; /* a frame that has taken this long is worth a look */
     _Atomic uint32_t raised;
 
-    _Atomic uint32_t handled; /* the watch's */
+    _Atomic uint32_t handled; /* the lookout's */
     _Atomic uint32_t posted;  /* the collector's */
 
     /* Under `busy`. */

@@ -35,7 +35,7 @@ struct box find_hud_from_top(const uint32_t *pixels, int width, int height)
 
 bool is_panel(struct box box)
 {
-    /* The panel is 272 by 271 with a margin of 10, at any scale. */
+    /* The panel is 272 by 290 with a margin of 10, at any scale. */
     return box.x > 0 && box.x == box.y && abs(box.width - box.x * 27) < 20 &&
-           abs(box.height * 272 / 271 - box.width) < 3;
+           abs(box.height * 272 / 290 - box.width) < 3;
 }

@@ -18,12 +18,12 @@ def has_storage():
 
 @pytest.fixture
 def quota():
-    """Details for `play` that put the game into a cgroup whose quota it can set; none if that cannot be."""
+    """Details for `play` that put the game into a cgroup whose quota it can set, and whose weight keeps others off."""
+    v1 = {"cpu.cfs_quota_us": "10000000", "cpu.shares": "262144"}
+    v2 = {"cpu.max": "10000000 100000", "cpu.weight": "10000"}
     with contextlib.ExitStack() as stack:
         try:
-            group = stack.enter_context(
-                child_cgroup("cpu", {"cpu.cfs_quota_us": "10000000"}, {"cpu.max": "10000000 100000"})
-            )
+            group = stack.enter_context(child_cgroup("cpu", v1, v2))
         except pytest.skip.Exception:
             yield {}
             return

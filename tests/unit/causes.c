@@ -217,27 +217,27 @@ static void spoilt_kernel_text_gives_nothing_impossible(void **state)
 }
 
 /* A thread that usually wants `usual` of the time, and wanted `ms` in 150 ms that end with the hitch. */
-static struct fg_census_thread thread_that(pid_t id, float usual, int64_t ms)
+static struct fg_roster_thread thread_that(pid_t id, float usual, int64_t ms)
 {
-    return (struct fg_census_thread){
-        .id = id, .at[FG_CENSUS_NOW].run_ns = ms * FG_MS, .usual_ms = 1000, .usual_run_ms = 1000 * usual};
+    return (struct fg_roster_thread){
+        .id = id, .at[FG_ROSTER_NOW].run_ns = ms * FG_MS, .usual_ms = 1000, .usual_run_ms = 1000 * usual};
 }
 
-static struct fg_workers workers_among(struct fg_census_thread one, struct fg_census_thread other)
+static struct fg_workers workers_among(struct fg_roster_thread one, struct fg_roster_thread other)
 {
-    struct fg_census_thread threads[] = {one, other};
-    struct fg_census census = {.threads = threads, .count = 2, .ns = {FG_SECOND, FG_SECOND, FG_SECOND + 150 * FG_MS}};
+    struct fg_roster_thread threads[] = {one, other};
+    struct fg_roster roster = {.threads = threads, .count = 2, .ns = {FG_SECOND, FG_SECOND, FG_SECOND + 150 * FG_MS}};
     struct fg_symptoms symptoms = {.frame_ms = 60, .usual_ms = 10};
 
-    census.usual.of[FG_STRAIN_WALL_MS] = 1000;
-    assert_int_equal(fg_census_examine(&census, 1, FG_SECOND + 90 * FG_MS, &symptoms), FG_CENSUS_NEWER);
+    roster.usual.of[FG_STRAIN_WALL_MS] = 1000;
+    assert_int_equal(fg_roster_examine(&roster, 1, FG_SECOND + 90 * FG_MS, &symptoms), FG_ROSTER_NEWER);
     return symptoms.workers;
 }
 
 static void a_thread_that_does_as_usual_explains_nothing(void **state)
 {
     enum { DECOY = 1 << 29, OTHER };
-    const struct fg_census_thread decoy = thread_that(DECOY, 0.97F, 150);
+    const struct fg_roster_thread decoy = thread_that(DECOY, 0.97F, 150);
 
     assert_true(workers_among(decoy, thread_that(OTHER, 0.5F, 76)).share <= 0); /* paced by the clock */
     assert_true(workers_among(decoy, thread_that(OTHER, 0.4F, 40)).share <= 0); /* by the frame */

@@ -38,7 +38,7 @@ static struct fg_log *start(void)
 
 static struct fg_frame frame_at(uint64_t number, uint32_t stream, int64_t time_ns, int64_t frame_ns)
 {
-    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, {0}, {0}};
+    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, {0}, {0}, 0};
 }
 
 static void add_frames(struct fg_log *log, uint64_t from, uint64_t to)
@@ -77,7 +77,7 @@ static const char *row_of(const struct fg_columns *columns, const struct fg_fram
 static void columns_are_data_and_missing_values_are_empty_cells(void **state)
 {
     static struct fg_snapshot snapshot;
-    const struct fg_frame frame = {0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {0}};
+    const struct fg_frame frame = {0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {0}, 0};
     struct fg_columns columns = fg_columns_of_frames(true);
     char error[FG_NAMED_ERROR_SIZE];
 
@@ -206,10 +206,10 @@ static void rows_wait_in_order_for_their_gpu_times_but_not_past_their_due(void *
     add_waiting(&waiting, log, 3, 0, 0);
     fg_waiting_release(&waiting, SINK(log), 99);
     assert_int_equal(rows_written(log), 1);
-    fg_waiting_fill(&waiting, SINK(log), 0, 2, 5 * FG_MS, -1);
+    fg_waiting_fill(&waiting, SINK(log), 0, 2, 5 * FG_MS, -1, 0);
     assert_int_equal(rows_written(log), 3);
     fg_waiting_release(&waiting, SINK(log), 200);
-    fg_waiting_fill(&waiting, SINK(log), 1, 2, 7 * FG_MS, -1);
+    fg_waiting_fill(&waiting, SINK(log), 1, 2, 7 * FG_MS, -1, 0);
     assert_int_equal(rows_written(log), 5);
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "1,0.000000,,0,,,,,"));
     assert_non_null(fg_find_line(scratch_read("/run.csv"), "2,0.000000,,0,,,5.000000,,"));
@@ -241,7 +241,7 @@ static void no_waiting_row_is_lost_or_misplaced(void **state)
     for (uint32_t number = 0; number < ROWS; number++) {
         add_waiting(&waiting, log, number, 0, random_below(4));
         if (number < ROWS / 2 && !random_below(20))
-            fg_waiting_fill(&waiting, SINK(log), 0, number - random_below(100), 1, -1);
+            fg_waiting_fill(&waiting, SINK(log), 0, number - random_below(100), 1, -1, 0);
     }
     assert_in_range(waiting.capacity, 1, 8192);
     fg_waiting_release(&waiting, SINK(log), FG_NEVER);

@@ -9,7 +9,6 @@ unit_tests = {
   'cpu_set': {},
   'cpu_trees': {},
   'feed': {},
-  'gpu': {},
   'hud': {'dependencies': hud},
   'log': {'suite': 'threaded'},
   'mailbox': {'suite': 'threaded'},

@@ -91,18 +91,18 @@ static enum fg_doing doing_of(pid_t thread, char state)
 }
 
 /* Only threads that have run lately can be what the presenter waits for. This also names those that will have ended. */
-static void look_at_others(struct fg_looks *looks, struct fg_census *census, pid_t presenter)
+static void look_at_others(struct fg_looks *looks, struct fg_roster *roster, pid_t presenter)
 {
-    const bool usually_stores = census->usual.of[FG_STRAIN_STORAGE_KIB] > census->usual.of[FG_STRAIN_WALL_MS];
+    const bool usually_stores = roster->usual.of[FG_STRAIN_STORAGE_KIB] > roster->usual.of[FG_STRAIN_WALL_MS];
     enum fg_doing found = FG_DOING_UNSEEN;
     unsigned looked = 0;
     struct fg_stat stat;
 
-    fg_census_read(census);
-    for (size_t i = 0; i < census->count && looked < OTHERS_LIMIT; i++) {
-        struct fg_census_thread *thread = &census->threads[i];
+    fg_roster_read(roster);
+    for (size_t i = 0; i < roster->count && looked < OTHERS_LIMIT; i++) {
+        struct fg_roster_thread *thread = &roster->threads[i];
         if (thread->id == presenter || thread->is_ours || thread->is_gone ||
-            thread->at[FG_CENSUS_NOW].run_ns == thread->at[FG_CENSUS_OLDER].run_ns || !read_stat(thread->id, &stat))
+            thread->at[FG_ROSTER_NOW].run_ns == thread->at[FG_ROSTER_OLDER].run_ns || !read_stat(thread->id, &stat))
             continue;
         looked++;
         fg_format(thread->name, sizeof thread->name, "%s", stat.name);
@@ -139,7 +139,7 @@ static void notice_starving(struct fg_looks *looks, pid_t presenter, unsigned cp
     looks->ready_run_ns = run_ns;
 }
 
-void fg_looks_take(struct fg_looks *looks, struct fg_census *census, pid_t presenter)
+void fg_looks_take(struct fg_looks *looks, struct fg_roster *roster, pid_t presenter)
 {
     struct fg_stat stat;
 
@@ -147,10 +147,10 @@ void fg_looks_take(struct fg_looks *looks, struct fg_census *census, pid_t prese
         return;
     const enum fg_doing doing = doing_of(presenter, stat.state);
     if (doing == FG_DOING_WAIT && !looks->sightings.presenter[doing])
-        fg_census_list(census);
+        fg_roster_list(roster);
     looks->sightings.presenter[doing]++;
     if (doing == FG_DOING_WAIT)
-        look_at_others(looks, census, presenter);
+        look_at_others(looks, roster, presenter);
     if (doing == FG_DOING_RUNNING)
         notice_starving(looks, presenter, (unsigned)stat.last_cpu);
     else

@@ -1,8 +1,8 @@
-/* Looks at what this process's threads are doing while a frame is overdue. Reads files; the census's thread. */
+/* Looks at what this process's threads are doing while a frame is overdue. Reads files; the roster's thread. */
 #pragma once
 
-#include "collector/frames/causes/census.h"
 #include "collector/frames/causes/rival.h"
+#include "collector/frames/causes/roster.h"
 
 /* Zeroed storage has seen nothing. */
 struct fg_looks {
@@ -16,7 +16,7 @@ struct fg_looks {
 enum fg_doing fg_look_classify(char state, const char *syscall_text, int *ioctl_fd);
 
 /* Adds one look. */
-void fg_looks_take(struct fg_looks *looks, struct fg_census *census, pid_t presenter);
+void fg_looks_take(struct fg_looks *looks, struct fg_roster *roster, pid_t presenter);
 
 /* Ends the frame's looks, and returns what they saw. */
 struct fg_sightings fg_looks_end(struct fg_looks *looks, pid_t presenter);

@@ -1,8 +1,8 @@
 collector_sources += files(
   'blame.c',
-  'census.c',
   'holds.c',
   'look.c',
   'rival.c',
+  'roster.c',
   'strain.c',
 )

@@ -8,48 +8,48 @@
 #include "collector/gauge.h"
 
 /* The readings that are kept. A frame that turns out to be a hitch may have begun before the newer baseline. */
-enum fg_census_moment { FG_CENSUS_OLDER, FG_CENSUS_NEWER, FG_CENSUS_NOW, FG_CENSUS_MOMENTS };
+enum fg_roster_moment { FG_ROSTER_OLDER, FG_ROSTER_NEWER, FG_ROSTER_NOW, FG_ROSTER_MOMENTS };
 
-struct fg_census_thread {
+struct fg_roster_thread {
     pid_t id;
     bool is_ours, is_gone;
     bool is_new; /* found since the newer baseline */
     struct fg_gauge schedstat;
     struct {
         int64_t run_ns, wait_ns;
-    } at[FG_CENSUS_MOMENTS];
+    } at[FG_ROSTER_MOMENTS];
     float usual_ms, usual_run_ms, usual_wait_ms; /* sums that fade */
     char name[FG_THREAD_NAME_SIZE];              /* empty until it has been looked at */
 };
 
-struct fg_census {
-    struct fg_census_thread *threads; /* in the order of their ids */
+struct fg_roster {
+    struct fg_roster_thread *threads; /* in the order of their ids */
     size_t count, capacity;
     bool has_waits;
-    int64_t ns[FG_CENSUS_MOMENTS]; /* 0 if there is no such reading */
-    struct fg_strain process[FG_CENSUS_MOMENTS], usual;
+    int64_t ns[FG_ROSTER_MOMENTS]; /* 0 if there is no such reading */
+    struct fg_strain process[FG_ROSTER_MOMENTS], usual;
 };
 
 /* Finds threads that have started. */
-void fg_census_list(struct fg_census *census);
+void fg_roster_list(struct fg_roster *roster);
 
-/* Takes the reading FG_CENSUS_NOW. */
-void fg_census_read(struct fg_census *census);
+/* Takes the reading FG_ROSTER_NOW. */
+void fg_roster_read(struct fg_roster *roster);
 
 /* Makes that reading the newer baseline. The time between the two that there were counts as usual. */
-void fg_census_advance(struct fg_census *census);
+void fg_roster_advance(struct fg_roster *roster);
 
 /* After a hitch: makes that reading both baselines, and learns nothing. */
-void fg_census_restart(struct fg_census *census);
+void fg_roster_restart(struct fg_roster *roster);
 
 /*
  * Adds what the reading tells of a hitch that began at `from_ns` to `symptoms`, which has the presenter's own account
- * already, if there is one. Returns the baseline that it went by, or FG_CENSUS_NOW if none is early enough.
+ * already, if there is one. Returns the baseline that it went by, or FG_ROSTER_NOW if none is early enough.
  */
-enum fg_census_moment fg_census_examine(struct fg_census *census, pid_t presenter, int64_t from_ns,
+enum fg_roster_moment fg_roster_examine(struct fg_roster *roster, pid_t presenter, int64_t from_ns,
                                         struct fg_symptoms *symptoms);
 
 /* The share of the time for which a thread usually runs or is ready to; 0 if that is not known. */
-float fg_census_usual_share(const struct fg_census *census, pid_t id);
+float fg_roster_usual_share(const struct fg_roster *roster, pid_t id);
 
-void fg_census_finish(struct fg_census *census);
+void fg_roster_finish(struct fg_roster *roster);

@@ -1,20 +1,20 @@
 /*
  * A thread that keeps track of what the game's threads usually do, looks at them while a frame is overdue, and gathers
- * a hitch's symptoms as soon as it ends. The collector's thread owns the watch.
+ * a hitch's symptoms as soon as it ends. The collector's thread owns the lookout.
  */
 #pragma once
 
 #include "collector/frames/causes/symptoms.h"
 #include "overlay/core/link.h"
 
-struct fg_watch;
+struct fg_lookout;
 
 /* NULL if there is no memory or no thread, which the other functions accept. */
-struct fg_watch *fg_watch_create(struct fg_link *link);
-void fg_watch_destroy(struct fg_watch *watch);
+struct fg_lookout *fg_lookout_create(struct fg_link *link);
+void fg_lookout_destroy(struct fg_lookout *lookout);
 
 /* Names the place of the stream whose overdue frames are looked at, and says whether a CPU quota applies. */
-void fg_watch_follow(struct fg_watch *watch, size_t place, bool has_quota);
+void fg_lookout_follow(struct fg_lookout *lookout, size_t place, bool has_quota);
 
 struct fg_findings {
     struct fg_alarm alarm;
@@ -22,7 +22,7 @@ struct fg_findings {
 };
 
 /* Takes what was found of a hitch. If that is still being gathered it waits, for 50 ms at most. */
-bool fg_watch_take(struct fg_watch *watch, uint32_t stream, uint32_t frame, struct fg_findings *findings);
+bool fg_lookout_take(struct fg_lookout *lookout, uint32_t stream, uint32_t frame, struct fg_findings *findings);
 
 /* When the latest hitch ended whose findings have not been taken; 0 if there is none. */
-int64_t fg_watch_untaken_ns(struct fg_watch *watch);
+int64_t fg_lookout_untaken_ns(struct fg_lookout *lookout);
