@@ -24,6 +24,10 @@ hud = declare_dependency(
 
 graph_source = files('hud/graph.glsl')
 
+# The assembler does not tell what it includes. Reading the file has Meson follow it, and its hash forces the rebuild.
+fs.read('hud/graph.glsl')
+graph_source_hash = fs.hash('hud/graph.glsl', 'sha1')
+
 stream_sources = files('core/builds.c', 'core/stream.c')
 streams = declare_dependency(
   link_with: static_library(
@@ -98,7 +102,10 @@ gl_renderer = shared_library(
   'gl/size.c',
   'gl/state.c',
   'gl/timer.c',
-  c_args: '-DFG_GRAPH_SOURCE_FILE="@0@"'.format(meson.current_source_dir() / 'hud/graph.glsl'),
+  c_args: [
+    '-DFG_GRAPH_SOURCE_FILE="@0@"'.format(meson.current_source_dir() / 'hud/graph.glsl'),
+    '-DFG_GRAPH_SOURCE_HASH=' + graph_source_hash,
+  ],
   dependencies: [streams, hud, epoxy],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
