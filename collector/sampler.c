@@ -200,6 +200,18 @@ static bool is_wanted(struct fg_sampler *sampler, size_t index, const struct fg_
     return job->state && (!job->source->prepare || job->source->prepare(job->state, number, snapshot, wish));
 }
 
+/* Open counters slow the threads that they count, and take registers that others could have. */
+static void close_unwanted_counters(struct job *job, size_t index)
+{
+    if (job->is_wanted || !job->state || (index != FG_SOURCE_CPU_PERF && index != FG_SOURCE_GAME_PERF))
+        return;
+    if (job->source->finish)
+        job->source->finish(job->state);
+    free(job->state);
+    job->state = NULL;
+    job->has_read = false;
+}
+
 /* Of the jobs from `first` on. Returns those that it queued. */
 static uint64_t queue_due(struct fg_sampler *sampler, size_t first, const struct fg_snapshot *snapshot,
                           const struct fg_wish *wish, int64_t now)
@@ -211,6 +223,7 @@ static uint64_t queue_due(struct fg_sampler *sampler, size_t first, const struct
         if (job->phase != IDLE || now < job->due_ns)
             continue;
         job->is_wanted = is_wanted(sampler, i, snapshot, wish);
+        close_unwanted_counters(job, i);
         if (job->is_wanted) {
             job->phase = QUEUED;
             queued |= UINT64_C(1) << i;

@@ -3,29 +3,15 @@
 #include "collector/gpu/answer.h"
 #include "collector/perf/answer.h"
 #include "collector/text.h"
+#include "monitor/report/json_text.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* JSON is UTF-8, and a program's name need not be. */
-static json_t *text_of(const char *text)
-{
-    char ascii[256];
-
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    fg_format(ascii, sizeof ascii, "%s", text);
-    for (char *at = ascii; *at; at++)
-        if ((unsigned char)*at > 0x7f)
-            *at = '?';
-    return json_string(ascii);
-}
-
 static json_t *text_or_null(const char *text)
 {
-    return text && *text ? text_of(text) : json_null();
+    return text && *text ? fg_json_text(text) : json_null();
 }
 
 static json_t *count_or_null(unsigned count)
@@ -83,7 +69,7 @@ static json_t *with_metrics(json_t *object, const struct fg_value *values, int f
         const struct fg_value *value = &values[id - first];
         json_object_set_new(metrics, fg_metrics[id].name, number_of(value, (enum fg_metric_id)id));
         if (!fg_value_ok(value))
-            json_object_set_new(missing, fg_metrics[id].name, text_of(value->reason));
+            json_object_set_new(missing, fg_metrics[id].name, fg_json_text(value->reason));
     }
     json_object_set_new(object, "metrics", metrics);
     json_object_set_new(object, "missing", missing);
@@ -158,9 +144,9 @@ static json_t *describe_gpus(const struct fg_snapshot *machine)
         char pci_id[24] = "";
         if (identity->vendor_id)
             fg_format(pci_id, sizeof pci_id, "%04x:%04x", identity->vendor_id, identity->device_id);
-        json_t *object =
-            json_pack("{s:o, s:o, s:o, s:o}", "name", text_of(fg_gpu_name(gpu)), "driver", text_of(identity->driver),
-                      "pci_id", text_or_null(pci_id), "pci_address", text_or_null(identity->address));
+        json_t *object = json_pack("{s:o, s:o, s:o, s:o}", "name", fg_json_text(fg_gpu_name(gpu)), "driver",
+                                   fg_json_text(identity->driver), "pci_id", text_or_null(pci_id), "pci_address",
+                                   text_or_null(identity->address));
         json_object_set_new(object, "engines", describe_engines(&gpu->use));
         json_object_set_new(object, "answer", text_or_null(fg_gpu_answer(gpu->values)));
         json_array_append_new(gpus, with_metrics(object, gpu->values, FG_FIRST_GPU_METRIC, FG_GPU_METRIC_COUNT));
@@ -173,10 +159,10 @@ static json_t *describe_sensors(const struct fg_snapshot *machine)
     json_t *sensors = json_array();
 
     for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count; sensor++)
-        json_array_append_new(sensors, json_pack("{s:o, s:o, s:o, s:o, s:s}", "path", text_of(sensor->path), "chip",
-                                                 text_or_null(sensor->chip), "label", text_or_null(sensor->label),
-                                                 "value", isnan(sensor->value) ? json_null() : json_real(sensor->value),
-                                                 "unit", sensor->unit));
+        json_array_append_new(
+            sensors, json_pack("{s:o, s:o, s:o, s:o, s:s}", "path", fg_json_text(sensor->path), "chip",
+                               text_or_null(sensor->chip), "label", text_or_null(sensor->label), "value",
+                               isnan(sensor->value) ? json_null() : json_real(sensor->value), "unit", sensor->unit));
     return sensors;
 }
 
@@ -218,7 +204,7 @@ static json_t *describe_named(const struct fg_snapshot *snapshot, enum fg_named_
         }
         json_object_set_new(one, "status", json_string(fg_status_name(named->value.status)));
         if (!fg_value_ok(&named->value))
-            json_object_set_new(one, "reason", text_of(named->value.reason));
+            json_object_set_new(one, "reason", fg_json_text(named->value.reason));
         json_object_set_new(all, named->name, one);
     }
     return all;
@@ -284,14 +270,14 @@ static json_t *describe_games(const struct fg_sample *sample)
     json_t *games = json_array();
 
     for (const struct fg_seen_game *seen = sample->games; seen; seen = seen->next) {
-        json_t *game = json_pack("{s:o, s:o, s:o, s:o}", "program", text_of(seen->game.program), "pid",
+        json_t *game = json_pack("{s:o, s:o, s:o, s:o}", "program", fg_json_text(seen->game.program), "pid",
                                  count_or_null((unsigned)seen->pid), "width", count_or_null(seen->game.width), "height",
                                  count_or_null(seen->game.height));
         json_object_set_new(game, "graphics", describe_graphics(&seen->game.graphics));
         json_object_set_new(game, "bound", text_or_null(fg_bound_words[seen->game.bound].name));
         with_metrics(game, seen->snapshot.values, 0, FG_METRIC_COUNT);
         if (!seen->game.bound)
-            json_object_set_new(json_object_get(game, "missing"), "bound", text_of(seen->game.bound_reason));
+            json_object_set_new(json_object_get(game, "missing"), "bound", fg_json_text(seen->game.bound_reason));
         json_object_set_new(game, "threads", describe_threads(&seen->snapshot, &sample->machine->topology));
         add_counters(game, &seen->snapshot, FG_SOURCE_GAME_PERF);
         json_object_set_new(game, "gpu_events", describe_named(&seen->snapshot, FG_NAMED_GPU));

@@ -29,6 +29,21 @@ static bool awaits_nvml(const struct fg_snapshot *own)
     return !fg_value_ok(&own->values[FG_OWN_GPU_LIST_US]);
 }
 
+/* A game has its own default counters. Counting anything twice would only make the registers take turns. */
+static struct fg_wish wish_for(struct fg_view *view, const char *events)
+{
+    struct fg_wish wish = {
+        .sources = FG_ALL_SOURCES, .gpu_counters = true, .cpu_counters = FG_COUNTERS_ON, .events = events};
+
+    if (!view->scope.pid)
+        return wish;
+    fg_view_update(view, &(struct fg_wish){0}, 0);
+    wish.sources &= ~FG_SOURCE_BIT(CPU_PERF);
+    wish.may_disturb = true;
+    wish.cpu_counters = view->games && view->games->answering ? FG_COUNTERS_OFF : FG_COUNTERS_ON;
+    return wish;
+}
+
 bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope)
 {
     return fg_sample_take_counting(sample, scope, NULL);
@@ -36,11 +51,6 @@ bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope)
 
 bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *scope, const char *events)
 {
-    const struct fg_wish everything = {.sources = FG_ALL_SOURCES,
-                                       .may_disturb = scope->pid != 0,
-                                       .gpu_counters = true,
-                                       .cpu_counters = FG_COUNTERS_ON,
-                                       .events = events};
     const struct timespec span = fg_timespec(SPAN_NS);
     const int64_t deadline_ns = fg_now() + NVML_PATIENCE_NS;
 
@@ -49,6 +59,7 @@ bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *sc
     struct fg_view *view = fg_view_create(scope);
     if (!view)
         return !fg_fail("out of memory");
+    const struct fg_wish everything = wish_for(view, events);
     fg_view_update(view, &everything, PATIENCE_NS);
     do {
         nanosleep(&span, NULL);

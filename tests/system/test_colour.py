@@ -84,11 +84,11 @@ def test_swatches_and_the_translucent_panel(kind, space, encode, step):
     shown = frame(kind, space, scene=white)
     for i, swatch in enumerate(SWATCHES):
         expected = encode([(swatch >> shift & 255) / 255 for shift in (16, 8, 0)])
-        assert pixel(shown, kind, 25 + 10 * i, 276) == pytest.approx(expected, abs=step + 1e-6)
+        assert pixel(shown, kind, 25 + 10 * i, 295) == pytest.approx(expected, abs=step + 1e-6)
     background = encode([(0.9 * channel / 255 + 0.1) for channel in (0x0C, 0x10, 0x18)])
     assert pixel(shown, kind, 14, 100) == pytest.approx(background, abs=0.02)
     assert pixel(shown, kind, 10, 10) == pixel(shown, kind, 300, 290) == pytest.approx([white] * 3, abs=step + 1e-6)
 
 
 def test_hlg_puts_white_at_three_quarters():
-    assert pixel(frame(BGR10, HLG), BGR10, 35, 276) == pytest.approx([0.75] * 3, abs=2 / 1023)
+    assert pixel(frame(BGR10, HLG), BGR10, 35, 295) == pytest.approx([0.75] * 3, abs=2 / 1023)

@@ -24,8 +24,18 @@ static struct fg_picture *paint(void)
     static struct fg_snapshot snapshot;
     static struct fg_time_history times;
     const struct fg_hud_input input = {
-        &snapshot,   snapshot.values, FG_GPU_MS, FG_BOUND_GPU, "", &times, &times.cpu_ms, &times.gpu_ms, {20, 15},
-        STAGE_WIDTH, STAGE_HEIGHT,    1,         NULL,         0,  NULL};
+        .snapshot = &snapshot,
+        .frame_values = snapshot.values,
+        .gpu_time = FG_GPU_MS,
+        .bound = FG_BOUND_GPU,
+        .times = &times,
+        .cpu_load = &times.cpu_ms,
+        .game_load = &times.gpu_ms,
+        .frame_scale = {20, 15},
+        .window_width = STAGE_WIDTH,
+        .window_height = 2 * STAGE_HEIGHT, /* the whole panel fits, though its margin does not */
+        .scale = 1,
+    };
     struct fg_font *font;
 
     for (int id = 0; id < FG_METRIC_COUNT; id++) {
