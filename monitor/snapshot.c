@@ -44,7 +44,7 @@ static int sample_and_print(const struct fg_scope *scope, const char *events, en
 
 int fg_print_snapshot(pid_t pid)
 {
-    return sample_and_print(&(struct fg_scope){.pid = pid}, NULL, TEXT);
+    return sample_and_print(&(struct fg_scope){.pid = pid}, "", TEXT);
 }
 
 int fg_snapshot_command(int argc, char **argv)

@@ -35,11 +35,11 @@ static struct fg_wish wish_for(struct fg_view *view, const char *events)
     struct fg_wish wish = {
         .sources = FG_ALL_SOURCES, .gpu_counters = true, .cpu_counters = FG_COUNTERS_ON, .events = events};
 
-    if (!view->scope.pid)
+    wish.may_disturb = view->scope.pid;
+    if (!view->scope.pid || !events) /* doctor asks about all of them */
         return wish;
     fg_view_update(view, &(struct fg_wish){0}, 0);
     wish.sources &= ~FG_SOURCE_BIT(CPU_PERF);
-    wish.may_disturb = true;
     wish.cpu_counters = view->games && view->games->answering ? FG_COUNTERS_OFF : FG_COUNTERS_ON;
     return wish;
 }

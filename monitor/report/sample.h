@@ -16,7 +16,7 @@ struct fg_sample {
 /* Reads every source twice, as rates need. On failure it prints why. The caller destroys the sample's view. */
 bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope);
 
-/* The same with `events`, as in struct fg_wish. */
+/* The same with `events`, which may be empty, and of the default counters only those of the scope's subject. */
 bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *scope, const char *events);
 
 void fg_sample_print_text(const struct fg_sample *sample);
