@@ -14,6 +14,8 @@ enum { FG_EXIT_FAILURE = 1, FG_EXIT_USAGE = 2 };
 int fg_monitor_command(int argc, char **argv);
 int fg_run_command(int argc, char **argv);
 int fg_snapshot_command(int argc, char **argv);
+int fg_record_command(int argc, char **argv);
+int fg_ctl_command(int argc, char **argv);
 int fg_metrics_command(int argc, char **argv);
 int fg_doctor_command(int argc, char **argv);
 

@@ -12,6 +12,8 @@ static const struct {
     {"monitor", fg_monitor_command, "show the system and every running game, live (the default)"},
     {"run", fg_run_command, "start a game with the HUD, and log its frames if asked"},
     {"snapshot", fg_snapshot_command, "print one sample, as text or JSON"},
+    {"record", fg_record_command, "log the system, a process or a running game as CSV"},
+    {"ctl", fg_ctl_command, "save a running game's last minute, or start or stop its log"},
     {"metrics", fg_metrics_command, "list every metric and what it means"},
     {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},
 };

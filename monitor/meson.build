@@ -6,7 +6,7 @@ monitor_dependencies = [
 ]
 
 monitor_sources = []
-foreach folder : ['doctor', 'processes', 'profile', 'report', 'tui']
+foreach folder : ['doctor', 'processes', 'profile', 'record', 'report', 'tui']
   subdir(folder)
 endforeach
 
@@ -15,11 +15,13 @@ monitor = declare_dependency(
     'monitor',
     monitor_sources,
     'cli.c',
+    'ctl.c',
     'doctor.c',
     'events.c',
     'metrics.c',
     'monitor.c',
     'preload.c',
+    'record.c',
     'run.c',
     'snapshot.c',
     'view.c',

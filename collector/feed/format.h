@@ -24,7 +24,7 @@
 #define FG_FEED_MAGIC UINT64_C(0x3144454546474c46) /* "FLGFEED1" */
 
 enum {
-    FG_FEED_VERSION = 4,
+    FG_FEED_VERSION = 5,
     FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
     FG_FEED_METRIC_LIMIT = 256,
     FG_FEED_BAR_LIMIT = 512,
@@ -38,8 +38,9 @@ enum fg_log_state { FG_LOG_NONE, FG_LOG_WHOLE, FG_LOG_DAMAGED };
 /* What the game is, and its latest frames. Strings are terminated. */
 struct fg_game {
     char program[64];
-    uint32_t width, height; /* pixels; 0 if unknown */
-    uint32_t log_state;     /* enum fg_log_state */
+    uint32_t width, height;  /* pixels; 0 if unknown */
+    uint32_t stream, unused; /* the main one, which all this is of */
+    uint32_t log_state;      /* enum fg_log_state */
     uint32_t frames_per_bar, bar_count;
     uint32_t bound;                    /* enum fg_bound */
     char bound_reason[FG_REASON_SIZE]; /* if it is unknown */
@@ -157,11 +158,11 @@ struct fg_feed_file {
 /* i386 aligns 8-byte fields to 4, so it agrees with these only if no structure has padding. */
 #define FG_FEED_SIZE(type, size) _Static_assert(sizeof(struct type) == (size), "a new layout needs a new version")
 FG_FEED_SIZE(fg_hitch, 168);
-FG_FEED_SIZE(fg_game, 9272);
+FG_FEED_SIZE(fg_game, 9280);
 FG_FEED_SIZE(fg_feed_head, 2096);
 FG_FEED_SIZE(fg_feed_metric, 136);
 FG_FEED_SIZE(fg_feed_named, 208);
 FG_FEED_SIZE(fg_feed_request, 40);
 FG_FEED_SIZE(fg_feed_answer, 4112);
-FG_FEED_SIZE(fg_feed_file, 274096);
+FG_FEED_SIZE(fg_feed_file, 274104);
 _Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

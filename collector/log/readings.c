@@ -1,5 +1,6 @@
 #include "collector/log/readings.h"
 
+#include "collector/nearest.h"
 #include "collector/text.h"
 
 #include <string.h>
@@ -104,8 +105,32 @@ int fg_reading_find(const char *name, const char *const names[FG_NAMED_KINDS])
     return -1;
 }
 
+static void offer_all(struct fg_nearest *nearest, const char *const names[FG_NAMED_KINDS], bool without_unit)
+{
+    char name[FG_NAMED_METRIC_SIZE];
+
+    for (unsigned reading = 0; reading < FG_READING_COUNT; reading++) {
+        if (!fg_reading_name(reading, names, name))
+            continue;
+        char *unit = without_unit ? strrchr(name, '_') : NULL;
+        if (unit)
+            *unit = 0;
+        fg_nearest_offer(nearest, name);
+    }
+}
+
 void fg_reading_describe_unknown(const char *name, const char *const names[FG_NAMED_KINDS], char *out, size_t size)
 {
-    (void)names;
+    struct fg_nearest nearest = {.typed = name};
+    struct fg_nearest stems = {.typed = name};
+
+    offer_all(&nearest, names, false);
+    offer_all(&stems, names, true);
+    if (!nearest.count && stems.count) {
+        nearest.typed = stems.best->name;
+        offer_all(&nearest, names, false);
+    }
     fg_format(out, size, "there is no metric '%.64s'", name);
+    if (!fg_nearest_suggest(&nearest, out, size))
+        fg_format(out + strlen(out), size - strlen(out), "; frameglass metrics lists them");
 }

@@ -160,6 +160,7 @@ static void publish(struct core *core, int64_t now)
     fg_format(core->game.bound_reason, sizeof core->game.bound_reason, "%s",
               track->split.bound ? "" : track->split.bound_reason);
     core->game.graphics = *fg_track_graphics(track);
+    core->game.stream = track->stream;
     core->game.width = size >> 16;
     core->game.height = size & 0xffff;
     core->game.frames_per_bar = fg_frame_stats_frames_per_bar(&track->stats, FG_FEED_BAR_LIMIT, FEED_GRAPH_NS);

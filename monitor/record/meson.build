@@ -1,0 +1,6 @@
+monitor_sources += files(
+  'frames.c',
+  'games.c',
+  'output.c',
+  'samples.c',
+)
