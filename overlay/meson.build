@@ -90,17 +90,22 @@ core = shared_library(
 # A library of its own, so that the log and the feed still work where libepoxy is missing.
 gl_renderer = shared_library(
   'frameglass-gl',
+  'gl/catalogue.c',
   'gl/context.c',
   'gl/copy.c',
+  'gl/counters.c',
   'gl/draw.c',
   'gl/features.c',
   'gl/graph_source.S',
   'gl/hazards.c',
+  'gl/monitor.c',
+  'gl/queries.c',
   'gl/records.c',
   'gl/renderer.c',
   'gl/shader.c',
   'gl/size.c',
   'gl/state.c',
+  'gl/statistics.c',
   'gl/timer.c',
   c_args: [
     '-DFG_GRAPH_SOURCE_FILE="@0@"'.format(meson.current_source_dir() / 'hud/graph.glsl'),

@@ -71,23 +71,17 @@ void fg_frame_add_gpu_times(struct fg_link *link, uint64_t surface, const struct
     fg_flag_unlock(&stream->busy);
 }
 
-static void stamp_count(struct fg_stream *stream, struct fg_frame_id id, struct fg_stamp stamp)
+void fg_frame_add_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, double count,
+                        const char *reason)
 {
-    stamp.frame = id.frame;
-    stamp.stream = id.stream;
+    struct fg_stamp stamp = {.frame = id.frame, .stream = id.stream, .count = count, .work = work};
+
+    stamp.kind = reason ? FG_STAMP_NO_COUNT : FG_STAMP_COUNT;
+    if (reason)
+        stamp.reason = reason;
     fg_flag_lock(&stream->busy);
     fg_stream_stamp_other(stream, stamp);
     fg_flag_unlock(&stream->busy);
-}
-
-void fg_frame_add_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, double count)
-{
-    stamp_count(stream, id, (struct fg_stamp){.count = count, .work = work, .kind = FG_STAMP_COUNT});
-}
-
-void fg_frame_miss_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, const char *reason)
-{
-    stamp_count(stream, id, (struct fg_stamp){.reason = reason, .work = work, .kind = FG_STAMP_NO_COUNT});
 }
 
 void fg_frame_describe(struct fg_link *link, const struct fg_counted *counted, const struct fg_graphics *graphics)

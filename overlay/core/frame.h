@@ -25,11 +25,12 @@ bool fg_frame_count(struct fg_link *link, enum fg_api api, uint64_t surface, str
 /* Passes on GPU times that were found outside a present. */
 void fg_frame_add_gpu_times(struct fg_link *link, uint64_t surface, const struct fg_gpu_times *gpu_times);
 
-/* Passes on what the frame `id` gave the GPU, through any stream that has presented. `work` is an enum fg_work_id. */
-void fg_frame_add_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, double count);
-
-/* The same for a count that will never be known; `reason` is a constant. */
-void fg_frame_miss_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, const char *reason);
+/*
+ * Passes on what the frame `id` gave the GPU, through any stream that has presented. `work` is an enum fg_work_id.
+ * `reason` is NULL, or a constant that says why the count will never be known.
+ */
+void fg_frame_add_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, double count,
+                        const char *reason);
 
 void fg_frame_describe(struct fg_link *link, const struct fg_counted *counted, const struct fg_graphics *graphics);
 

@@ -42,7 +42,8 @@ static struct fg_stream *lock_new(struct fg_streams *streams, uint64_t surface, 
     stream->surface = surface;
     stream->last_ns = stream->opened_ns = now_ns;
     stream->size = 0;
-    stream->untimed = stream->uncounted = NULL;
+    stream->untimed = NULL;
+    stream->uncounted = NULL;
     stream->frames = stream->described = 0;
     stream->has_id = false;
     for (size_t i = 0; i < FG_COUNT(stream->graph_ms); i++)

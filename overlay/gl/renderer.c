@@ -1,5 +1,7 @@
-/* The GL renderer's entry: decides for each present whether and how to draw, and has the GPU timed. */
+/* The GL renderer's entry: decides for each present whether and how to draw, and has the GPU timed and its work
+ * counted. */
 #include "collector/clock.h"
+#include "overlay/gl/counters.h"
 #include "overlay/gl/draw.h"
 #include "overlay/gl/hazards.h"
 #include "overlay/gl/records.h"
@@ -20,6 +22,7 @@ static struct place {
 } places[FG_STREAM_LIMIT];
 
 static struct fg_link *shared;
+static bool counts;
 
 FG_COLD static void tell_once(const char *what, const char *why)
 {
@@ -81,6 +84,14 @@ static bool show(struct fg_gl_job *job, struct fg_gl_changes *changes)
     return false;
 }
 
+static void count(const struct fg_turn *turn, const struct place *place, const struct fg_gl_context *context,
+                  const void *handle, struct fg_present *present)
+{
+    fg_gl_counters_end(handle, context->features, (double)place->size.width * place->size.height, present);
+    atomic_store_explicit(&turn->stream->uncounted, present->counters ? NULL : "the game swaps with too many contexts",
+                          memory_order_relaxed);
+}
+
 static void draw_in_context(const struct fg_turn *turn, struct place *place, struct fg_gl_context *context,
                             const void *handle, struct fg_present *present)
 {
@@ -96,6 +107,8 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
 
     fg_gl_changes_init(&changes, context->features.bits);
     fg_gl_prepare(&changes, FG_GL_FOR_ANY);
+    if (counts)
+        count(turn, place, context, handle, present);
     if (!shared->times_gpu)
         turn->stream->untimed = FG_REASON_TIMING_OFF;
     else if (fg_gl_timer_end_frame(&context->timer, context->features, turn, present))
@@ -155,23 +168,29 @@ FG_HOT static void before_swap(const struct fg_turn *turn, struct fg_present *pr
     const void *handle;
     struct fg_gl_context *context = usable_context(place, present, &handle);
 
-    if (context)
+    if (context) {
         draw_in_context(turn, place, context, handle, present);
-    else if (!turn->stream->untimed)
-        turn->stream->untimed = "the game's OpenGL context cannot be used";
+        return;
+    }
+    turn->stream->uncounted = "the game's OpenGL context cannot be used";
+    if (!turn->stream->untimed)
+        turn->stream->untimed = turn->stream->uncounted;
 }
 
 FG_HOT static void after_swap(const struct fg_counted *counted, const struct fg_present *present, int64_t returned_ns)
 {
     struct fg_gl_context *context = fg_gl_records_find(&places[counted->place].records, present->timed_context);
 
-    if (context)
+    if (context && present->timed_context)
         fg_gl_timer_begin_frame(&context->timer, counted->id, present, returned_ns);
+    if (present->counters)
+        fg_gl_counters_begin(counted, present, returned_ns);
 }
 
 static void forget_context(const void *handle, bool is_new)
 {
-    (void)is_new;
+    if (counts)
+        fg_gl_counters_forget(handle, is_new);
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
         fg_gl_records_forget(&places[i].records, handle);
 }
@@ -181,5 +200,6 @@ const struct fg_renderer *FG_GL_ENTRY(struct fg_link *link)
     static const struct fg_renderer renderer = {before_swap, after_swap, forget_context};
 
     shared = link;
+    counts = fg_gl_counters_init(link);
     return &renderer;
 }

@@ -1,7 +1,7 @@
 #include "overlay/gl/timer.h"
 
 #include "collector/clock.h"
-#include "overlay/gl/state.h"
+#include "overlay/gl/queries.h"
 
 #include <string.h>
 
@@ -12,8 +12,7 @@
 #define CLOCK_PERIOD_NS (2 * FG_SECOND) /* two crystals drift apart by 0.2 ms in that time at most */
 #define CLOCK_ERROR_NS (FG_MS / 2)
 
-/* Old games pick query names themselves, and a timestamp's must come from glGenQueries, so the low ones are skipped. */
-enum { LOW_NAMES = 1024, OWN_NAMES = 1 + 2 * FG_GL_TIMER_SLOTS, ROBBERY_LIMIT = 3, LAGGING_LIMIT = 3 };
+enum { OWN_NAMES = 1 + 2 * FG_GL_TIMER_SLOTS, LAGGING_LIMIT = 3 };
 
 static bool has_timestamps(struct fg_gl_features features)
 {
@@ -36,24 +35,20 @@ static bool works_in_tiles(void)
 
 FG_COLD static void set_up(struct fg_gl_timer *timer, struct fg_gl_features features)
 {
-    const GLsizei skipped = features.bits & FG_GL_LEGACY ? LOW_NAMES : 0;
-    GLuint names[LOW_NAMES + OWN_NAMES] = {0};
+    GLuint names[OWN_NAMES];
 
     *timer = (struct fg_gl_timer){.state = FG_GL_TIMER_ABSENT, .robberies = timer->robberies};
-    if (timer->robberies < ROBBERY_LIMIT && has_timestamps(features))
+    if (timer->robberies < FG_GL_ROBBERY_LIMIT && has_timestamps(features))
         glGetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &timer->bits);
     if (timer->bits < 32 || timer->bits > 64)
         return;
-    glGenQueries(skipped + OWN_NAMES, names);
-    glDeleteQueries(skipped, names);
-    timer->canary = names[skipped];
-    memcpy(timer->names, names + skipped + 1, sizeof timer->names);
+    fg_gl_new_queries(features.bits, OWN_NAMES, names);
+    timer->canary = names[0];
+    memcpy(timer->names, names + 1, sizeof timer->names);
     glQueryCounter(timer->canary, GL_TIMESTAMP); /* a name is no query before its first use */
     glFlush();                                   /* or libepoxy would look it up in the middle of play */
     timer->infers_start = works_in_tiles();
-    timer->has_query_buffer = features.bits & FG_GL_DESKTOP &&
-                              (features.version >= 44 || epoxy_has_gl_extension("GL_ARB_query_buffer_object") ||
-                               epoxy_has_gl_extension("GL_AMD_query_buffer_object"));
+    timer->has_query_buffer = fg_gl_has_query_buffer(features);
     timer->state = FG_GL_TIMER_READY;
 }
 
@@ -115,12 +110,10 @@ static struct fg_stamp fetch(struct fg_gl_timer *timer, const struct fg_gl_timed
 
 static void fetch_ready(struct fg_gl_timer *timer, struct fg_gpu_times *times)
 {
-    const GLuint buffer = timer->has_query_buffer ? (GLuint)fg_gl_integer(GL_QUERY_BUFFER_BINDING) : 0;
+    GLuint buffer;
 
-    if (buffer && !glIsBuffer(buffer))
+    if (!fg_gl_unbind_query_buffer(timer->has_query_buffer, &buffer))
         return;
-    if (buffer)
-        glBindBuffer(GL_QUERY_BUFFER, 0);
     for (; times->count < timer->count; times->count++) {
         const struct fg_gl_timed_frame *frame = &timer->frames[times->count];
         GLuint available = GL_FALSE;
@@ -130,8 +123,7 @@ static void fetch_ready(struct fg_gl_timer *timer, struct fg_gpu_times *times)
         times->stamps[times->count] = fetch(timer, frame);
         timer->used_slots &= ~(1U << frame->slot);
     }
-    if (buffer)
-        glBindBuffer(GL_QUERY_BUFFER, buffer);
+    fg_gl_rebind_query_buffer(buffer);
     timer->count -= times->count;
     for (unsigned i = 0; times->count && i < timer->count + timer->begun; i++)
         timer->frames[i] = timer->frames[i + times->count];

@@ -22,6 +22,7 @@ enum {
     EGL_LARGEST_PBUFFER = 0x3058,
     EGL_DRAW = 0x3059,
     EGL_GL_COLORSPACE_SRGB = 0x3089,
+    EGL_CONTEXT_CLIENT_TYPE = 0x3097,
     EGL_GL_COLORSPACE = 0x309d,
 };
 
@@ -83,6 +84,16 @@ FG_HOT enum fg_gl_current fg_window_context(const struct fg_present *present, co
     const uintptr_t surface =
         present->system == FG_GLX ? library->current_surface.glx() : library->current_surface.egl(EGL_DRAW);
     return surface == present->surface ? FG_GL_CURRENT : FG_GL_NOT_CURRENT;
+}
+
+const void *fg_window_current_context(void)
+{
+    const void *context = NULL;
+
+    for (size_t i = 0; i < FG_COUNT(libraries) && !context; i++)
+        if (libraries[i].loaded && libraries[i].current_context)
+            context = libraries[i].current_context();
+    return context;
 }
 
 static int32_t query(const struct fg_present *present, int32_t name)
@@ -170,6 +181,16 @@ enum fg_gl_pacing fg_window_pacing(const struct fg_present *present, int *interv
     return present->system == FG_GLX ? glx_pacing(present, interval) : egl_pacing(present, interval);
 }
 
+/* One that has been destroyed stays current, but EGL no longer answers for it. */
+static bool egl_knows_context(const struct fg_present *present)
+{
+    const struct library *library = &libraries[FG_EGL];
+    unsigned (*query_context)(void *, void *, int32_t, int32_t *) = dlsym(library->file, "eglQueryContext");
+
+    return query_context &&
+           query_context(present->display, library->current_context(), EGL_CONTEXT_CLIENT_TYPE, &(int32_t){0});
+}
+
 const char *fg_window_confirm_gl(const struct fg_present *present)
 {
     const char *version = fg_window_gl_string(present, GL_VERSION);
@@ -187,6 +208,8 @@ const char *fg_window_confirm_gl(const struct fg_present *present)
 
     if (present->system == FG_GLX)
         return NULL;
+    if (!egl_knows_context(present))
+        return "the game swaps with a context that it has destroyed";
     const bool found = es ? dlopen("libGLESv2.so.2", RTLD_LAZY) != NULL
                           : dlopen("libGL.so.1", RTLD_LAZY) || dlopen("libOpenGL.so.0", RTLD_LAZY);
     dlerror();

@@ -11,6 +11,9 @@ enum fg_gl_current { FG_GL_CURRENT, FG_GL_NOT_CURRENT, FG_GL_NO_LIBRARY };
 /* Whether the presented surface is the one being drawn to, as the system's library sees it; if so, by which context. */
 enum fg_gl_current fg_window_context(const struct fg_present *present, const void **context);
 
+/* The calling thread's, in a window system that fg_window_context has been asked of; NULL if there is none. */
+const void *fg_window_current_context(void);
+
 /* The rest need FG_GL_CURRENT. */
 
 /* In pixels. May take a round trip to the X server. False if it cannot be told. */

@@ -159,9 +159,13 @@ static egl_boolean egl_destroy_surface(egl_boolean (*real)(void *, void *), void
 
 void *_Atomic fg_hook_targets[FG_HOOK_COUNT][FG_ROUTES];
 
+/* The other routes are handed out only once they lead somewhere, which keeps their many entries small. */
 static inline void *target_of(int id, int route, const void *caller)
 {
     void *target = atomic_load_explicit(&fg_hook_targets[id][route], memory_order_acquire);
+
+    if (route && !target)
+        __builtin_unreachable();
     return target ? target : fg_route_bind(id, caller);
 }
 

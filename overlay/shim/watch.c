@@ -185,9 +185,11 @@ void fg_watch_delete(void (*real)(int, const unsigned *), int count, const unsig
 static void hide_ours(unsigned target, unsigned name, int *value)
 {
     struct call call;
-    const struct fg_guard *guard = enter_guarded(&call);
 
-    if (guard && name == GL_CURRENT_QUERY && value && guard->is_our_query(target, (unsigned)*value))
+    if (name != GL_CURRENT_QUERY || !value || !*value)
+        return;
+    const struct fg_guard *guard = enter_guarded(&call);
+    if (guard && guard->is_our_query(target, (unsigned)*value))
         *value = 0;
     leave(&call);
 }
