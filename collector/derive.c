@@ -62,7 +62,8 @@ static void derive_gpus(struct fg_snapshot *snapshot, const struct fg_scope *sco
 
     for (unsigned i = 0; i < snapshot->gpu_count; i++)
         add_clients(&snapshot->gpus[i], scope, wish);
-    snapshot->main_gpu = fg_gpu_choose(snapshot, wish->graphics, &missing);
+    snapshot->main_gpu = fg_gpu_has_address(wish) ? fg_gpu_at(snapshot, wish->gpu_address, &missing)
+                                                  : fg_gpu_choose(snapshot, wish->graphics, &missing);
     if (!(wish->sources & FG_SOURCE_BIT(GPU)))
         fg_snapshot_miss(snapshot, FG_SOURCE_GPU, FG_UNSUPPORTED, FG_REASON_UNWANTED);
     else if (snapshot->main_gpu)

@@ -74,3 +74,36 @@ const struct fg_gpu *fg_gpu_choose(const struct fg_snapshot *snapshot, const str
                       snapshot->gpu_count ? "the game's GPU is none of those that were found" : "no GPU was found");
     return NULL;
 }
+
+const struct fg_gpu *fg_gpu_at(const struct fg_snapshot *snapshot, const char *address, struct fg_value *missing)
+{
+    for (const struct fg_gpu *gpu = snapshot->gpus; gpu < snapshot->gpus + snapshot->gpu_count; gpu++)
+        if (!strcmp(gpu->identity.address, address))
+            return gpu;
+    fg_value_miss(missing, FG_UNSUPPORTED, "no GPU is at %s, which the gpu setting names", address);
+    return NULL;
+}
+
+const struct fg_gpu *fg_gpu_numbered(const struct fg_snapshot *snapshot, unsigned number, struct fg_value *missing)
+{
+    if (number < snapshot->gpu_count)
+        return &snapshot->gpus[number];
+    if (snapshot->gpu_list_is_late)
+        fg_value_miss(missing, FG_STALE, FG_REASON_SLOW);
+    else
+        fg_value_miss(missing, FG_UNSUPPORTED, "there is no GPU %u: they count from 0, and %u were found", number,
+                      snapshot->gpu_count);
+    return NULL;
+}
+
+bool fg_gpu_any_is_asked_for(const struct fg_wish *wish)
+{
+    return wish->numbered_gpus || fg_gpu_has_address(wish);
+}
+
+bool fg_gpu_is_asked_for(const struct fg_wish *wish, const struct fg_gpu_identity *identity, unsigned number)
+{
+    _Static_assert(FG_GPU_LIMIT <= 32, "a set of GPUs is 32 bits");
+    return wish->numbered_gpus >> number & 1 ||
+           (fg_gpu_has_address(wish) && !strcmp(wish->gpu_address, identity->address));
+}

@@ -246,7 +246,8 @@ static bool prepare_clients(void *opaque, unsigned job, const struct fg_snapshot
         }
         watched->is_resting = gpu->is_resting;
         watched->is_wanted =
-            !fg_gpu_has_nvml(&gpu->identity) && (!wish->graphics || fg_gpu_may_be(&gpu->identity, wish->graphics));
+            !fg_gpu_has_nvml(&gpu->identity) && (!wish->graphics || fg_gpu_may_be(&gpu->identity, wish->graphics) ||
+                                                 fg_gpu_is_asked_for(wish, &gpu->identity, i));
         any |= watched->is_wanted;
     }
     return any;

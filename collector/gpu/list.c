@@ -1,6 +1,7 @@
 /* The list of GPUs: DRM's cards, then NVIDIA's that DRM does not have. It reads no file that wakes one. */
 #include "collector/clock.h"
 #include "collector/gauge.h"
+#include "collector/gpu/choose.h"
 #include "collector/gpu/names.h"
 #include "collector/gpu/nvml.h"
 #include "collector/source.h"
@@ -14,6 +15,8 @@
 
 struct state {
     bool may_ask_nvml, has_asked_nvml;
+    char asked_address[16];
+    uint32_t asked_numbers;
     unsigned count, nvml_count;
     struct fg_gpu_identity gpus[FG_GPU_LIMIT], from_nvml[FG_GPU_LIMIT];
 };
@@ -130,7 +133,19 @@ static bool prepare_list(void *opaque, unsigned job, const struct fg_snapshot *s
 
     (void)job, (void)snapshot;
     state->may_ask_nvml = !wish->graphics || wish->graphics->vendor_id == FG_VENDOR_NVIDIA;
+    state->asked_numbers = wish->numbered_gpus;
+    fg_format(state->asked_address, sizeof state->asked_address, "%s",
+              fg_gpu_has_address(wish) ? wish->gpu_address : "");
     return true;
+}
+
+static bool lacks_one_asked_for(const struct state *state, const struct fg_gpu_identity *gpus, unsigned count)
+{
+    bool lacks_address = *state->asked_address;
+
+    for (unsigned i = 0; i < count; i++)
+        lacks_address &= strcmp(gpus[i].address, state->asked_address) != 0;
+    return lacks_address || (uint64_t)state->asked_numbers >> count;
 }
 
 static void read_list(void *opaque, const struct fg_scope *scope, struct fg_value *values)
@@ -143,7 +158,8 @@ static void read_list(void *opaque, const struct fg_scope *scope, struct fg_valu
     add_cards(scope, found, &count);
     add_nvidia_devices(scope, found, &count);
     /* Some virtual machines and sandboxes show nothing of a GPU in /sys. */
-    if (!scope->root && state->may_ask_nvml && !has_nvidia(found, count, NULL)) {
+    if (!scope->root && (state->may_ask_nvml || lacks_one_asked_for(state, found, count)) &&
+        !has_nvidia(found, count, NULL)) {
         if (!state->has_asked_nvml && !must_leave_nvml_alone(scope))
             fg_nvml_run(scope, ask_nvml, state);
         state->has_asked_nvml = true;

@@ -147,12 +147,17 @@ static void read_gpu(void *opaque, const struct fg_scope *scope, struct fg_value
     }
 }
 
-/* Beside a game, only its own GPU is read, or until that is known those that it may be. */
+/*
+ * Beside a game, only its own GPU is read, or until that is known those that it may be, and those that are asked for.
+ * Being asked for does not count as use, so such a GPU rests and sleeps like any other.
+ */
 static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
 {
     struct state *state = opaque;
     const struct fg_gpu *gpu = &snapshot->gpus[job];
-    const bool is_games = wish->graphics && snapshot->main_gpu == gpu;
+    struct fg_value missing;
+    const struct fg_gpu *games = wish->graphics ? fg_gpu_choose(snapshot, wish->graphics, &missing) : NULL;
+    const bool is_games = games == gpu;
 
     state->index = job;
     state->wanted = gpu->identity;
@@ -163,9 +168,9 @@ static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *sn
     state->naps = is_games && wish->presenting && !*gpu->identity.address;
     state->in_use =
         (is_games && wish->presenting) || (fg_value_ok(&gpu->use.seen_load) && gpu->use.seen_load.number >= 1);
-    const bool may_be_games =
-        is_games || (wish->graphics && !snapshot->main_gpu && fg_gpu_may_be(&gpu->identity, wish->graphics));
-    state->must_let_go = wish->ending || (wish->graphics && !may_be_games);
+    const bool may_be_games = is_games || (wish->graphics && !games && fg_gpu_may_be(&gpu->identity, wish->graphics));
+    state->must_let_go =
+        wish->ending || (wish->graphics && !may_be_games && !fg_gpu_is_asked_for(wish, &gpu->identity, job));
     return !state->must_let_go || state->reads; /* one that was read before is held open, and so awake */
 }
 

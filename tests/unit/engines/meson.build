@@ -5,6 +5,7 @@ gpu_tree = declare_dependency(
 
 unit_tests += {
   'engines/answer': {},
+  'engines/asked': {'dependencies': gpu_tree},
   'engines/use': {'dependencies': gpu_tree},
   'gpu': {'dependencies': gpu_tree},
 }
