@@ -6,7 +6,7 @@ monitor_dependencies = [
 ]
 
 monitor_sources = []
-foreach folder : ['doctor', 'processes', 'profile', 'record', 'report', 'tui']
+foreach folder : ['doctor', 'import', 'processes', 'profile', 'record', 'report', 'tui']
   subdir(folder)
 endforeach
 
