@@ -18,6 +18,15 @@ FG_PRINTF(2, 0) static void complain(const char *ending, const char *format, va_
     fprintf(stderr, "frameglass: %s%s\n", line, ending);
 }
 
+void fg_tell(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain("", format, arguments);
+    va_end(arguments);
+}
+
 int fg_fail(const char *format, ...)
 {
     va_list arguments;

@@ -22,6 +22,9 @@ int fg_doctor_command(int argc, char **argv);
 /* Prints one sample as text; for the monitor when it has no terminal. */
 int fg_print_snapshot(pid_t pid);
 
+/* Prints one line to stderr. Any thread. */
+void fg_tell(const char *format, ...) FG_PRINTF(1, 2);
+
 /* Print one line to stderr and return FG_EXIT_FAILURE or FG_EXIT_USAGE. */
 int fg_fail(const char *format, ...) FG_PRINTF(1, 2);
 int fg_misuse(const char *format, ...) FG_PRINTF(1, 2);

@@ -58,9 +58,9 @@ static int tell(const struct fg_answer *answer)
     if (answer->outcome == FG_ANSWER_FAILED)
         return fg_fail("%s", answer->text);
     if (answer->outcome == FG_ANSWER_SAVED)
-        fg_fail("saved the last %.1f s", answer->seconds);
+        fg_tell("saved the last %.1f s", answer->seconds);
     else
-        fg_fail(answer->outcome == FG_ANSWER_LOGGING ? "the log is running" : "the log has ended");
+        fg_tell(answer->outcome == FG_ANSWER_LOGGING ? "the log is running" : "the log has ended");
     puts(answer->text);
     return answer->lost_rows ? fg_fail("rows missing from it: %" PRIu64, answer->lost_rows) : 0;
 }

@@ -103,8 +103,10 @@ static int record_process(const struct fg_record_options *options)
         const int64_t waited_ns = search.found_ns ? 0 : fg_now() - start_ns;
         if (options->duration_ns && waited_ns > options->duration_ns + FIRST_UPDATE_NS)
             return fg_fail("process %d has presented no frame", (int)options->pid);
-        if (!has_told && waited_ns > 2 * FG_SECOND)
-            has_told = fg_fail("waiting for the first frame; with --interval the process is recorded without frames");
+        if (!has_told && waited_ns > 2 * FG_SECOND) {
+            fg_tell("waiting for the first frame; with --interval the process is recorded without frames");
+            has_told = true;
+        }
         usleep(LOOK_EVERY_US);
     }
     return status;

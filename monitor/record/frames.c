@@ -133,7 +133,7 @@ int fg_record_frames(const struct fg_record_options *options, struct fg_seen_gam
     if (!choose_columns(options, seen, &columns))
         return FG_EXIT_USAGE;
     if (options->interval_ns)
-        fg_fail("%s is a game, so there is a row for each frame and --interval is not used", seen->game.program);
+        fg_tell("%s is a game, so there is a row for each frame and --interval is not used", seen->game.program);
 
     struct recording recording = {.feed_name = seen->feed_name,
                                   .fd = fg_feed_open(seen->feed_name, O_RDONLY),

@@ -9,8 +9,6 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -54,17 +52,6 @@ bool fg_record_choose(const struct fg_record_options *options, struct fg_columns
     return true;
 }
 
-FG_PRINTF(1, 2) static void notify(const char *format, ...)
-{
-    char line[2 * PATH_MAX];
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    fg_fail("%s", line);
-}
-
 /* nohup has a hang-up ignored, which a blocked signal would not be. */
 static sigset_t ending_signals(void)
 {
@@ -87,7 +74,7 @@ bool fg_record_open(struct fg_record_output *output, const struct fg_record_opti
                                .path = options->output ? options->output : "stdout",
                                .subject = subject,
                                .columns = *columns,
-                               .notify = notify};
+                               .notify = fg_tell};
 
     *output = (struct fg_record_output){NULL, plan.path, signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK),
                                         options->output ? -1 : STDOUT_FILENO, false};
@@ -140,6 +127,6 @@ int fg_record_close(struct fg_record_output *output)
     if (error)
         return fg_fail("cannot write %s: %s", output->name, strerror(-error));
     if (status.lost_rows)
-        fg_fail("rows missing in all: %" PRIu64, status.lost_rows);
+        fg_tell("rows missing in all: %" PRIu64, status.lost_rows);
     return 0;
 }

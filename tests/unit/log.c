@@ -29,7 +29,7 @@ static struct fg_log *start(void)
     notices = 0;
     fg_format(path, sizeof path, "%s", scratch_path("/run.csv"));
     struct fg_log_plan plan = {
-        .path = path, .subject = {"game"}, .columns = fg_columns_of_frames(false), .notify = count_notice};
+        .path = path, .subject = {.program = "game"}, .columns = fg_columns_of_frames(false), .notify = count_notice};
     fg_columns_add_sources(&plan.columns, FG_LOG_SOURCES);
     struct fg_log *log = fg_log_create(&plan);
     assert_non_null(log);

@@ -59,7 +59,7 @@ static void the_histogram_is_of_the_recent_frames(void **state)
         add(1, i % 9 ? random_below(1U << 27) >> random_below(28) : FG_MS);
     const uint32_t count = fg_frame_stats_newest(&stats, 1, recent_ms, FG_RECENT_LIMIT);
     for (uint32_t i = 0; i < count; i++) {
-        const double bin = floor(log2(recent_ms[i]) * FG_HISTOGRAM_BINS_PER_OCTAVE) + FG_HISTOGRAM_MS_BIN;
+        const double bin = floor(log2((double)recent_ms[i]) * FG_HISTOGRAM_BINS_PER_OCTAVE) + FG_HISTOGRAM_MS_BIN;
         expected[(int)FG_CLAMP(bin, 0, FG_HISTOGRAM_BINS - 1)]++;
     }
     assert_memory_equal(stats.histogram, expected, sizeof expected);
