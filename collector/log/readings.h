@@ -31,6 +31,12 @@ void fg_readings_take(struct fg_readings *readings, const struct fg_snapshot *sn
 /* The sources that must be read for a metric to have a value. */
 uint32_t fg_sources_of(enum fg_metric_id id);
 
+/* Whether it may need the wish's gpu_counters too. */
+static inline bool fg_reading_is_gpu_counter(unsigned reading)
+{
+    return reading >= FG_GPU_SM_ACTIVE_PCT && reading <= FG_GAME_VRAM_MIB;
+}
+
 /*
  * The reading of that name among the metrics and the counters of `names`, which fg_named_format wrote, or -1.
  * fg_reading_name is false for one that they do not have.

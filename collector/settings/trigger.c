@@ -105,6 +105,14 @@ uint32_t fg_trigger_sources(const struct fg_trigger *trigger)
     return fg_columns_sources(&columns);
 }
 
+bool fg_trigger_needs_gpu_counters(const struct fg_trigger *trigger)
+{
+    for (unsigned i = 0; i < trigger->count; i++)
+        if (fg_reading_is_gpu_counter(trigger->conditions[i].reading))
+            return true;
+    return false;
+}
+
 static bool is_newly_met(struct fg_condition *condition, double value)
 {
     const unsigned order = value < condition->limit ? FG_BELOW : value > condition->limit ? FG_ABOVE : FG_EQUAL;

@@ -31,6 +31,8 @@ bool fg_trigger_parse(struct fg_trigger *trigger, const char *text, const char *
 /* The sources that it needs. */
 uint32_t fg_trigger_sources(const struct fg_trigger *trigger);
 
+bool fg_trigger_needs_gpu_counters(const struct fg_trigger *trigger);
+
 /* Whether a condition is met that was not before: one on a frame's own values, and any other. */
 bool fg_trigger_fires_on_frame(struct fg_trigger *trigger, const struct fg_frame *frame);
 bool fg_trigger_fires_on_sample(struct fg_trigger *trigger, const struct fg_readings *readings);

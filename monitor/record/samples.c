@@ -96,7 +96,7 @@ static struct fg_wish wish_for(const struct fg_record_options *options, const st
             wish.sources & (FG_SOURCE_BIT(CPU_PERF) | FG_SOURCE_BIT(GAME_PERF)) ? FG_COUNTERS_ON : FG_COUNTERS_OFF;
     for (unsigned i = 0; i < columns->count && options->metrics; i++) {
         const unsigned id = columns->readings[i];
-        wish.gpu_counters |= id >= FG_GPU_SM_ACTIVE_PCT && id <= FG_GAME_VRAM_MIB;
+        wish.gpu_counters |= fg_reading_is_gpu_counter(id);
         wish.may_disturb |= id >= FG_GAME_GPU_LOAD_PCT && id <= FG_GAME_VRAM_MIB;
     }
     if (*options->events)

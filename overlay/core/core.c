@@ -93,6 +93,7 @@ static bool init(struct core *core, struct fg_link *link)
     if (!core->sampler || !fg_outputs_init(&core->outputs, link, &settings))
         return false;
     core->wish.events = core->outputs.outlet.names[FG_NAMED_CPU];
+    core->wish.gpu_counters |= fg_trigger_needs_gpu_counters(&core->outputs.recording.trigger);
     list_named(core);
     fg_hitches_init(&core->hitches, link, core->outputs.sink, settings.profile && *link->log_path);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);

@@ -40,6 +40,8 @@ static void a_condition_fires_when_it_comes_true(void **state)
     assert_true(fires_at(fg_named_reading(FG_NAMED_CPU, 1, FG_NAMED_VALUE), 99));
     assert_int_equal(fg_trigger_sources(&trigger),
                      FG_SOURCE_BIT(GPU) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
+    assert_false(fg_trigger_needs_gpu_counters(&trigger));
+    assert_true(parse("gpu_sm_active_pct < 5") && fg_trigger_needs_gpu_counters(&trigger));
 }
 
 static void errors_name_their_cause(void **state)
