@@ -366,26 +366,26 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
     static const struct fg_hint choosing[] = {
-        {"Enter", "choose", "choose the signal", FG_KEY_ENTER}, {"Esc", "cancel", "send none", FG_KEY_ESCAPE}, {0}};
-    static const struct fg_hint opened[] = {{"Esc", "back", "back to the list", FG_KEY_ESCAPE},
-                                            {"x", "signal", "send it a signal", 'x'},
-                                            {"a", "affinity", "set the CPUs of all its threads", 'a'},
+        {"Enter", "choose", "Choose the signal", FG_KEY_ENTER}, {"Esc", "cancel", "Send none", FG_KEY_ESCAPE}, {0}};
+    static const struct fg_hint opened[] = {{"Esc", "back", "Back to the list", FG_KEY_ESCAPE},
+                                            {"x", "signal", "Send it a signal", 'x'},
+                                            {"a", "affinity", "Set the CPUs of all its threads", 'a'},
                                             {0}};
     static const struct fg_hint list[] = {
-        {"h l", "fold", "fold or unfold a branch of the tree, as the left and right arrows do", 0},
-        {"/", "filter", "filter by name, command line, user or pid", '/'},
-        {"Enter", "open", "open the process: its graphs, threads and counters", FG_KEY_ENTER},
-        {"< >", "sort", "sort by the next column, or click a heading", '>'},
-        {"t", "tree", "show a tree", 't'},
-        {"H", "threads", "show threads under their processes", 'H'},
-        {"x", "signal", "send a signal", 'x'},
-        {"a", "affinity", "set the CPUs of a process or a thread", 'a'},
-        {"r", "reverse", "reverse the order", 'r'},
-        {"c m w", NULL, "sort by CPU, memory or wait", 0},
-        {"p n u", NULL, "sort by pid, name or user", 0},
-        {"C", NULL, "show command lines in place of names", 0},
-        {"K", NULL, "hide kernel threads", 0},
-        {"Esc", NULL, "clear the filter, and then the selection", 0},
+        {"h l", "fold", "Fold or unfold a branch, as Left and Right do", 0},
+        {"/", "filter", "Filter by name, command line, user or pid", '/'},
+        {"Enter", "open", "Open the process: its graphs, threads and counters", FG_KEY_ENTER},
+        {"< >", "sort", "Sort by the next column, or click a heading", '>'},
+        {"t", "tree", "Show a tree", 't'},
+        {"H", "threads", "Show threads under their processes", 'H'},
+        {"x", "signal", "Send a signal", 'x'},
+        {"a", "affinity", "Set the CPUs of a process or a thread", 'a'},
+        {"r", "reverse", "Reverse the order", 'r'},
+        {"c m w", NULL, "Sort by CPU, memory or wait", 0},
+        {"p n u", NULL, "Sort by pid, name or user", 0},
+        {"C", NULL, "Show command lines in place of names", 0},
+        {"K", NULL, "Hide kernel threads", 0},
+        {"Esc", NULL, "Clear the filter, and then the selection", 0},
         {0}};
     const struct fg_processes *processes = scene->processes;
 

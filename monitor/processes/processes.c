@@ -20,7 +20,8 @@ struct fg_processes *fg_processes_create(const struct fg_scope *scope)
     }
     processes->scope = *scope;
     pthread_mutex_init(&processes->lock, NULL);
-    processes->request = (struct fg_request){.wish.once = FG_DETAIL_OWNER | FG_DETAIL_AFFINITY, .is_fresh = true};
+    processes->request =
+        (struct fg_process_request){.wish.once = FG_DETAIL_OWNER | FG_DETAIL_AFFINITY, .is_fresh = true};
     processes->how.sort = FG_COLUMN_CPU;
     return processes;
 }
@@ -49,7 +50,7 @@ void fg_processes_count_events(struct fg_processes *processes, const char *event
 void fg_processes_sample(struct fg_processes *processes)
 {
     const struct timespec earliest = fg_timespec(processes->sampled_ns + SHORTEST_GAP_NS);
-    struct fg_request request = {0};
+    struct fg_process_request request = {0};
 
     if (fg_now() < processes->sampled_ns + SHORTEST_GAP_NS)
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &earliest, NULL);
@@ -80,7 +81,7 @@ void fg_processes_arrange(struct fg_processes *processes, const struct fg_arrang
     processes->arranged = how;
 }
 
-static void post(struct fg_processes *processes, const struct fg_request *request)
+static void post(struct fg_processes *processes, const struct fg_process_request *request)
 {
     pthread_mutex_lock(&processes->lock);
     processes->request = *request;
@@ -96,11 +97,12 @@ void fg_processes_request(struct fg_processes *processes, const struct fg_listin
     const unsigned shown = fg_listing_details(listing);
     const unsigned searched = FG_DETAIL_COMMAND | FG_DETAIL_OWNER;
     const bool scrolls = margin;
-    struct fg_request request = {.wish = {.of_all = fg_columns[how->sort].details | (*how->filter ? searched : 0) |
-                                                    (how->shows_threads ? FG_DETAIL_THREADS : 0),
-                                          .once = scrolls ? searched | (shown & FG_DETAIL_AFFINITY) : 0,
-                                          .of_watched = shown,
-                                          .busiest = how->sort == FG_COLUMN_CPU && !first ? (unsigned)count : 0}};
+    struct fg_process_request request = {
+        .wish = {.of_all = fg_columns[how->sort].details | (*how->filter ? searched : 0) |
+                           (how->shows_threads ? FG_DETAIL_THREADS : 0),
+                 .once = scrolls ? searched | (shown & FG_DETAIL_AFFINITY) : 0,
+                 .of_watched = shown,
+                 .busiest = how->sort == FG_COLUMN_CPU && !first ? (unsigned)count : 0}};
     struct fg_process_wish *wish = &request.wish;
     const int end = FG_MIN(first + count + margin, (int)processes->rows.count);
 
@@ -117,8 +119,8 @@ void fg_processes_request_opened(struct fg_processes *processes)
     const struct fg_identity opened = fg_opened_living(processes->opened);
 
     post(processes,
-         &(struct fg_request){.wish = {.of_watched = all_but_threads, .watched_count = 1, .watched = {opened.id}},
-                              .opened = opened});
+         &(struct fg_process_request){
+             .wish = {.of_watched = all_but_threads, .watched_count = 1, .watched = {opened.id}}, .opened = opened});
 }
 
 void fg_processes_draw_top(const struct fg_scene *scene, struct fg_area area)

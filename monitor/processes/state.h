@@ -10,7 +10,7 @@
 #include <pthread.h>
 
 /* What a draw asks of the next sample. */
-struct fg_request {
+struct fg_process_request {
     struct fg_process_wish wish;
     struct fg_identity opened;
     bool is_fresh;
@@ -26,7 +26,7 @@ struct fg_processes {
     int64_t sampled_ns;
 
     pthread_mutex_t lock;
-    struct fg_request request; /* under the lock */
+    struct fg_process_request request; /* under the lock */
 
     struct fg_process_list list;
     struct fg_rows rows;
