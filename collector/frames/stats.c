@@ -74,24 +74,35 @@ static void replace_least(float *heap, uint32_t count, float value)
     heap[at] = value;
 }
 
+/* 1000 over the mean of the longest `count` of those frames. */
+static double low_fps(const float *frame_ms, uint32_t total, uint32_t count)
+{
+    float slowest[SLOWEST_LIMIT] = {0};
+    double sum_ms = 0;
+
+    for (uint32_t i = 0; i < total; i++)
+        if (frame_ms[i] > slowest[0])
+            replace_least(slowest, count, frame_ms[i]);
+    for (uint32_t i = 0; i < count; i++)
+        sum_ms += slowest[i];
+    return 1000.0 * count / sum_ms;
+}
+
 static void report_recent(const struct fg_frame_stats *stats, struct fg_value *values)
 {
     /* The nearest-rank 99th percentile is the least of the slowest count / 100 + 1 frames. */
     const uint32_t kept = stats->count / 100 + 1;
-    const uint32_t low_count = (stats->count + 99) / 100;
     float slowest[SLOWEST_LIMIT] = {0};
-    double slow_sum_ms = 0;
     float max_ms = 0;
 
     for (uint32_t i = 0; i < stats->count; i++)
         if (recent(stats, i) > slowest[0])
             replace_least(slowest, kept, recent(stats, i));
-    for (uint32_t i = kept - low_count; i < kept; i++) {
-        slow_sum_ms += slowest[i];
+    for (uint32_t i = 0; i < kept; i++)
         max_ms = FG_MAX(max_ms, slowest[i]);
-    }
     fg_value_set(&values[FG_AVG_FPS], 1000.0 * stats->count / stats->recent_sum_ms);
-    fg_value_set(&values[FG_LOW_1PCT_FPS], 1000.0 * low_count / slow_sum_ms);
+    fg_value_set(&values[FG_LOW_1PCT_FPS], low_fps(slowest, kept, (stats->count + 99) / 100));
+    fg_value_set(&values[FG_LOW_0_1PCT_FPS], low_fps(slowest, kept, (stats->count + 999) / 1000));
     fg_value_set(&values[FG_P99_FRAME_MS], slowest[0]);
     fg_value_set(&values[FG_MAX_FRAME_MS], max_ms);
 }

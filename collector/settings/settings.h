@@ -3,6 +3,8 @@
 
 #include "collector/perf/counts.h"
 #include "collector/settings/blocklist.h"
+#include "collector/settings/controls.h"
+#include "collector/settings/look.h"
 #include "collector/settings/trigger.h"
 
 #include <limits.h>
@@ -28,6 +30,11 @@ struct fg_settings {
     char blocklist[FG_BLOCKLIST_SIZE];                               /* in its plain form; empty for the default */
     char log_folder[PATH_MAX];                                       /* absolute; empty for the default */
     char trigger[FG_TRIGGER_SIZE];                                   /* what fg_trigger_parse reads */
+    char gpu[16]; /* the PCI address of the GPU that is shown; empty for the one that the game presents on */
+    char keys[FG_ACTION_COUNT][FG_CHORD_TEXT_SIZE]; /* such as "Shift_R+F12"; empty for none */
+    struct fg_pace pace;
+    struct fg_log_timing log_timing;
+    struct fg_look look;
 };
 
 struct fg_setting {

@@ -21,7 +21,21 @@ unit_tests = {
   'system': {},
 }
 
-foreach folder : ['engines', 'monitor', 'perf', 'processes', 'profile', 'record', 'work']
+foreach folder : [
+  'control',
+  'engines',
+  'import',
+  'keys',
+  'layout',
+  'monitor',
+  'pacing',
+  'perf',
+  'processes',
+  'profile',
+  'record',
+  'settings_parts',
+  'work',
+]
   subdir(folder)
 endforeach
 

@@ -48,6 +48,10 @@ static void the_low_rounds_up_to_whole_frames(void **state)
     assert_float_equal(reported(FG_P99_FRAME_MS), 30, 1e-4);
     add(1, 10 * FG_MS);
     assert_float_equal(reported(FG_LOW_1PCT_FPS), 25, 1e-4);
+    add(899, 10 * FG_MS);
+    assert_float_equal(reported(FG_LOW_0_1PCT_FPS), 20, 1e-4);
+    add(1, 10 * FG_MS);
+    assert_float_equal(reported(FG_LOW_0_1PCT_FPS), 25, 1e-4);
 }
 
 static void the_histogram_is_of_the_recent_frames(void **state)

@@ -1,0 +1,57 @@
+/* The settings of how the HUD looks. Plain data. Sizes are in pixels at scale 1. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the order in which a key steps through them. */
+enum fg_preset {
+    FG_PRESET_AUTO, /* the user's rows if there are any, and else the default */
+    FG_PRESET_FPS,
+    FG_PRESET_BAR,
+    FG_PRESET_DEFAULT,
+    FG_PRESET_DETAILED,
+    FG_PRESET_DEVELOPER,
+    FG_PRESET_COUNT
+};
+
+/* Clockwise. */
+enum fg_position {
+    FG_TOP_LEFT,
+    FG_TOP_CENTRE,
+    FG_TOP_RIGHT,
+    FG_MIDDLE_RIGHT,
+    FG_BOTTOM_RIGHT,
+    FG_BOTTOM_CENTRE,
+    FG_BOTTOM_LEFT,
+    FG_MIDDLE_LEFT,
+    FG_POSITION_COUNT
+};
+
+enum fg_colour_role {
+    FG_COLOUR_TEXT,
+    FG_COLOUR_LABEL,
+    FG_COLOUR_BACKGROUND,
+    FG_COLOUR_FRAME,
+    FG_COLOUR_CPU,
+    FG_COLOUR_GPU,
+    FG_COLOUR_RAM,
+    FG_COLOUR_VRAM,
+    FG_COLOUR_WARNING,
+    FG_COLOUR_CRITICAL,
+    FG_COLOUR_ROLES
+};
+
+enum { FG_ROWS_SIZE = 8192 };
+
+struct fg_look {
+    enum fg_preset preset;
+    enum fg_position position;
+    bool horizontal;                   /* the user's rows stand side by side */
+    int margin;                        /* from the window's edges */
+    int offset_x, offset_y;            /* further from those edges; right and down from a centre */
+    int corners;                       /* their radius */
+    double opacity, text_opacity;      /* of the background, and of what is on it; 0 to 1 */
+    uint32_t colours[FG_COLOUR_ROLES]; /* 0xRRGGBB */
+    char rows[FG_ROWS_SIZE];           /* the values of `row`, each with a newline after it */
+};
