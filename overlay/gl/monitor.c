@@ -254,11 +254,13 @@ static void begin_span(struct fg_gl_monitor *monitor, uint32_t features, const s
 void fg_gl_monitor_begin(struct fg_gl_monitor *monitor, struct fg_link *link, struct fg_gl_features features,
                          const struct fg_counted *presented, int64_t now_ns, const char *obstacle)
 {
+    const bool reminds = !monitor->tried || presented->id.frame % FG_GL_REMINDER_FRAMES == 0;
+
     if (!monitor->tried)
         set_up(monitor, link, features.bits, obstacle);
     fetch_ready(monitor, presented->stream, now_ns);
     fg_gl_span_keep(&monitor->spans, presented->id);
-    for (unsigned i = 0; i < monitor->event_count && presented->id.frame % FG_GL_REMINDER_FRAMES == 0; i++)
+    for (unsigned i = 0; i < monitor->event_count && reminds; i++)
         if (monitor->events[i].obstacle || obstacle)
             miss(1U << i, presented->stream, presented->id,
                  monitor->events[i].obstacle ? monitor->events[i].obstacle : obstacle);
