@@ -1,5 +1,6 @@
 collector_sources += files(
   'blocklist.c',
+  'layout.c',
   'settings.c',
   'trigger.c',
 )
