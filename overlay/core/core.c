@@ -16,12 +16,10 @@
 #define PROFILE_PATIENCE_NS (2 * FG_SECOND)
 #define SETTLED_AFTER_NS (500 * FG_MS)
 
-/* What the HUD shows, and what only the game's own process can tell the monitor. */
+/* What only the game's own process can tell the monitor. */
 #define USUAL_SOURCES                                                                                                  \
-    (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(MEMORY) |                    \
-     FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | FG_SOURCE_BIT(GAME_PERF) |            \
-     GPU_SOURCES)
-#define GPU_SOURCES (FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU))
+    (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(MEMORY) | FG_SOURCE_BIT(PROCESS) |                     \
+     FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) | FG_SOURCE_BIT(GAME_PERF))
 
 struct core {
     struct fg_link *link;
@@ -79,9 +77,8 @@ static bool init(struct core *core, struct fg_link *link)
 
     core->link = link;
     read_settings(link, &settings);
-    if (!settings.hidden && !link->exiting)
-        fg_display_init(&core->display, link, &settings);
-    fg_trim_note(&core->trim, (const void *)fg_display_init, true);
+    fg_display_configure(&core->display, link, &settings);
+    fg_trim_note(&core->trim, (const void *)fg_display_configure, true);
     fg_event_signal(&link->loaded);
     load_gl_if_wanted(core);
 
@@ -133,7 +130,7 @@ static void sample_sources(struct core *core)
 
     wish->graphics = track ? fg_track_graphics(track) : &unknown;
     wish->presenting = track && fg_now() - track->last_ns < 4 * SAMPLE_PERIOD_NS;
-    wish->sources = core->display.font ? USUAL_SOURCES : USUAL_SOURCES & ~(FG_SOURCE_BIT(CPU_TEMP) | GPU_SOURCES);
+    wish->sources = USUAL_SOURCES | fg_display_sources(&core->display);
     wish->sources |= fg_outputs_sources(&core->outputs);
     if (wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software)
         wish->sources &= ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));

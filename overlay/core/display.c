@@ -1,6 +1,7 @@
 #include "overlay/core/display.h"
 
 #include "collector/gpu/choose.h"
+#include "collector/text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,18 +15,48 @@
 /* A side window that has not presented for this long gets no pictures until it does. */
 #define DORMANT_AFTER_NS (10 * FG_SECOND)
 
-void fg_display_init(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings)
+void fg_display_configure(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings)
 {
     display->scale = settings->scale;
     display->hdr_white_nits = settings->hdr_white_nits > 0 ? settings->hdr_white_nits : FG_DEFAULT_HDR_WHITE_NITS;
     display->counters.shows_gpu = settings->gpu_counters;
-    int error = fg_font_create(settings->font_file, &display->font);
+    link->shows_hud = display->is_shown = false;
+    if (settings->hidden || link->exiting)
+        return;
+    int error = display->font ? 0 : fg_font_create(settings->font_file, &display->font);
     if (error) {
         link->notify("no HUD: cannot load the font %s: %s", settings->font_file,
                      error == -EBADMSG ? "it is damaged, or not a scalable font with digits" : strerror(-error));
         return;
     }
-    link->shows_hud = true;
+    link->shows_hud = display->is_shown = true;
+}
+
+uint32_t fg_display_sources(const struct fg_display *display)
+{
+    return display->is_shown
+               ? FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU)
+               : 0;
+}
+
+uint32_t fg_display_gpus(const struct fg_display *display)
+{
+    (void)display;
+    return 0;
+}
+
+void fg_display_tell(struct fg_display *display, const char *text)
+{
+    fg_format(display->message, sizeof display->message, "%s", text);
+    display->message_ns = fg_now();
+    display->is_outdated = true;
+}
+
+void fg_display_set_log(struct fg_display *display, enum fg_log_mark state, int64_t since_ns)
+{
+    display->is_outdated |= state != display->log;
+    display->log = state;
+    display->log_ns = since_ns;
 }
 
 void fg_display_finish(struct fg_display *display)

@@ -8,9 +8,17 @@
 #include "overlay/core/tracker.h"
 #include "overlay/hud/counters.h"
 
+enum { FG_MESSAGE_SIZE = 512 };
+
+enum fg_log_mark { FG_MARK_NONE, FG_MARK_WAITING, FG_MARK_RUNNING };
+
 /* Zeroed storage shows nothing. */
 struct fg_display {
-    struct fg_font *font; /* NULL if nothing is drawn */
+    struct fg_font *font; /* NULL until something is drawn */
+    bool is_shown, is_outdated;
+    char message[FG_MESSAGE_SIZE];
+    int64_t message_ns, log_ns;
+    enum fg_log_mark log;
     double scale, hdr_white_nits;
     uint32_t serial;
     struct fg_history cpu_load, game_load;
@@ -24,8 +32,23 @@ struct fg_display {
     } places[FG_STREAM_LIMIT];
 };
 
-/* Loads the font. If that fails it notifies, and the display shows nothing. */
-void fg_display_init(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings);
+/*
+ * At the start and whenever the settings change; copies what it needs. Hiding stops all drawing at once, and anything
+ * else shows from the next fg_display_update. A font that cannot be loaded is notified, and the old one stays.
+ */
+void fg_display_configure(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings);
+
+/* What is shown needs these, a bit for each source; none while it is hidden. */
+uint32_t fg_display_sources(const struct fg_display *display);
+
+/* The GPUs that cells name with gpu=N, a bit for each N. */
+uint32_t fg_display_gpus(const struct fg_display *display);
+
+/* Shows a few lines of UTF-8 for some seconds, in place of any earlier ones. A hidden HUD shows none. */
+void fg_display_tell(struct fg_display *display, const char *text);
+
+/* `since_ns`, by fg_now, is when the log began, or for one that waits when it will. Cheap if nothing changes. */
+void fg_display_set_log(struct fg_display *display, enum fg_log_mark state, int64_t since_ns);
 
 void fg_display_finish(struct fg_display *display);
 
