@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const struct {
     const char *name;
@@ -14,6 +15,7 @@ static const struct {
     {"snapshot", fg_snapshot_command, "print one sample, as text or JSON"},
     {"record", fg_record_command, "log the system, a process or a running game as CSV"},
     {"ctl", fg_ctl_command, "save a running game's last minute, or start or stop its log"},
+    {"report", fg_report_command, "name the code that ran in a log's hitches"},
     {"metrics", fg_metrics_command, "list every metric and what it means"},
     {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},
 };
@@ -30,6 +32,15 @@ static int print_help(void)
     return 0;
 }
 
+/* Counters on many CPUs or threads take a descriptor each. */
+static void allow_more_files(void)
+{
+    struct rlimit limit;
+
+    if (!getrlimit(RLIMIT_NOFILE, &limit))
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static int dispatch(int argc, char **argv)
 {
     const char *first = argc > 1 ? argv[1] : "";
@@ -38,6 +49,8 @@ static int dispatch(int argc, char **argv)
         return print_help();
     if (!strcmp(first, "--version"))
         return puts("frameglass " FG_VERSION) < 0;
+    if (strcmp(first, "run") != 0) /* a game keeps the limits that it would have had */
+        allow_more_files();
     if (argc < 2 || first[0] == '-')
         return fg_monitor_command(argc, argv);
     for (size_t i = 0; i < FG_COUNT(commands); i++)

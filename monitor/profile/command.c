@@ -1,5 +1,3 @@
-#include "monitor/profile/command.h"
-
 #include "monitor/cli.h"
 #include "monitor/profile/report.h"
 #include "monitor/report/json_text.h"

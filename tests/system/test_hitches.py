@@ -2,11 +2,12 @@
 
 import collections
 import contextlib
+import json
 import subprocess
 
 import pytest
-from helpers import LOG, child_cgroup, play, running_game, snapshot, wait_for
-from rig import read_log
+from helpers import LOG, child_cgroup, play, run, running_game, snapshot, wait_for
+from rig import FRAMEGLASS, read_log
 
 CAUSES = ["cpu", "worker", "preempted", "throttled", "faults", "io", "shader", "gpu", "blocked"]
 GPU_LAG = 3  # frames until the CPU feels one that is heavy on the GPU
@@ -94,3 +95,16 @@ def test_the_feed_lists_hitches_with_their_evidence_even_with_no_hud():
 
         hitch = wait_for(sleeps)[0]
     assert hitch["frame_ms"] >= 90 and hitch["blocked_ms"] > 45 and "more than usual" in hitch["evidence"]
+
+
+def test_the_planted_function_tops_a_games_profile(display):
+    if "cannot profile" in (
+        refused := subprocess.run(
+            [FRAMEGLASS, "run", "--log", LOG, "--profile", "true"], capture_output=True, text=True
+        ).stderr
+    ):
+        pytest.skip(refused)
+    play("vulkan/hitches", "pbuffer", "pool", 3, "cpu", "worker", options=["--profile"])
+    (profile,) = [log["profile"] for log in json.loads(run(FRAMEGLASS, "report", "--json", LOG).stdout)]
+    assert profile["all"]["functions"][0]["name"] == "plant_work"
+    assert "needs --log" in run(FRAMEGLASS, "run", "--profile", "true", status=2).stderr

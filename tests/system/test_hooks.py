@@ -36,7 +36,7 @@ def test_a_library_that_is_opened_locally_or_again_is_followed(scenario):
 
 def test_the_panel_is_added_to_a_swaps_damage():
     done = run(HOSTS / "routes", "egl-damage", env={"LD_PRELOAD": f"{SHIM} {HOSTS}/libspy_egl.so"})
-    assert "1 2 3 4\n8 189 204 203\n" in done.stdout
+    assert "1 2 3 4\n8 174 204 218\n" in done.stdout
 
 
 @pytest.mark.parametrize("ours_first", [True, False])

@@ -18,7 +18,7 @@ from rig import FRAMEGLASS, HOSTS
 
 HERE = HOSTS / "profile"
 HITCHES = HERE / "hitches"
-REPORT = [HERE / "report"]
+REPORT = [FRAMEGLASS, "report"]
 PROFILE = Path(f"{LOG}.frameglass.profile")
 LEVEL = Path("liblevel.so")
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}

@@ -2,7 +2,6 @@
 planted = {'include_directories': top, 'c_args': ['-O2', '-fomit-frame-pointer']}
 
 executable('hitches', 'hitches.c', dependencies: collector, link_args: '-Wl,--build-id', kwargs: planted)
-executable('report', 'report.c', dependencies: monitor)
 foreach name, build_id : {'level': '0x1111111111111111', 'rebuilt': '0x2222222222222222', 'anonymous': 'none'}
   shared_library(
     name,

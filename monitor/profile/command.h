@@ -1,4 +1,0 @@
-/* `frameglass report`, as in monitor/cli.h. */
-#pragma once
-
-int fg_report_command(int argc, char **argv);
