@@ -28,6 +28,7 @@ collector_lib = static_library(
   'collector',
   collector_sources,
   include_directories: top,
+  dependencies: inih,
   gnu_symbol_visibility: 'hidden',
 )
 

@@ -1,6 +1,6 @@
 #include "collector/log/claim.h"
 #include "collector/profile/profile.h"
-#include "collector/settings/settings.h"
+#include "collector/settings/table.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
 #include "monitor/events.h"
@@ -68,7 +68,14 @@ static bool pass_settings(const struct fg_settings *settings)
 {
     char lines[FG_SET_SIZE];
 
-    fg_settings_format(settings, lines);
+    char value[FG_SETTING_VALUE_SIZE];
+
+    *lines = 0;
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
+        fg_setting_format(setting, settings, value);
+        for (const char *line = strtok(value, "\n"); line; line = strtok(NULL, "\n"))
+            fg_format(lines + strlen(lines), sizeof lines - strlen(lines), "%s=%s\n", setting->key, line);
+    }
     return !setenv(FG_SET_VARIABLE, lines, 1) || !fg_fail("cannot pass the settings on: %s", strerror(errno));
 }
 
@@ -94,11 +101,12 @@ int fg_run_command(int argc, char **argv)
         {"log", required_argument, NULL, 'l'},    {"set", required_argument, NULL, 's'},
         {"events", required_argument, NULL, 'e'}, {"profile", no_argument, NULL, 'p'},
         {"help", no_argument, NULL, 'h'},         {0}};
-    struct fg_settings settings = {0};
+    struct fg_settings settings;
     char error[FG_SETTING_ERROR_SIZE];
     const char *log = NULL;
     bool any_setting = false;
 
+    fg_settings_init(&settings);
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')
             return print_help();

@@ -42,6 +42,18 @@ enum fg_colour_role {
     FG_COLOUR_ROLES
 };
 
+/* The table of settings quotes these, so each is a plain 0xRRGGBB. */
+#define FG_DEFAULT_TEXT_COLOUR 0xffffff
+#define FG_DEFAULT_LABEL_COLOUR 0xb4bfd0
+#define FG_DEFAULT_BACKGROUND_COLOUR 0x0c1018
+#define FG_DEFAULT_FRAME_COLOUR 0x3ee6b0
+#define FG_DEFAULT_CPU_COLOUR 0x5cb6ff
+#define FG_DEFAULT_GPU_COLOUR 0xff7eb0
+#define FG_DEFAULT_RAM_COLOUR 0xc59bff
+#define FG_DEFAULT_VRAM_COLOUR 0xff7eb0
+#define FG_DEFAULT_WARNING_COLOUR 0xffa63d
+#define FG_DEFAULT_CRITICAL_COLOUR 0xff5a52
+
 enum { FG_ROWS_SIZE = 8192 };
 
 struct fg_look {

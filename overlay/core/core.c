@@ -1,5 +1,6 @@
 /* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
 #include "collector/sampler.h"
+#include "collector/settings/merge.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 #include "overlay/core/display.h"
@@ -37,14 +38,8 @@ struct core {
 
 static void read_settings(const struct fg_link *link, struct fg_settings *settings)
 {
-    char lines[FG_SET_SIZE];
-    char error[FG_SETTING_ERROR_SIZE];
-    char *rest = lines;
-
-    fg_format(lines, sizeof lines, "%s", link->settings);
-    for (const char *line; (line = strsep(&rest, "\n"));)
-        if (*line && !fg_settings_apply(settings, line, error))
-            link->notify("%s", error);
+    fg_settings_init(settings);
+    fg_settings_merge(settings, &(struct fg_merge){.options = link->settings});
 }
 
 /* A Vulkan game never loads it, and so needs no libepoxy. */
@@ -73,7 +68,7 @@ static bool init(struct core *core, struct fg_link *link)
 {
     const struct fg_scope scope = {
         .inside_game = true, .first_affinity = &link->first_affinity, .errand = fg_errands_run};
-    struct fg_settings settings = {0};
+    struct fg_settings settings;
 
     core->link = link;
     read_settings(link, &settings);

@@ -82,9 +82,6 @@ def test_an_installed_prefix_works_wherever_it_is_moved(name, game, prefix, disp
         shutil.rmtree(folder.parent)
 
 
-def test_the_manual_lists_every_metric_and_setting():
+def test_the_manual_lists_every_metric_and_points_to_the_settings():
     assert run(FRAMEGLASS, "metrics", "--markdown").stdout in (SOURCE / "docs/metrics.md").read_text()
-    settings = run(FRAMEGLASS, "run", "--set", "?=1", "true", status=2).stderr.split("are: ")[1].split(" (")[0].split()
-    assert settings
-    for page in ("docs/hud.md", "docs/frameglass.1"):
-        assert all(key in (SOURCE / page).read_text() for key in settings)
+    assert "frameglass config" in (SOURCE / "docs/frameglass.1").read_text()

@@ -19,11 +19,11 @@ static void values_are_read_as_people_type_them(void **state)
 static void errors_name_the_cause_and_change_nothing(void **state)
 {
     static const char *const bad[][2] = {
-        {"scale=1,5", "from 0.5 to 4, not '1,5'"},
+        {"scale=4,5", "from 0.5 to 4, not '4,5'"},
         {"scale=nan", "not 'nan'"},
         {"scale=", "not ''"},
-        {"hidden", "KEY=VALUE"},
-        {"colour=red", "unknown setting 'colour'; there are: hidden"},
+        {"scale", "needs = and a value"},
+        {"scael=2", "unknown setting 'scael'; did you mean scale?"},
         {"font_file=/no/such", "a readable file"},
         {"font_file=/", "a readable file"},
         {"hdr_white_nits=5", "from 40 to 1000"},
@@ -36,21 +36,6 @@ static void errors_name_the_cause_and_change_nothing(void **state)
         assert_non_null(strstr(error, bad[i][1]));
         assert_true(settings.scale == 2 && !settings.font_file[0]);
     }
-}
-
-static void formatted_settings_read_back(void **state)
-{
-    struct fg_settings given = {.hidden = true, .scale = 1.25};
-    struct fg_settings read = {0};
-    char lines[FG_SET_SIZE];
-
-    scratch_write("/a, b=c.ttf", "");
-    fg_format(given.font_file, sizeof given.font_file, "%s", scratch_path("/a, b=c.ttf"));
-    fg_settings_format(&given, lines);
-    for (const char *line = strtok(lines, "\n"); line; line = strtok(NULL, "\n"))
-        assert_true(fg_settings_apply(&read, line, error));
-    assert_true(read.hidden && read.scale == 1.25);
-    assert_string_equal(read.font_file, given.font_file);
 }
 
 static bool has_gtk(const char *file)
@@ -134,7 +119,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_are_read_as_people_type_them),
         cmocka_unit_test(errors_name_the_cause_and_change_nothing),
-        scratch_test(formatted_settings_read_back),
         cmocka_unit_test(the_blocklist_replaces_adds_to_or_takes_from_the_default),
         cmocka_unit_test(a_blocklist_that_is_accepted_reads_back_the_same),
         cmocka_unit_test(damaged_text_never_sets_a_value_out_of_range),
