@@ -3,6 +3,7 @@ inih = dependency('inih', static: true, include_type: 'system')
 
 collector_sources += files(
   'blocklist.c',
+  'chord.c',
   'layout.c',
   'merge.c',
   'settings.c',
