@@ -1,4 +1,5 @@
 collector_sources = files(
+  'borrowed.c',
   'counter.c',
   'derive.c',
   'event.c',

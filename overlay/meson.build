@@ -34,6 +34,7 @@ streams = declare_dependency(
     'streams',
     stream_sources,
     'core/frame.c',
+    'core/pacing.c',
     'core/pulse.c',
     'gl/window.c',
     dependencies: collector,

@@ -8,6 +8,7 @@
 #include "collector/frames/graphics.h"
 #include "collector/frames/ring.h"
 #include "collector/named.h"
+#include "overlay/core/pacing.h"
 #include "overlay/core/pulse.h"
 #include "overlay/hud/mailbox.h"
 
@@ -72,6 +73,8 @@ struct fg_streams {
     /* From the settings; constant. */
     bool counters_on;
     const char *gpu_events; /* the list, up to the end of its line; NULL if it is empty */
+
+    struct fg_pacing pacing;
 
     struct fg_stream places[FG_STREAM_LIMIT];
 };

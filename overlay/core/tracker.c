@@ -241,6 +241,13 @@ void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *stre
     fg_tracker_choose(tracker, streams, now_ns);
 }
 
+void fg_tracker_reset_statistics(struct fg_tracker *tracker)
+{
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
+        if (tracker->tracks[place])
+            fg_frame_stats_reset(&tracker->tracks[place]->stats);
+}
+
 void fg_tracker_finish(struct fg_tracker *tracker)
 {
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {

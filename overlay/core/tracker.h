@@ -40,6 +40,9 @@ bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, co
 void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *streams,
                        const struct fg_thread_load *threads, int64_t now_ns);
 
+/* Forgets the recent frames of every stream, which the averages, the lows and the histogram are of. */
+void fg_tracker_reset_statistics(struct fg_tracker *tracker);
+
 /* Only chooses the main stream. */
 void fg_tracker_choose(struct fg_tracker *tracker, const struct fg_streams *streams, int64_t now_ns);
 
