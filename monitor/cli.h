@@ -21,7 +21,7 @@ int fg_metrics_command(int argc, char **argv);
 int fg_doctor_command(int argc, char **argv);
 
 /* Prints one sample as text; for the monitor when it has no terminal. */
-int fg_print_snapshot(pid_t pid);
+int fg_print_snapshot(const struct fg_scope *scope, const char *events);
 
 /* Prints one line to stderr. Any thread. */
 void fg_tell(const char *format, ...) FG_PRINTF(1, 2);

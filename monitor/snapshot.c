@@ -42,9 +42,9 @@ static int sample_and_print(const struct fg_scope *scope, const char *events, en
     return printed ? 0 : fg_fail("out of memory");
 }
 
-int fg_print_snapshot(pid_t pid)
+int fg_print_snapshot(const struct fg_scope *scope, const char *events)
 {
-    return sample_and_print(&(struct fg_scope){.pid = pid}, "", TEXT);
+    return sample_and_print(scope, events, TEXT);
 }
 
 int fg_snapshot_command(int argc, char **argv)

@@ -144,6 +144,7 @@ static void read_game(const struct fg_feed *feed, void *context)
         return;
     }
     seen->game.bar_count = 0;
+    memset(seen->game.histogram, 0, sizeof seen->game.histogram);
     seen->game.bound = FG_BOUND_UNKNOWN;
     if (error == -ETIMEDOUT)
         fg_snapshot_miss_all(&seen->snapshot, FG_STALE, "the game is stopped");
@@ -163,7 +164,58 @@ void fg_view_update(struct fg_view *view, const struct fg_wish *wish, int64_t pa
     if (!view->scope.root)
         fg_feeds_visit(read_game, view);
     drop_dead_games(view);
-    fg_history_add(&view->cpu_load, &fg_view_system(view)->values[FG_CPU_LOAD_PCT]);
+}
+
+static void copy_snapshot(struct fg_snapshot *to, const struct fg_snapshot *from)
+{
+    memcpy(to, from, offsetof(struct fg_snapshot, named));
+    to->main_gpu = from->main_gpu ? to->gpus + (from->main_gpu - from->gpus) : NULL;
+    for (int kind = 0; kind < FG_NAMED_KINDS; kind++)
+        fg_named_copy(&to->named[kind], &from->named[kind]);
+    memcpy(to->cpus, from->cpus, from->cpu_span * sizeof *to->cpus);
+    fg_topology_copy(&to->topology, &from->topology);
+    memcpy(to->threads, from->threads, from->thread_count * sizeof *to->threads);
+    for (unsigned i = 0; i < from->gpu_count; i++) {
+        memcpy(&to->gpus[i], &from->gpus[i], offsetof(struct fg_gpu, users));
+        fg_gpu_users_copy(&to->gpus[i].users, &from->gpus[i].users);
+    }
+    memcpy(to->sensors, from->sensors, from->sensor_count * sizeof *to->sensors);
+}
+
+void fg_view_copy(struct fg_view *to, const struct fg_view *from)
+{
+    struct fg_seen_game **link = &to->games;
+
+    to->scope = from->scope;
+    copy_snapshot(&to->own, &from->own);
+    presume_games_dead(to);
+    for (const struct fg_seen_game *game = from->games; game; game = game->next, link = &(*link)->next) {
+        if (!*link && !(*link = calloc(1, sizeof **link)))
+            break;
+        struct fg_seen_game *next = (*link)->next;
+        memcpy(*link, game, offsetof(struct fg_seen_game, snapshot));
+        (*link)->next = next;
+        copy_snapshot(&(*link)->snapshot, &game->snapshot);
+    }
+    drop_dead_games(to);
+}
+
+const struct fg_seen_game *fg_view_game(const struct fg_view *view, unsigned place)
+{
+    const struct fg_seen_game *game = view->games;
+
+    while (game && game->next && place--)
+        game = game->next;
+    return game;
+}
+
+unsigned fg_view_game_count(const struct fg_view *view)
+{
+    unsigned count = 0;
+
+    for (const struct fg_seen_game *game = view->games; game; game = game->next)
+        count++;
+    return count;
 }
 
 const struct fg_snapshot *fg_view_system(const struct fg_view *view)

@@ -1,11 +1,10 @@
 /*
  * What the monitor and `snapshot` show: the system, and every game that has a feed. A game's figures are its own
- * overlay's, never computed again. Main thread only.
+ * overlay's, never computed again. One thread at a time.
  */
 #pragma once
 
 #include "collector/feed/format.h"
-#include "collector/history.h"
 #include "collector/sampler.h"
 
 struct fg_seen_game {
@@ -22,8 +21,7 @@ struct fg_view {
     struct fg_scope scope;
     struct fg_sampler *sampler;
     struct fg_seen_game *games; /* in the order they were found; with a pid in the scope, only it and its descendants */
-    struct fg_history cpu_load;
-    struct fg_snapshot own; /* the system, and the scope's process */
+    struct fg_snapshot own;     /* the system, and the scope's process */
 };
 
 /* NULL if out of memory. With a root, no game is looked for. */
@@ -32,6 +30,14 @@ void fg_view_destroy(struct fg_view *view);
 
 /* What a game does not read of the system is filled in from our own sample. */
 void fg_view_update(struct fg_view *view, const struct fg_wish *wish, int64_t patience_ns);
+
+/* Makes `to`, which starts as zeroed storage from calloc, a view that has no sampler. Touches only what is in use. */
+void fg_view_copy(struct fg_view *to, const struct fg_view *from);
+
+/* The game at that place, or the last one if there are fewer. NULL if there is none. */
+const struct fg_seen_game *fg_view_game(const struct fg_view *view, unsigned place);
+
+unsigned fg_view_game_count(const struct fg_view *view);
 
 /* The system's figures: the game's if there is just one, so that they equal its HUD's, or else our own. */
 const struct fg_snapshot *fg_view_system(const struct fg_view *view);

@@ -1,22 +1,28 @@
 #include "monitor/tui/terminal.h"
 
 #include "collector/clock.h"
+#include "collector/text.h"
 #include "monitor/cli.h"
-#include "monitor/tui/paint.h"
+#include "monitor/tui/output.h"
 
 #include <curses.h>
 #include <errno.h>
+#include <langinfo.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
+#include <wchar.h>
 
-enum { CONTROL_L = 12 };
+/* What a terminal's answer about its background starts and ends with, as keys. */
+enum { KEY_BACKGROUND = KEY_MAX + 0x1000, KEY_ANSWER_END, SIZE_LIMIT = 4096 };
 
-static volatile sig_atomic_t ending_signal, suspending;
+static volatile sig_atomic_t ending_signal, suspending, disturbed;
 static sigset_t first_mask, held;
 static SCREEN *screen;
 static FILE *input;
@@ -25,13 +31,15 @@ static void note_signal(int number)
 {
     if (number == SIGTSTP)
         suspending = 1;
+    else if (number == SIGWINCH || number == SIGCONT)
+        disturbed = 1;
     else
         ending_signal = number;
 }
 
 static void set_handlers(void (*handler)(int))
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH, SIGCONT};
 
     for (size_t i = 0; i < FG_COUNT(numbers); i++) {
         struct sigaction old;
@@ -45,7 +53,6 @@ static void set_handlers(void (*handler)(int))
 static void take_signals(void)
 {
     set_handlers(note_signal);
-    sigaddset(&held, SIGWINCH);
     pthread_sigmask(SIG_BLOCK, &held, &first_mask);
 }
 
@@ -53,6 +60,7 @@ static void take_signals(void)
 static void suspend(void)
 {
     suspending = 0;
+    fg_output_clear();
     endwin();
     set_handlers(SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
@@ -62,9 +70,25 @@ static void suspend(void)
     refresh();
 }
 
-bool fg_terminal_open(void)
+static void choose_glyphs(const char *type, enum fg_glyphs wanted)
+{
+    fg_canvas.plain_lines = fg_starts_with(type, "linux");
+    fg_canvas.glyphs = fg_canvas.plain_lines ? FG_GLYPHS_BLOCKS : FG_GLYPHS_BRAILLE;
+    if (wanted < FG_GLYPHS_COUNT)
+        fg_canvas.glyphs = wanted;
+    if (!fg_terminal_has_unicode())
+        fg_canvas.glyphs = FG_GLYPHS_ASCII;
+}
+
+bool fg_terminal_has_unicode(void)
+{
+    return !strcmp(nl_langinfo(CODESET), "UTF-8");
+}
+
+bool fg_terminal_open(enum fg_glyphs glyphs)
 {
     const char *type = getenv("TERM");
+    int error;
 
     input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
     if (!input) {
@@ -73,10 +97,10 @@ bool fg_terminal_open(void)
     }
     setlocale(LC_CTYPE, "");
     take_signals();
-    screen = newterm(NULL, stdout, input);
-    if (screen && !tigetstr("cup"))
-        endwin();
-    if (!screen || isendwin()) {
+    filter(); /* curses sets the modes and reads the keys, but needs no screen of its own */
+    if (type && setupterm(type, STDOUT_FILENO, &error) == OK && fg_output_init())
+        screen = newterm(type, stdout, input);
+    if (!screen) {
         fg_fail("cannot draw on a terminal of type '%s'; set TERM, or use frameglass snapshot", type ? type : "");
         return false;
     }
@@ -86,12 +110,21 @@ bool fg_terminal_open(void)
     keypad(stdscr, TRUE);
     set_escdelay(25);
     curs_set(0);
-    fg_paint_init();
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mouseinterval(0);
+    define_key("\033]11;", KEY_BACKGROUND);
+    define_key("\033\\", KEY_ANSWER_END);
+    refresh();
+    choose_glyphs(type, glyphs);
+    fg_output_ask_background();
     return true;
 }
 
 void fg_terminal_close(void)
 {
+    fg_output_clear();
+    fg_output_finish();
+    fg_canvas_blank(&fg_canvas, 0, 0);
     endwin();
     delscreen(screen);
     if (input != stdin)
@@ -103,25 +136,111 @@ void fg_terminal_close(void)
     pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
 }
 
-bool fg_terminal_wait(int64_t deadline_ns)
+void fg_terminal_begin(void)
+{
+    struct winsize size;
+
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) || !size.ws_col || !size.ws_row)
+        size = (struct winsize){.ws_row = 24, .ws_col = 80};
+    fg_canvas_blank(&fg_canvas, FG_MIN(size.ws_col, SIZE_LIMIT), FG_MIN(size.ws_row, SIZE_LIMIT));
+}
+
+unsigned fg_terminal_wait(int64_t deadline_ns, int other)
 {
     const int64_t wait_ns = deadline_ns - fg_now();
     const struct timespec timeout = fg_timespec(FG_MAX(wait_ns, 0));
-    struct pollfd keys = {.fd = fileno(input), .events = POLLIN};
-    bool any_key = false;
+    struct pollfd files[] = {{.fd = fileno(input), .events = POLLIN}, {.fd = other, .events = POLLIN}};
+    int waiting = 0;
 
-    ppoll(&keys, 1, &timeout, &first_mask);
-    if (ending_signal || keys.revents & (POLLHUP | POLLERR | POLLNVAL))
-        return false;
-    if (suspending) {
+    ppoll(files, FG_COUNT(files), deadline_ns == FG_NEVER ? NULL : &timeout, &first_mask);
+    /* Readable with nothing to read is the end of input. */
+    if (ending_signal || (files->revents && (ioctl(files->fd, FIONREAD, &waiting) || !waiting)))
+        return FG_WOKEN_TO_END;
+    const bool redraws = suspending || disturbed;
+    if (suspending)
         suspend();
-        return true;
+    if (redraws)
+        fg_output_forget();
+    disturbed = 0;
+    return (waiting ? FG_WOKEN_BY_KEYS : 0) | (files[1].revents ? FG_WOKEN_BY_OTHER : 0) |
+           (redraws ? FG_WOKEN_TO_DRAW : 0);
+}
+
+/* Whether the key is part of an answer such as "rgb:ffff/ffff/dddd", which may come in pieces. */
+static bool take_answer(int key)
+{
+    static char text[32];
+    static size_t length = sizeof text; /* that while none is under way */
+
+    if (key == KEY_BACKGROUND) {
+        length = 0;
+    } else if (length >= sizeof text - 1) {
+        return false;
+    } else if (key > ' ' && key < 0x7f) {
+        text[length++] = (char)key;
+    } else {
+        text[length] = 0;
+        length = sizeof text;
+        const char *green = strchr(text, '/'); /* which is most of the brightness */
+        if (green)
+            fg_output_set_background(green[1] >= '8' ? FG_BACKGROUND_LIGHT : FG_BACKGROUND_DARK);
     }
-    for (int key; (key = getch()) != ERR; any_key = true) {
-        if (key == 'q' || key == 'Q')
-            return false;
-        if (key == CONTROL_L)
-            clearok(stdscr, TRUE);
+    return true;
+}
+
+static int mouse_key(struct fg_input *event)
+{
+    MEVENT mouse;
+
+    if (getmouse(&mouse) != OK)
+        return 0;
+    event->x = mouse.x;
+    event->y = mouse.y;
+    if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+        return mouse.bstate & BUTTON4_PRESSED ? FG_KEY_WHEEL_UP : FG_KEY_WHEEL_DOWN;
+    return mouse.bstate & BUTTON1_PRESSED ? FG_KEY_CLICK : 0;
+}
+
+/* 0 if it means nothing, or is not yet a whole character. */
+static int our_key(int key)
+{
+    static const int keys[][2] = {{KEY_UP, FG_KEY_UP},
+                                  {KEY_DOWN, FG_KEY_DOWN},
+                                  {KEY_LEFT, FG_KEY_LEFT},
+                                  {KEY_RIGHT, FG_KEY_RIGHT},
+                                  {KEY_PPAGE, FG_KEY_PAGE_UP},
+                                  {KEY_NPAGE, FG_KEY_PAGE_DOWN},
+                                  {KEY_HOME, FG_KEY_HOME},
+                                  {KEY_END, FG_KEY_END},
+                                  {KEY_BTAB, FG_KEY_BACK_TAB},
+                                  {KEY_DC, FG_KEY_DELETE},
+                                  {KEY_ENTER, FG_KEY_ENTER},
+                                  {'\r', FG_KEY_ENTER},
+                                  {KEY_BACKSPACE, FG_KEY_BACKSPACE},
+                                  {'\b', FG_KEY_BACKSPACE},
+                                  {KEY_F(1), '?'}};
+    static mbstate_t state;
+    const char byte = (char)key;
+    wchar_t character = 0;
+
+    for (size_t i = 0; i < FG_COUNT(keys); i++)
+        if (keys[i][0] == key)
+            return keys[i][1];
+    if (key < KEY_MIN && mbrtowc(&character, &byte, 1, &state) == (size_t)-1)
+        state = (mbstate_t){0};
+    return character;
+}
+
+bool fg_terminal_read(struct fg_input *event)
+{
+    for (int key; (key = getch()) != ERR;) {
+        *event = (struct fg_input){0};
+        if (key == FG_KEY_CONTROL('L'))
+            fg_output_forget();
+        else if (!take_answer(key))
+            event->key = key == KEY_MOUSE ? mouse_key(event) : our_key(key);
+        if (event->key)
+            return true;
     }
-    return any_key || !(keys.revents & POLLIN); /* readable with nothing to read is the end of input */
+    return false;
 }

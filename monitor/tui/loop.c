@@ -1,0 +1,129 @@
+#include "monitor/tui/loop.h"
+
+#include "collector/clock.h"
+#include "monitor/cli.h"
+#include "monitor/processes/processes.h"
+#include "monitor/tui/errand.h"
+#include "monitor/tui/output.h"
+#include "monitor/tui/past.h"
+#include "monitor/tui/sampling.h"
+#include "monitor/tui/screen.h"
+#include "monitor/tui/terminal.h"
+
+#include <stdlib.h>
+
+#define SECOND_SAMPLE_NS (250 * FG_MS) /* rates need two samples, and should show soon */
+#define PATIENCE_NS (100 * FG_MS)
+
+/* What the Overview's graphs need is read whichever page is shown. */
+#define ALWAYS_READ                                                                                                    \
+    (FG_SOURCE_BIT(CPU) | FG_SOURCE_BIT(CLOCKS) | FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(CPU_POWER) |                 \
+     FG_SOURCE_BIT(MEMORY) | FG_SOURCE_BIT(PRESSURE) | FG_SOURCE_BIT(DISK) | FG_SOURCE_BIT(NETWORK) |                  \
+     FG_SOURCE_BIT(BATTERY) | FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) |          \
+     FG_SOURCE_BIT(GPU))
+
+struct loop {
+    const struct fg_loop_options *options;
+    struct fg_sampling *sampling;
+    struct fg_screen screen;
+    unsigned samples; /* that were due; the early ones between them stay out of the history */
+    bool is_early;    /* the running one */
+    int64_t due_ns;
+    struct fg_past past;
+};
+
+static void sample_if_due(struct loop *loop)
+{
+    const struct fg_loop_options *options = loop->options;
+    struct fg_wish wish = {.sources = ALWAYS_READ, .cpu_counters = FG_COUNTERS_OFF};
+    const int64_t now = fg_now();
+
+    if (loop->sampling->is_busy || (now < loop->due_ns && !loop->screen.scene.wants_sample))
+        return;
+    loop->screen.scene.wants_sample = false;
+    loop->is_early = now < loop->due_ns;
+    if (!loop->is_early && !loop->samples++)
+        loop->due_ns = now + FG_MIN(options->interval_ns, SECOND_SAMPLE_NS);
+    else if (!loop->is_early)
+        loop->due_ns = FG_MAX(loop->due_ns + options->interval_ns, now + options->interval_ns / 2);
+    if (*options->events) {
+        wish.events = options->events;
+        wish.sources |= options->scope.pid ? FG_SOURCE_BIT(GAME_PERF) : FG_SOURCE_BIT(CPU_PERF);
+    }
+    fg_screen_wish(&loop->screen, &wish);
+    /* What is not waited for is a whole interval old when it is next seen. */
+    const bool hurries = loop->is_early || loop->samples < 2;
+    fg_sampling_start(loop->sampling, &wish,
+                      hurries ? PATIENCE_NS : FG_CLAMP(options->interval_ns / 2, PATIENCE_NS, FG_SECOND));
+}
+
+static void take_sample(struct loop *loop)
+{
+    struct fg_scene *scene = &loop->screen.scene;
+
+    fg_sampling_collect(loop->sampling);
+    if (!loop->is_early && loop->samples > 1) {
+        fg_past_add(&loop->past, loop->sampling->view);
+        scene->age = FG_MIN(scene->age + scene->paused, fg_past_oldest(&loop->past));
+    }
+    if (!scene->paused) {
+        fg_view_copy(loop->screen.view, loop->sampling->view);
+        fg_processes_publish(scene->processes);
+    }
+}
+
+static bool take_keys(struct loop *loop)
+{
+    for (struct fg_input input; fg_terminal_read(&input);) {
+        if (!fg_screen_key(&loop->screen, &input))
+            return false;
+        fg_terminal_begin(); /* the next key may act on what this one brought into view */
+        fg_screen_draw(&loop->screen);
+    }
+    return true;
+}
+
+static void watch(struct loop *loop)
+{
+    for (unsigned woken = FG_WOKEN_TO_DRAW; !(woken & FG_WOKEN_TO_END);) {
+        if (woken & FG_WOKEN_BY_OTHER)
+            take_sample(loop);
+        if (woken & FG_WOKEN_BY_KEYS && !take_keys(loop))
+            return;
+        if (fg_errand_follow() || woken) {
+            fg_terminal_begin();
+            fg_screen_draw(&loop->screen);
+            if (!fg_output_show())
+                return;
+        }
+        sample_if_due(loop);
+        woken = fg_terminal_wait(FG_MIN(loop->sampling->is_busy ? FG_NEVER : loop->due_ns, fg_errand_due_ns()),
+                                 loop->sampling->done_fd);
+    }
+}
+
+int fg_loop_run(const struct fg_loop_options *options)
+{
+    static struct loop loop;
+    struct fg_view *shown = calloc(1, sizeof *shown);
+
+    loop.options = options;
+    loop.past.interval_ns = options->interval_ns;
+    loop.sampling = shown ? fg_sampling_create(&options->scope) : NULL;
+    if (!loop.sampling) {
+        free(shown);
+        return fg_fail("out of memory, descriptors or threads");
+    }
+    shown->scope = options->scope;
+    fg_processes_count_events(loop.sampling->processes, options->events);
+    fg_screen_init(&loop.screen, shown, &loop.past, loop.sampling->processes);
+    const bool opened = fg_terminal_open(options->glyphs);
+    if (opened) {
+        watch(&loop);
+        fg_terminal_close();
+    }
+    fg_sampling_destroy(loop.sampling);
+    fg_past_finish(&loop.past);
+    fg_view_destroy(shown);
+    return opened ? 0 : FG_EXIT_FAILURE;
+}
