@@ -217,10 +217,3 @@ unsigned fg_view_game_count(const struct fg_view *view)
         count++;
     return count;
 }
-
-const struct fg_snapshot *fg_view_system(const struct fg_view *view)
-{
-    const struct fg_seen_game *game = view->games;
-
-    return game && game->answering && !game->next ? &game->snapshot : &view->own;
-}

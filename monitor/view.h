@@ -39,8 +39,5 @@ const struct fg_seen_game *fg_view_game(const struct fg_view *view, unsigned pla
 
 unsigned fg_view_game_count(const struct fg_view *view);
 
-/* The system's figures: the game's if there is just one, so that they equal its HUD's, or else our own. */
-const struct fg_snapshot *fg_view_system(const struct fg_view *view);
-
 /* Whether the scope's process exists, if it has one. Prints why if not. */
 bool fg_scope_confirm(const struct fg_scope *scope);

@@ -12,8 +12,8 @@ static const struct colour {
     uint32_t dark, light;
     uint32_t low_dark, low_light; /* a subject's lowest shade */
 } inks[FG_INK_CAUSES] = {
-    [FG_INK_DIM] = {NONE, 0x8c96a8, 0x626b7a, 0, 0},
-    [FG_INK_FAINT] = {NONE, 0x434b5a, 0xbcc3ce, 0, 0},
+    [FG_INK_DIM] = {NONE, 0x949aa2, 0x636870, 0, 0},
+    [FG_INK_FAINT] = {NONE, 0x4c525c, 0xb0b6be, 0, 0},
     [FG_INK_KEY] = {CYAN, 0x6cc4ff, 0x0862c4, 0, 0},
     [FG_INK_GOOD] = {GREEN, 0x62e296, 0x12833f, 0, 0},
     [FG_INK_WARN] = {YELLOW, 0xffc552, 0xa86400, 0, 0},
@@ -138,7 +138,7 @@ struct fg_look fg_ink_look(enum fg_ink ink, enum fg_backdrop backdrop, int colou
     if (backdrop == FG_BACKDROP_ALERT)
         return (struct fg_look){number_of(0x101010, colours), number_of(0xffc552, colours), true, false, false};
     if (backdrop) {
-        look.behind = number_of(light ? 0xcfe2fb : 0x27406b, colours);
+        look.behind = number_of(light ? 0xcfe2fb : 0x1c4678, colours);
         look.colour = number_of(light ? 0x101010 : 0xffffff, colours);
     }
     if (ink <= FG_INK_STRONG || (backdrop && ink <= FG_INK_FAINT))

@@ -264,7 +264,7 @@ void fg_paint_meter(struct fg_area line, enum fg_ink ink, double share)
     const double filled = share * line.width;
 
     for (int i = 0; i < line.width && line.height > 0; i++) {
-        if (filled > i + 0.5)
+        if (filled > i + 0.5 || (!i && share >= 0.005))
             fg_paint_cell(line.x + i, line.y, fg_ink_shade(ink, (i + 0.5) / line.width), L'■', '#');
         else
             fg_paint_cell(line.x + i, line.y, FG_INK_FAINT, L'·', '.');

@@ -158,16 +158,32 @@ void fg_draw_plot(struct fg_area area, const struct fg_plot *plot, const char *u
         fg_paint_text(&area, FG_INK_DIM, fg_quantity_text(plot->top, unit, plot->top < 1 ? 2 : 0).text);
 }
 
-void fg_draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph)
+static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph,
+                                  bool has_scale)
 {
     float values[FG_PLOT_LIMIT];
-    struct fg_plot plot = {values, fg_plot_capacity(area.width), graph.top, graph.ink, NULL, false};
+    struct fg_plot plot = {values, fg_plot_capacity(area.width), graph.top, graph.ink, NULL};
+    struct fg_range range = {NAN, NAN};
     const bool is_share = graph.unit && *graph.unit == '%';
 
     fg_past_read(scene->past, graph.series, scene->age, values, plot.count);
+    for (unsigned i = 0; i < plot.count; i++)
+        if (!isnan(values[i]))
+            range = (struct fg_range){FG_MIN(range.least, values[i]), FG_MAX(range.most, values[i])};
     if (plot.top <= 0)
-        plot.top = fg_plot_top(values, plot.count, is_share ? 10 : 0.1F);
-    fg_draw_plot(area, &plot, graph.unit);
+        plot.top = fg_plot_top(&range.most, 1, is_share ? 10 : 0.1F);
+    fg_draw_plot(area, &plot, has_scale ? graph.unit : NULL);
+    return range;
+}
+
+struct fg_range fg_draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph)
+{
+    return draw_graph(area, scene, graph, true);
+}
+
+struct fg_range fg_draw_bare_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph)
+{
+    return draw_graph(area, scene, graph, false);
 }
 
 void fg_draw_time_axis(struct fg_area graph, const struct fg_scene *scene)

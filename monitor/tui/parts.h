@@ -62,8 +62,14 @@ struct fg_graph {
 
 struct fg_graph fg_graph_of(const struct fg_subject *subject, enum fg_metric_id id, enum fg_ink ink);
 
-/* A value's history up to the scene's age. */
-void fg_draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph);
+/* Of the samples in view; NaN if there are none. */
+struct fg_range {
+    float least, most;
+};
+
+/* A value's history up to the scene's age, with its scale or without. */
+struct fg_range fg_draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph);
+struct fg_range fg_draw_bare_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph);
 
 /* A plot on a base line, with its top in the corner if there is a unit. */
 void fg_draw_plot(struct fg_area area, const struct fg_plot *plot, const char *unit);

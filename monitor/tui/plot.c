@@ -17,14 +17,11 @@ static int steps_of(double share, int steps)
     return FG_MAX((int)(FG_CLAMP(share, 0, 1) * steps + 0.5), 1);
 }
 
-static void paint_block(int x, int y, enum fg_ink ink, int eighths, bool hanging)
+static void paint_block(int x, int y, enum fg_ink ink, int eighths)
 {
-    const char ascii = (hanging ? " ''\"\"::##" : " __..::##")[eighths];
+    const wchar_t *blocks = fg_canvas.plain_lines ? L" __▄▄▄███" : L" ▁▂▃▄▅▆▇█";
 
-    if (hanging)
-        fg_paint_cell(x, y, ink, (uint32_t)(fg_canvas.plain_lines ? L" ▀▀▀▀▀███" : L" ▔▔▀▀▀███")[eighths], ascii);
-    else
-        fg_paint_cell(x, y, ink, (uint32_t)(fg_canvas.plain_lines ? L" __▄▄▄███" : L" ▁▂▃▄▅▆▇█")[eighths], ascii);
+    fg_paint_cell(x, y, ink, (uint32_t)blocks[eighths], " __..::##"[eighths]);
 }
 
 /* That of the cell in `row`, whose values reach up to `share`. */
@@ -33,34 +30,31 @@ static enum fg_ink shade_at(enum fg_ink ink, int row, int rows, double share)
     return fg_ink_shade(ink, rows > 1 ? (row + 0.5) / rows : share);
 }
 
-static void paint_blocks(struct fg_area column, enum fg_ink ink, double share, bool hanging)
+static void paint_blocks(struct fg_area column, enum fg_ink ink, double share)
 {
     const int eighths = steps_of(share, column.height * EIGHTHS);
 
     for (int row = 0; row < column.height && row * EIGHTHS < eighths; row++)
-        paint_block(column.x, column.y + (hanging ? row : column.height - 1 - row),
-                    shade_at(ink, row, column.height, share), FG_MIN(eighths - row * EIGHTHS, EIGHTHS), hanging);
+        paint_block(column.x, column.y + column.height - 1 - row, shade_at(ink, row, column.height, share),
+                    FG_MIN(eighths - row * EIGHTHS, EIGHTHS));
 }
 
 void fg_paint_bar(struct fg_area column, enum fg_ink ink, double share)
 {
     if (column.width > 0)
-        paint_blocks(column, ink, share, false);
+        paint_blocks(column, ink, share);
 }
 
-static void paint_dots(struct fg_area column, enum fg_ink ink, double older, double newer, bool hanging)
+static void paint_dots(struct fg_area column, enum fg_ink ink, double older, double newer)
 {
-    static const uint32_t dots[2][2][DOTS_HIGH + 1] = {{{0, 0x40, 0x44, 0x46, 0x47}, {0, 0x80, 0xa0, 0xb0, 0xb8}},
-                                                       {{0, 0x01, 0x03, 0x07, 0x47}, {0, 0x08, 0x18, 0x38, 0xb8}}};
+    static const uint32_t dots[2][DOTS_HIGH + 1] = {{0, 0x40, 0x44, 0x46, 0x47}, {0, 0x80, 0xa0, 0xb0, 0xb8}};
     int left = steps_of(older, column.height * DOTS_HIGH);
     int right = steps_of(newer, column.height * DOTS_HIGH);
 
     for (int row = 0; row < column.height && (left > 0 || right > 0); row++, left -= DOTS_HIGH, right -= DOTS_HIGH)
-        fg_paint_cell(column.x, column.y + (hanging ? row : column.height - 1 - row),
+        fg_paint_cell(column.x, column.y + column.height - 1 - row,
                       shade_at(ink, row, column.height, fmax(older, newer)),
-                      BRAILLE | dots[hanging][0][FG_CLAMP(left, 0, DOTS_HIGH)] |
-                          dots[hanging][1][FG_CLAMP(right, 0, DOTS_HIGH)],
-                      '#');
+                      BRAILLE | dots[0][FG_CLAMP(left, 0, DOTS_HIGH)] | dots[1][FG_CLAMP(right, 0, DOTS_HIGH)], '#');
 }
 
 void fg_paint_plot(struct fg_area area, const struct fg_plot *plot)
@@ -74,10 +68,9 @@ void fg_paint_plot(struct fg_area area, const struct fg_plot *plot)
         for (int i = FG_MAX(older, 0); i <= newer && plot->marks; i++)
             ink = plot->marks[i] ? plot->marks[i] : ink;
         if (step == 1)
-            paint_blocks(column, ink, plot->values[newer] / plot->top, plot->hanging);
+            paint_blocks(column, ink, plot->values[newer] / plot->top);
         else
-            paint_dots(column, ink, older < 0 ? NAN : plot->values[older] / plot->top, plot->values[newer] / plot->top,
-                       plot->hanging);
+            paint_dots(column, ink, older < 0 ? NAN : plot->values[older] / plot->top, plot->values[newer] / plot->top);
     }
 }
 

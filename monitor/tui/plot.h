@@ -9,7 +9,6 @@ struct fg_plot {
     float top;
     enum fg_ink ink;      /* shaded by height */
     const uint8_t *marks; /* NULL, or for each value an ink that replaces that one unless it is 0 */
-    bool hanging;         /* it grows down from the top */
 };
 
 enum { FG_PLOT_LIMIT = 1024 };

@@ -17,14 +17,14 @@ static const struct fg_page *const pages[] = {&fg_overview_page,  &fg_cpu_page, 
                                               &fg_processes_page, &fg_game_page, &fg_metrics_page};
 
 static const struct fg_hint everywhere[] = {
-    {"Tab 1-6", NULL, "go to the next page, or to that one. Shift-Tab goes back", 0},
-    {"Space", "pause", "pause, or resume. The history goes on meanwhile", ' '},
-    {"[ ]", "history", "scroll the history back or forward; { and } go faster", '['},
-    {"B", NULL, "draw graphs with braille, blocks or ASCII", 0},
-    {"h j k l g G", NULL, "the arrows, Home and End", 0},
-    {"Mouse", NULL, "click tabs, panels, rows and hints; the wheel scrolls", 0},
-    {"Ctrl-L", NULL, "draw the screen again", 0},
-    {"q", NULL, "quit", 0},
+    {"Tab 1-6", NULL, "Go to the next page, or to that one. Shift-Tab goes back", 0},
+    {"Space", "pause", "Pause, or resume. The history goes on meanwhile", ' '},
+    {"[ ]", "history", "Scroll the history back or forward; { and } go faster", '['},
+    {"B", NULL, "Draw graphs with braille, blocks or ASCII", 0},
+    {"h j k l g G", NULL, "The arrows, Home and End", 0},
+    {"Mouse", NULL, "Click tabs, panels, rows and hints; the wheel scrolls", 0},
+    {"Ctrl-L", NULL, "Draw the screen again", 0},
+    {"q", NULL, "Quit", 0},
     {0}};
 
 void fg_screen_init(struct fg_screen *screen, struct fg_view *view, const struct fg_past *past,

@@ -11,23 +11,7 @@ from pathlib import Path
 import pytest
 from helpers import run, running_game, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, started
-
-
-class Tmux:
-    def __call__(self, *words):
-        return run("tmux", "-u", "-S", "socket", "-f", "/dev/null", *words).stdout
-
-    def start(self, *command, locale="C.UTF-8"):
-        self("new-session", "-d", "-x", 120, "-y", 32, "env", f"LC_ALL={locale}", *command)
-
-    def screen_with(self, pattern):
-        return wait_for(lambda: re.search(pattern, screen := self("capture-pane", "-p")) and screen)
-
-
-@pytest.fixture
-def tmux():
-    yield Tmux()
-    subprocess.run(["tmux", "-S", "socket", "kill-server"], capture_output=True)
+from terminals import tmux as tmux_fixture  # noqa: F401
 
 
 def test_it_shows_the_games_own_numbers_and_graph(tmux):
@@ -35,11 +19,16 @@ def test_it_shows_the_games_own_numbers_and_graph(tmux):
         tmux.start(FRAMEGLASS, "--interval", "200ms")
         screen = tmux.screen_with("not presenting frames")
         metrics = snapshot("--pid", game.pid)["metrics"]
-        assert f"game  pid {game.pid}  400x300" in screen and "⣿" in screen.split("CPU ─")[0]
+        assert re.search(rf"game pid {game.pid} .*400x300", screen) and "⣿" in screen.split("╭ CPU")[0]
         assert re.search(rf"1% low +{metrics['low_1pct_fps']:.1f} FPS", screen)
+        assert re.search(r"Frame time +- ", screen)
+        tmux.resize(120, 60)
+        tmux.press("5")
+        screen = tmux.screen_with("Threads")
         assert re.search(rf"Slowest frame +{metrics['max_frame_ms']:.2f} ms", screen)
-        assert re.search(r"Frame rate +- FPS", screen)
-    assert re.search(r"CPU load +[\d.]+ %", tmux.screen_with("No game is running"))
+        assert re.search(rf"Average +{metrics['avg_fps']:.1f} FPS", screen)
+        assert re.search(r"(?s)Frame times.*█.*\d ms +\d", screen)
+    tmux.screen_with("No game is running")
 
 
 def test_a_log_that_failed_is_shown(tmux):
@@ -63,15 +52,19 @@ def test_names_stay_text_and_the_c_locale_gets_ascii(tmux):
 def test_any_size(tmux):
     with running_game():
         tmux.start(FRAMEGLASS, "--interval", "100ms")
-        for width, height in [(1, 1), (2, 40), (200, 2), (19, 6), (21, 3), (300, 90), (7, 19), (80, 24)] * 3:
-            tmux("resize-window", "-x", width, "-y", height)
-        screen = tmux.screen_with(r"(?s)^╭.{78}╮\n.*Frame rate +\d.*Memory.*q quit")
+        tmux.screen_with("q quit")
+        for width, height in [(1, 1), (2, 40), (200, 2), (19, 6), (21, 3), (300, 90), (7, 19), (80, 24)] * 2:
+            tmux.resize(width, height)
+            tmux.press(*"23456?x1")
+        screen = tmux.screen_with(r"(?s)^ 1 Overview[^\n]*\n╭.{78}╮\n.*Frame rate +\d.*RAM.*CPU%.*q quit")
     assert len(screen.splitlines()) == 24
 
 
 @pytest.fixture
 def terminal(monkeypatch):
     monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.delenv("COLORTERM", raising=False)
     master, slave = pty.openpty()
     with open(master, "r+b", buffering=0) as master, open(slave, "r+b", buffering=0) as slave:
         yield master, slave
@@ -93,6 +86,7 @@ def test_the_terminal_is_restored(terminal, ending):
         assert termios.tcgetattr(slave) != modes
         master.write(b"q") if ending == "q" else monitor.send_signal(ending)
         assert monitor.wait(10) == (0 if ending == "q" else -ending)
+    assert re.search(rb"\033\[\?[\d;]*1000l", read_until(master, b"\033[?1049l")), "the mouse is let go"
     assert termios.tcgetattr(slave) == modes
 
 
@@ -118,10 +112,33 @@ def test_a_lost_terminal_ends_it_even_if_hangups_are_ignored(terminal):
         assert monitor.wait(10) == 0
 
 
-def test_no_color(terminal):
+@pytest.mark.parametrize(
+    "variables, wanted, unwanted",
+    [
+        ({"NO_COLOR": "1", "COLORTERM": "truecolor"}, rb"\[7m", rb"\[[349][0-8][m;]"),
+        ({"TERM": "xterm"}, rb"\[36m", rb"\[38;"),
+        ({"TERM": "linux"}, "┌".encode(), "╭|⡀".encode()),
+        ({}, rb"\[38;5;", rb"\[38;2;"),
+        ({"COLORTERM": "truecolor"}, rb"\[38;2;", rb"\[38;5;"),
+    ],
+)
+def test_it_uses_what_the_terminal_has(terminal, variables, wanted, unwanted):
     master, slave = terminal
-    with started([FRAMEGLASS], stdin=slave, stdout=slave, env=os.environ | {"NO_COLOR": "1"}):
-        assert not re.search(rb"\033\[3[0-7]m", read_until(master, b"quit"))
+    with started([FRAMEGLASS], stdin=slave, stdout=slave, env=os.environ | variables):
+        seen = read_until(master, b"quit")
+    assert re.search(wanted, seen) and not re.search(unwanted, seen)
+
+
+def test_colours_follow_the_background_that_the_terminal_tells(terminal):
+    master, slave = terminal
+    with started([FRAMEGLASS], stdin=slave, stdout=slave, env=os.environ | {"COLORTERM": "truecolor"}):
+        assert b"\033]11;?" in read_until(master, b"quit")
+        brightness = []
+        for answer in b"1111/1111/1111\033\\", b"ffff/ffff/eeee\a":
+            master.write(b"\033]11;rgb:" + answer)
+            colours = re.findall(rb"38;2;(\d+);(\d+);(\d+)mq ?", read_until(master, b"quit"))
+            brightness.append(sum(map(int, colours[-1])))
+    assert brightness[0] > 3 * 128 > brightness[1]
 
 
 @pytest.mark.parametrize("kind", ["dumb", "no-such-terminal"])

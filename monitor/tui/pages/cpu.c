@@ -151,9 +151,9 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"j k", "scroll", "scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
+    static const struct fg_hint list[] = {{"j k", "scroll", "Scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
                                           {"Tab", "page", NULL, FG_KEY_TAB},
-                                          {"4", NULL, "select a process there to see its affinity here", 0},
+                                          {"4", NULL, "Select a process there to see its affinity here", 0},
                                           {0}};
 
     (void)scene;

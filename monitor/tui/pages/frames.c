@@ -92,7 +92,7 @@ static void draw_bars(struct fg_area area, struct fg_area legend, const struct f
         causes |= UINT32_C(1) << cause;
     }
     const struct fg_frame_scale scale = fg_frame_scale_fit(columns, count, (struct fg_frame_scale){0});
-    fg_draw_plot(area, &(struct fg_plot){columns, count, scale.top_ms, FG_INK_FRAMES, marks, false}, "ms");
+    fg_draw_plot(area, &(struct fg_plot){columns, count, scale.top_ms, FG_INK_FRAMES, marks}, "ms");
     draw_legend(legend, causes, bars * about->frames_per_bar);
 }
 

@@ -206,11 +206,11 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"n", "next game", "show the next game; N shows the previous one", 'n'},
-                                          {"L", "log", "start or stop the game's log", 'L'},
-                                          {"S", "save", "save the game's flight recorder", 'S'},
-                                          {"a", "all", "list all hitches and threads, or only a few", 'a'},
-                                          {"j k", "scroll", "scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
+    static const struct fg_hint list[] = {{"n", "next game", "Show the next game; N shows the previous one", 'n'},
+                                          {"L", "log", "Start or stop the game's log", 'L'},
+                                          {"S", "save", "Save the game's flight recorder", 'S'},
+                                          {"a", "all", "List all hitches and threads, or only a few", 'a'},
+                                          {"j k", "scroll", "Scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
                                           {"Tab", "page", NULL, FG_KEY_TAB},
                                           {0}};
     const unsigned games = fg_view_game_count(scene->view);

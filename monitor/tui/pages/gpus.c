@@ -131,8 +131,8 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"j k", "scroll", "scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
-                                          {"4", "processes", "see each process's GPU load and VRAM", '4'},
+    static const struct fg_hint list[] = {{"j k", "scroll", "Scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
+                                          {"4", "processes", "See each process's GPU load and VRAM", '4'},
                                           {"Tab", "page", NULL, FG_KEY_TAB},
                                           {0}};
 

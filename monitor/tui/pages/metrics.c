@@ -166,35 +166,20 @@ static void draw_list(struct fg_area area, const struct fg_scene *scene)
     }
 }
 
-/* Of the samples in view. */
-static void draw_range(struct fg_area *title, const struct fg_scene *scene, const struct entry *entry, int width)
-{
-    float values[FG_PLOT_LIMIT];
-    double least = NAN;
-    double most = NAN;
-    char text[3 * FG_VALUE_TEXT_SIZE];
-
-    fg_past_read(scene->past, entry->graph.series, scene->age, values, fg_plot_capacity(width));
-    for (unsigned i = 0; i < fg_plot_capacity(width); i++) {
-        least = fmin(least, values[i]);
-        most = fmax(most, values[i]);
-    }
-    fg_format(text, sizeof text, "min %s  max %s", text_of(entry, least).text, text_of(entry, most).text);
-    fg_draw_note(title, FG_INK_DIM, isnan(most) ? "" : text);
-}
-
 static void draw_entry(struct fg_area area, const struct fg_scene *scene, const struct entry *entry)
 {
+    char text[3 * FG_VALUE_TEXT_SIZE];
     struct fg_area title;
 
     area = fg_paint_box(area, entry->graph.ink, entry->name, &title);
     fg_paint_format(&title, FG_INK_STRONG, "%s ", text_of(entry, fg_number_of(entry->value)).text);
-    draw_range(&title, scene, entry, area.width);
     if (!fg_value_ok(entry->value))
         fg_paint_wrapped(&area, FG_INK_WARN, entry->value->reason);
     if (pin_of(entry->name) < 0 && area.height > 4)
         fg_paint_wrapped(&area, FG_INK_DIM, entry->help);
-    fg_draw_graph(area, scene, entry->graph);
+    const struct fg_range range = fg_draw_graph(area, scene, entry->graph);
+    fg_format(text, sizeof text, "min %s  max %s", text_of(entry, range.least).text, text_of(entry, range.most).text);
+    fg_draw_note(&title, FG_INK_DIM, isnan(range.most) ? "" : text);
     if (title.height)
         fg_draw_time_axis(area, scene);
 }
@@ -260,9 +245,9 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"/", "find", "find by name or label; Esc shows all again", '/'},
-                                          {"Enter", "pin", "keep its graph in view, or no longer", FG_KEY_ENTER},
-                                          {"c", "clear pins", "unpin all", 'c'},
+    static const struct fg_hint list[] = {{"/", "find", "Find by name or label; Esc shows all again", '/'},
+                                          {"Enter", "pin", "Keep its graph in view, or no longer", FG_KEY_ENTER},
+                                          {"c", "clear pins", "Unpin all", 'c'},
                                           {0}};
 
     (void)scene;

@@ -83,11 +83,11 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"n", "next game", "show the next game", 'n'},
-                                          {"L", "log", "start or stop the game's log", 'L'},
-                                          {"S", "save", "save the game's flight recorder", 'S'},
+    static const struct fg_hint list[] = {{"n", "next game", "Show the next game", 'n'},
+                                          {"L", "log", "Start or stop the game's log", 'L'},
+                                          {"S", "save", "Save the game's flight recorder", 'S'},
                                           {"Tab", "page", NULL, FG_KEY_TAB},
-                                          {"/", "find", "find a process", '/'},
+                                          {"/", "find", "Find a process", '/'},
                                           {0}};
     const unsigned games = fg_view_game_count(scene->view);
 

@@ -87,21 +87,22 @@ static int gather(const struct fg_scene *scene, struct panel *panels)
     return count;
 }
 
+/* The text beside the graph tells its scale. */
 static void draw_trace(struct fg_area area, const struct panel *panel, const struct trace *trace, const char *label)
 {
-    struct fg_graph graph = fg_graph_of(&panel->subject, trace->id, panel->ink);
-    struct fg_area text = fg_take_left(&area, LABEL_WIDTH);
-    const bool has_whole = graph.top > 0 && *graph.unit != '%';
+    const struct fg_subject *subject = &panel->subject;
+    const struct fg_graph graph = fg_graph_of(subject, trace->id, panel->ink);
+    struct fg_area text = fg_take_left(&area, LABEL_WIDTH + 2 * (area.width > PANEL_WIDTH));
 
-    fg_draw_row(&text, label, FG_INK_STRONG, fg_subject_text(&panel->subject, trace->id).text);
-    if (has_whole && text.height > 0) {
-        fg_draw_row(&text, "of", FG_INK_DIM, fg_metric_text(graph.top, trace->id).text);
-        graph.unit = NULL;
-    }
-    if (graph.top > 0)
-        fg_paint_meter(text, panel->ink, fg_subject_number(&panel->subject, trace->id) / graph.top);
     fg_take_left(&area, 2);
-    fg_draw_graph(area, panel->subject.scene, graph);
+    const struct fg_range range = fg_draw_bare_graph(area, subject->scene, graph);
+    fg_draw_row(&text, label, FG_INK_STRONG, fg_subject_text(subject, trace->id).text);
+    if (graph.top <= 0)
+        fg_draw_row(&text, " peak", FG_INK_DIM, fg_metric_text(range.most, trace->id).text);
+    else if (*graph.unit != '%')
+        fg_draw_row(&text, " of", FG_INK_DIM, fg_metric_text(graph.top, trace->id).text);
+    if (graph.top > 0)
+        fg_paint_meter(text, panel->ink, fg_subject_number(subject, trace->id) / graph.top);
 }
 
 static void draw_panel(struct fg_area area, const struct panel *panel)
@@ -113,6 +114,10 @@ static void draw_panel(struct fg_area area, const struct panel *panel)
         const char *limit = fg_gpu_throttling(panel->subject.gpu->values);
         fg_draw_note(&title, FG_INK_WARN, limit ? limit : "");
         fg_draw_notes(&title, &panel->subject, FG_FIELDS(FG_GPU_TEMP_C, FG_GPU_POWER_W, FG_GPU_CLOCK_MHZ));
+    } else if (panel->ink == FG_INK_RAM) {
+        const double used = fg_subject_number(&panel->subject, FG_RAM_USED_MIB);
+        const double total = fg_subject_number(&panel->subject, FG_RAM_TOTAL_MIB);
+        fg_paint_format(&title, FG_INK_STRONG, "%s ", fg_quantity_text(100 * used / total, "%", 0).text);
     } else if (panel->ink == FG_INK_POWER) {
         fg_draw_notes(&title, &panel->subject, FG_FIELDS(FG_BATTERY_LEFT_MIN));
     }
@@ -121,10 +126,10 @@ static void draw_panel(struct fg_area area, const struct panel *panel)
                    panel->traces[i].label);
 }
 
-/* A GPU and the memory get more of what is to spare. */
+/* Of what is to spare. */
 static int weight_of(const struct panel *panel)
 {
-    return panel->ink == FG_INK_GPU ? 4 : FG_MAX(panel->count, 2);
+    return panel->ink == FG_INK_GPU ? 5 : 3;
 }
 
 static int lines_for(const struct panel *panels, int count)
