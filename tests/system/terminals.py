@@ -1,4 +1,4 @@
-"""Drives a program in tmux. A test file imports `tmux_fixture`, and its tests then take `tmux`."""
+"""Drives a program in tmux. A test file imports the fixture `tmux`."""
 
 import re
 import subprocess
@@ -38,7 +38,7 @@ class Tmux:
         self.press("-H", *(f"{byte:x}" for byte in events))
 
 
-@pytest.fixture(name="tmux")
-def tmux_fixture():
+@pytest.fixture
+def tmux():
     yield Tmux()
     subprocess.run(["tmux", "-S", "socket", "kill-server"], capture_output=True)

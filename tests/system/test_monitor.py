@@ -1,4 +1,5 @@
 """The monitor, in tmux and on a bare pseudo-terminal."""
+# flake8: noqa: F811
 
 import os
 import pty
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 from helpers import run, running_game, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, started
-from terminals import tmux as tmux_fixture  # noqa: F401
+from terminals import tmux  # noqa: F401
 
 
 def test_it_shows_the_games_own_numbers_and_graph(tmux):
