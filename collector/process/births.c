@@ -45,9 +45,11 @@ static pid_t read_last_id(struct fg_births *births, const struct fg_scope *scope
 /* A thread's id names no process's clock, except the caller's own. */
 static int try_ids(pid_t first, pid_t last, struct fg_ids *found)
 {
+    const pid_t own = gettid();
+
     found->count = 0;
     for (pid_t id = first; id <= last; id++)
-        if (fg_process_cpu_ns(id) >= 0 && id != gettid() && !fg_ids_add(found, id))
+        if (id != own && fg_process_cpu_ns(id) >= 0 && !fg_ids_add(found, id))
             return -ENOMEM;
     return 0;
 }

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define SETTLED_TURN_NS (4 * FG_SECOND) /* of what seldom changes but at an exec */
+
 int64_t fg_reader_time(const struct fg_reader *reader)
 {
     return reader->scope.root ? reader->now_ns : fg_now();
@@ -172,7 +174,11 @@ static void carry_rates(struct fg_entry *entry, const struct fg_reader *reader, 
 void fg_entry_read_details(struct fg_entry *entry, struct fg_reader *reader, unsigned details)
 {
     const bool lists_threads = details & FG_DETAIL_THREADS && entry->shown.thread_count > 1;
+    const unsigned settled = entry->ever & (FG_DETAIL_OWNER | FG_DETAIL_COMMAND);
     unsigned lacking = details & ~(unsigned)entry->current;
+
+    if (lacking & settled && !fg_reader_turn(reader, entry->shown.id, SETTLED_TURN_NS))
+        lacking &= ~settled;
 
     carry_rates(entry, reader, details);
     if (lists_threads || (details & FG_DETAIL_WAIT && reader->has_schedstat))

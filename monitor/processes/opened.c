@@ -103,7 +103,11 @@ static const char *state_in_words(const struct fg_opened *opened)
     static const char letters[] = "RSDTtZI";
     static const char *const words[] = {"running", "sleeping", "blocked", "stopped", "traced", "zombie", "idle", ""};
 
-    return opened->has_ended ? "has ended" : words[strchrnul(letters, opened->process.state) - letters];
+    if (opened->has_ended)
+        return "has ended";
+    if (opened->process.state == 'S' && opened->process.cpu_pct >= 1) /* that is its main thread's, at one moment */
+        return "active";
+    return words[strchrnul(letters, opened->process.state) - letters];
 }
 
 static void draw_fact(struct fg_area *line, const char *label, enum fg_ink ink, const char *text)

@@ -45,6 +45,33 @@ static void draw_count(struct fg_area *line, size_t count, enum fg_ink ink, cons
     fg_paint_format(line, FG_INK_DIM, " %s ", what);
 }
 
+/* At the line's right end. */
+static void draw_total(struct fg_area *line, const char *name, enum fg_ink ink, const char *figure, double share)
+{
+    enum { METER_WIDTH = 12, COUNTS_WIDTH = 64 };
+    const int width = fg_text_width(name) + METER_WIDTH + fg_text_width(figure) + 4;
+
+    if (line->width < width + COUNTS_WIDTH)
+        return;
+    struct fg_area place = fg_take_right(line, width);
+    fg_paint_format(&place, FG_INK_DIM, " %s ", name);
+    fg_paint_meter(fg_take_left(&place, METER_WIDTH), ink, share);
+    fg_paint_format(&place, FG_INK_STRONG, " %s ", figure);
+}
+
+static void draw_machine(struct fg_area *line, const struct fg_view *view)
+{
+    const struct fg_value *values = fg_view_system(view)->values;
+    const double load_pct = fg_number_of(&values[FG_CPU_LOAD_PCT]);
+    const double used_mib = fg_number_of(&values[FG_RAM_USED_MIB]);
+    char load[FG_VALUE_TEXT_SIZE];
+
+    fg_format(load, sizeof load, "%4s", fg_quantity_text(load_pct, "%", 0).text);
+    draw_total(line, "RAM", FG_INK_RAM, fg_metric_text(used_mib, FG_RAM_USED_MIB).text,
+               used_mib / fg_number_of(&values[FG_RAM_TOTAL_MIB]));
+    draw_total(line, "CPU", FG_INK_CPU, load, load_pct / 100);
+}
+
 static void draw_title(const struct fg_processes *processes, struct fg_area line)
 {
     const struct fg_process_list *list = &processes->list;
@@ -115,6 +142,7 @@ static void draw_list(struct fg_processes *processes, const struct fg_view *view
     fit_columns(processes, view, inside.width);
     fg_processes_request(processes, &processes->listing, cursor->first, inside.height, MARGIN_ROWS);
 
+    draw_machine(&title, view);
     draw_title(processes, title);
     fg_listing_draw_headings(&processes->listing, processes->headings);
     if (inside.width < area.width)

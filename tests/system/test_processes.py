@@ -23,8 +23,10 @@ class Page:
         self.screen_with = terminal.screen_with
 
     def start(self, *options, launcher=(), interval="200ms"):
-        self.terminal.start(*launcher, FRAMEGLASS, "--interval", interval, "--page", "processes", *options)
+        self.terminal.start(*launcher, FRAMEGLASS, "--interval", interval, *options)
         self.terminal("resize-window", "-x", 170, "-y", 32)
+        self.screen_with("Processes")
+        self.press("4")
         self.screen_with(r"PID.*Nice")
 
     def press(self, *keys):
@@ -32,7 +34,7 @@ class Page:
 
     def filter(self, text):
         self.press("/", "C-u", str(text), "Enter")
-        self.screen_with(rf"/{text} +\d+ of")
+        self.screen_with(rf"/{text} +[1-9]\d* of")
 
     def rows(self):
         """Each as its cells by heading. Text starts under its heading, and a number ends under it."""
@@ -60,8 +62,8 @@ class Page:
     def click(self, text):
         lines = self.screen_with(re.escape(text)).splitlines()
         y = next(place for place, line in enumerate(lines) if text in line)
-        place = f"0;{lines[y].index(text) + 1};{y + 1}"
-        self.press("-l", f"\033[<{place}M\033[<{place}m")
+        place = chr(33 + lines[y].index(text)) + chr(33 + y)
+        self.press("-l", f"\033[M {place}\033[M#{place}")
 
 
 @pytest.fixture
@@ -95,7 +97,12 @@ def write_process(pid, name, parent=0, pages=1, threads=1):
 
 
 def test_keys_sort_filter_and_fold_with_no_sample_between(page):
-    for pid, name, parent, pages in [(1, b"init", 0, 20), (7, b"zsh", 1, 30), (8, b"cron", 1, 10), (90, b"make", 7, 40)]:
+    for pid, name, parent, pages in [
+        (1, b"init", 0, 20),
+        (7, b"zsh", 1, 30),
+        (8, b"cron", 1, 10),
+        (90, b"make", 7, 40),
+    ]:
         write_process(pid, name, parent, pages)
     page.start("--root", "root", interval="3600s")
     for keys, order in [("m", "make zsh init cron"), ("r", "cron init zsh make"), ("n", "cron init make zsh")]:
@@ -261,7 +268,9 @@ def test_a_game_has_its_feeds_frame_rate(page):
         page.filter(game.pid)
 
         def agrees(row):
-            return row["PID"] == str(game.pid) and row.get("FPS") == f"{snapshot('--pid', game.pid)['metrics']['fps']:.0f}"
+            return (
+                row["PID"] == str(game.pid) and row.get("FPS") == f"{snapshot('--pid', game.pid)['metrics']['fps']:.0f}"
+            )
 
         page.row_with(agrees)
     wait_for(lambda: not any(row["PID"] == str(game.pid) for row in page.rows()))
