@@ -10,24 +10,24 @@
 enum { NARROWEST_NAME = 8 };
 
 const struct fg_column fg_columns[FG_COLUMN_COUNT] = {
-    [FG_COLUMN_PID] = {"PID", 4, 0, FG_INK_DIM},
-    [FG_COLUMN_USER] = {"User", 8, FG_DETAIL_OWNER, FG_INK_DIM, .is_text = true},
-    [FG_COLUMN_NAME] = {"Name", NARROWEST_NAME, 0, FG_INK_PLAIN, .is_text = true},
-    [FG_COLUMN_STATE] = {"S", 1, 0, FG_INK_FAINT},
-    [FG_COLUMN_RECENT] = {"Recent", 8, 0, FG_INK_CPU, .is_load = true},
-    [FG_COLUMN_CPU] = {"CPU%", 5, 0, FG_INK_CPU, .is_load = true},
-    [FG_COLUMN_WAIT] = {"Wait%", 6, FG_DETAIL_WAIT, FG_INK_PLAIN, .is_load = true},
-    [FG_COLUMN_MEMORY] = {"Memory", 7, FG_DETAIL_MEMORY, FG_INK_RAM, .is_load = true},
-    [FG_COLUMN_READ] = {"Read/s", 7, FG_DETAIL_IO, FG_INK_DISK, .is_load = true},
-    [FG_COLUMN_WRITE] = {"Write/s", 7, FG_DETAIL_IO, FG_INK_DISK, .is_load = true},
-    [FG_COLUMN_GPU] = {"GPU%", 5, 0, FG_INK_GPU, .is_load = true},
-    [FG_COLUMN_VRAM] = {"VRAM", 5, 0, FG_INK_GPU, .is_load = true},
-    [FG_COLUMN_FPS] = {"FPS", 4, 0, FG_INK_FRAMES, .is_load = true},
-    [FG_COLUMN_THREADS] = {"Thr", 4, 0, FG_INK_PLAIN, .is_load = true},
-    [FG_COLUMN_NICE] = {"Nice", 4, 0, FG_INK_PLAIN},
-    [FG_COLUMN_TIME] = {"Time", 6, 0, FG_INK_DIM, .is_load = true},
-    [FG_COLUMN_AFFINITY] = {"CPUs", 7, FG_DETAIL_AFFINITY, FG_INK_WARN},
-    [FG_COLUMN_COMMAND] = {"Command", 24, FG_DETAIL_COMMAND, FG_INK_DIM, .is_text = true},
+    [FG_COLUMN_PID] = {"PID", 4, 0, .ink = FG_INK_DIM},
+    [FG_COLUMN_USER] = {"User", 8, FG_DETAIL_OWNER, .ink = FG_INK_DIM, .is_text = true},
+    [FG_COLUMN_NAME] = {"Name", NARROWEST_NAME, 0, .ink = FG_INK_PLAIN, .is_text = true},
+    [FG_COLUMN_STATE] = {"S", 1, 0, .ink = FG_INK_FAINT},
+    [FG_COLUMN_RECENT] = {"Recent", 8, 0, .ink = FG_INK_CPU, .is_load = true},
+    [FG_COLUMN_CPU] = {"CPU%", 5, 0, .ink = FG_INK_CPU, .is_load = true},
+    [FG_COLUMN_WAIT] = {"Wait%", 6, FG_DETAIL_WAIT, .ink = FG_INK_PLAIN, .is_load = true},
+    [FG_COLUMN_MEMORY] = {"Memory", 7, FG_DETAIL_MEMORY, .ink = FG_INK_RAM, .is_load = true},
+    [FG_COLUMN_READ] = {"Read/s", 7, FG_DETAIL_IO, .ink = FG_INK_DISK, .is_load = true},
+    [FG_COLUMN_WRITE] = {"Write/s", 7, FG_DETAIL_IO, .ink = FG_INK_DISK, .is_load = true},
+    [FG_COLUMN_GPU] = {"GPU%", 5, 0, .ink = FG_INK_GPU, .is_load = true},
+    [FG_COLUMN_VRAM] = {"VRAM", 5, 0, .ink = FG_INK_GPU, .is_load = true},
+    [FG_COLUMN_FPS] = {"FPS", 4, 0, .ink = FG_INK_FRAMES, .is_load = true},
+    [FG_COLUMN_THREADS] = {"Thr", 4, 0, .ink = FG_INK_PLAIN, .is_load = true},
+    [FG_COLUMN_NICE] = {"Nice", 4, 0, .ink = FG_INK_PLAIN},
+    [FG_COLUMN_TIME] = {"Time", 6, 0, .ink = FG_INK_DIM, .is_load = true},
+    [FG_COLUMN_AFFINITY] = {"CPUs", 7, FG_DETAIL_AFFINITY, .ink = FG_INK_WARN},
+    [FG_COLUMN_COMMAND] = {"Command", 24, FG_DETAIL_COMMAND, .ink = FG_INK_DIM, .is_text = true},
 };
 
 static double recent_sum(uint64_t recent_pct)
@@ -152,7 +152,7 @@ struct fg_column_cell fg_column_cell(enum fg_column_id id, const struct fg_proce
 {
     enum { LONG_WAIT_PCT = 10 };
     const double number = fg_column_number(id, process, view);
-    const enum fg_ink ink = number ? fg_columns[id].ink : FG_INK_FAINT;
+    const enum fg_ink ink = number != 0 ? fg_columns[id].ink : FG_INK_FAINT;
     struct fg_column_cell cell = {{""}, fg_columns[id].ink};
 
     if (!applies(id, process, view))
@@ -204,7 +204,7 @@ bool fg_column_has_use(enum fg_column_id id, const struct fg_view *view)
 void fg_columns_fit(const struct fg_column_needs *needs, const struct fg_view *view, int widths[FG_COLUMN_COUNT])
 {
     enum { WHOLE_NAME = FG_COLUMN_COUNT };
-    const int by_worth[] = {FG_COLUMN_NAME,     needs->sort,       FG_COLUMN_CPU,    FG_COLUMN_PID,   FG_COLUMN_MEMORY,
+    const int by_worth[] = {FG_COLUMN_NAME,     (int)needs->sort,  FG_COLUMN_CPU,    FG_COLUMN_PID,   FG_COLUMN_MEMORY,
                             WHOLE_NAME,         FG_COLUMN_FPS,     FG_COLUMN_STATE,  FG_COLUMN_GPU,   FG_COLUMN_USER,
                             FG_COLUMN_WAIT,     FG_COLUMN_VRAM,    FG_COLUMN_READ,   FG_COLUMN_WRITE, FG_COLUMN_THREADS,
                             FG_COLUMN_AFFINITY, FG_COLUMN_COMMAND, FG_COLUMN_RECENT, FG_COLUMN_TIME,  FG_COLUMN_NICE};

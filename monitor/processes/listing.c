@@ -83,7 +83,7 @@ static void draw_recent(struct fg_area cell, uint64_t recent_pct)
     for (; recent_pct && cell.width; recent_pct >>= 8) {
         const struct fg_area bar = fg_take_right(&cell, 1);
         const double share = (double)(recent_pct & 0xff) / 100;
-        if (share)
+        if (share > 0)
             fg_paint_bar(bar, FG_INK_CPU, share);
     }
 }

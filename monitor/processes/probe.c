@@ -10,7 +10,6 @@ void fg_probe_finish(struct fg_probe *probe)
 {
     fg_sampler_destroy(probe->sampler);
     free(probe->snapshot);
-    free(probe->events);
     *probe = (struct fg_probe){0};
 }
 
@@ -33,8 +32,7 @@ static void start(struct fg_probe *probe, const struct fg_scope *scope, const ch
 
     probe->sampler = fg_sampler_create(&(struct fg_scope){.root = scope->root, .pid = probe->of.id}, fg_sources);
     probe->snapshot = calloc(1, sizeof *probe->snapshot);
-    probe->events = malloc(FG_NAMED_LIST_SIZE);
-    if (probe->sampler && probe->snapshot && probe->events)
+    if (probe->sampler && probe->snapshot)
         list_events(&list, events, probe->events);
     else
         fg_probe_finish(probe);

@@ -9,7 +9,7 @@ struct fg_probe {
     struct fg_identity of;
     struct fg_sampler *sampler;
     struct fg_snapshot *snapshot; /* NULL unless it is being measured */
-    char *events;
+    char events[FG_NAMED_LIST_SIZE];
 };
 
 /* Takes a sample of `wanted`, after letting go of any other. `events` are counted besides the usual ones. May block. */
