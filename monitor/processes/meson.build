@@ -1,12 +1,10 @@
-if fs.exists('../tui/page.h')
-  monitor_sources += files(
-    'actions.c',
-    'columns.c',
-    'listing.c',
-    'opened.c',
-    'page.c',
-    'probe.c',
-    'processes.c',
-    'rows.c',
-  )
-endif
+monitor_sources += files(
+  'actions.c',
+  'columns.c',
+  'listing.c',
+  'opened.c',
+  'page.c',
+  'probe.c',
+  'processes.c',
+  'rows.c',
+)

@@ -3,14 +3,14 @@
 #include "collector/history.h"
 #include "collector/perf/answer.h"
 #include "collector/text.h"
-#include "monitor/tui/plot.h"
+#include "monitor/tui/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define MIB (1024.0 * 1024)
 
-enum { COMMAND_LINES = 4, COUNTERS_WIDTH = 46, SIDE_BY_SIDE_WIDTH = 100, VALUE_WIDTH = 11, AXIS_WIDTH = 7 };
+enum { COMMAND_LINES = 4, COUNTERS_WIDTH = 46, SIDE_BY_SIDE_WIDTH = 100 };
 
 struct fg_opened {
     struct fg_process process; /* its strings are those below */
@@ -157,25 +157,19 @@ static void draw_graph(struct fg_area area, const char *name, enum fg_ink ink, c
     const bool is_share = *unit == '%';
     float values[FG_HISTORY_LENGTH];
     struct fg_area title;
-    struct fg_area inside = fg_paint_box(area, ink, name, &title);
-    struct fg_area axis = fg_take_left(&inside, inside.width > 4 * AXIS_WIDTH ? AXIS_WIDTH : 0);
+    const struct fg_area inside = fg_paint_box(area, ink, name, &title);
     const unsigned count = FG_MIN(FG_MIN(history->count, FG_HISTORY_LENGTH), fg_plot_capacity(inside.width));
 
     for (unsigned i = 0; i < count; i++)
         values[i] = fg_history_at(history, count - 1 - i);
     const float top = fg_plot_top(values, count, is_share ? 10 : 1);
     fg_paint_format(&title, FG_INK_STRONG, " %s ", fg_quantity_text(fg_history_at(history, 0), unit, 1).text);
-    fg_paint_right(&axis, axis.width - 1, FG_INK_DIM,
-                   (is_share ? fg_quantity_text(top, unit, 0) : fg_size_text(top * MIB)).text);
-    fg_paint_plot(inside, &(struct fg_plot){.values = values, .count = count, .top = top, .ink = ink});
+    fg_draw_plot(inside, &(struct fg_plot){.values = values, .count = count, .top = top, .ink = ink}, unit);
 }
 
 static void draw_counter(struct fg_area *area, const char *label, const struct fg_figure figure, double number)
 {
-    struct fg_area line = fg_take_lines(area, 1);
-
-    fg_paint_left(&line, line.width - VALUE_WIDTH, FG_INK_DIM, label);
-    fg_paint_right(&line, line.width, isnan(number) ? FG_INK_FAINT : FG_INK_STRONG, figure.text);
+    fg_draw_row(area, label, isnan(number) ? FG_INK_FAINT : FG_INK_STRONG, figure.text);
 }
 
 /* A reason is given once for all the counters in a row that have it. */

@@ -61,7 +61,7 @@ static void draw_total(struct fg_area *line, const char *name, enum fg_ink ink, 
 
 static void draw_machine(struct fg_area *line, const struct fg_view *view)
 {
-    const struct fg_value *values = fg_view_system(view)->values;
+    const struct fg_value *values = view->own.values;
     const double load_pct = fg_number_of(&values[FG_CPU_LOAD_PCT]);
     const double used_mib = fg_number_of(&values[FG_RAM_USED_MIB]);
     char load[FG_VALUE_TEXT_SIZE];

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from helpers import run, running_game, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, started
+from terminals import tmux_fixture  # noqa: F401
 from test_gpus import Machine
-from test_monitor import tmux  # noqa: F401
 
 MARK = f"fg{os.getpid()}"  # in the command line of each process of ours, and of no other
 
@@ -20,17 +20,13 @@ MARK = f"fg{os.getpid()}"  # in the command line of each process of ours, and of
 class Page:
     def __init__(self, terminal):
         self.terminal = terminal
-        self.screen_with = terminal.screen_with
+        self.screen_with, self.press, self.click = terminal.screen_with, terminal.press, terminal.click
 
     def start(self, *options, launcher=(), interval="200ms"):
-        self.terminal.start(*launcher, FRAMEGLASS, "--interval", interval, *options)
-        self.terminal("resize-window", "-x", 170, "-y", 32)
+        self.terminal.start(*launcher, FRAMEGLASS, "--interval", interval, *options, size=(170, 32))
         self.screen_with("Processes")
         self.press("4")
-        self.screen_with(r"PID.*Nice")
-
-    def press(self, *keys):
-        self.terminal("send-keys", *keys)
+        self.screen_with(r"PID.*Nice.*\n. +\d")
 
     def filter(self, text):
         self.press("/", "C-u", str(text), "Enter")
@@ -59,15 +55,9 @@ class Page:
     def row_with(self, holds):
         return wait_for(lambda: next(filter(holds, self.rows()), None))
 
-    def click(self, text):
-        lines = self.screen_with(re.escape(text)).splitlines()
-        y = next(place for place, line in enumerate(lines) if text in line)
-        place = chr(33 + lines[y].index(text)) + chr(33 + y)
-        self.press("-l", f"\033[M {place}\033[M#{place}")
-
 
 @pytest.fixture
-def page(tmux):  # noqa: F811
+def page(tmux):
     return Page(tmux)
 
 
@@ -290,6 +280,6 @@ def test_any_size(page, subject):
     for keys in (["t", "H"], ["Enter"], ["x"]):
         page.press(*keys)
         for width, height in [(1, 1), (2, 40), (200, 2), (19, 6), (21, 3), (300, 90), (7, 19), (45, 13), (80, 24)]:
-            page.terminal("resize-window", "-x", width, "-y", height)
+            page.terminal.resize(width, height)
             page.press("Down")
     page.screen_with(r"(?s)Signal sized.*SIGTERM")

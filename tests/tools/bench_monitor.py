@@ -10,7 +10,6 @@ import sys
 from bench import YARDSTICK, Table, verdict
 from rig import FRAMEGLASS
 
-OURS = f"{shlex.quote(str(FRAMEGLASS))} monitor --interval 1s --page processes"
 PEERS = {"btop": "btop", "htop": "htop -d 10"}
 
 
@@ -42,19 +41,19 @@ def print_setting(processes: int, churn: bool, table: Table) -> None:
     print_row(setting, "s until a busy one shows", table, "busy_seen_s", "-", "2", 0 < ours["busy_seen_s"] <= 2)
 
 
-def report(rounds: int, seconds: int, sizes: list[int], largest: int) -> None:
+def report(ours: str, rounds: int, seconds: int, sizes: list[int], largest: int) -> None:
     tables = {
-        (size, churn): monitor_cost(rounds, seconds, size, churn, ours=OURS, **PEERS)
+        (size, churn): monitor_cost(rounds, seconds, size, churn, ours=ours, **PEERS)
         for size in sizes
         for churn in (False, True)
     }
     # One at a time, since three that start at once wait for each other.
     alone = {
-        name: monitor_cost(rounds, 1, 500, False, it=line)["it"] for name, line in ({"ours": OURS} | PEERS).items()
+        name: monitor_cost(rounds, 1, 500, False, it=line)["it"] for name, line in ({"ours": ours} | PEERS).items()
     }
     growth = {size: tables[size, False]["ours"] for size in sizes}
     if largest:
-        growth[largest] = monitor_cost(1, seconds, largest, False, ours=OURS)["ours"]
+        growth[largest] = monitor_cost(1, seconds, largest, False, ours=ours)["ours"]
 
     print("| Extra processes | Figure | Frameglass | btop | htop | Ratio | Target |\n|---|---|---|---|---|---|---|")
     for (size, churn), table in tables.items():
@@ -71,10 +70,12 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=10, help="of each round")
     parser.add_argument("--processes", type=int, nargs="+", default=[500, 5000])
     parser.add_argument("--largest", type=int, default=20000, help="processes for the growth, or 0 to leave that out")
+    parser.add_argument("words", nargs="*", help="more options for the monitor, after --")
     options = parser.parse_args()
     if not (YARDSTICK / "monitor-cost").exists():
         sys.exit(f"The yardstick is not in {YARDSTICK}; set FRAMEGLASS_SHARED to the folder that holds it.")
-    report(options.rounds, options.seconds, options.processes, options.largest)
+    ours = shlex.join([str(FRAMEGLASS), "monitor", "--interval", "1s", *options.words])
+    report(ours, options.rounds, options.seconds, options.processes, options.largest)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 unit_tests += {
   'processes/live': {'suite': 'threaded'},
+  'processes/rows': {'dependencies': monitor},
   'processes/table': {'suite': 'threaded'},
 }

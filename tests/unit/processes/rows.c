@@ -40,17 +40,17 @@ static const char *arranged(struct fg_arrangement how)
 
 static void what_is_missing_comes_last_either_way(void **state)
 {
-    assert_rows("game cron orphan Steam init kthreadd", FG_COLUMN_CPU);
-    assert_rows("Steam init orphan cron game kthreadd", FG_COLUMN_CPU, .is_reversed = true);
-    assert_rows("cron game init kthreadd orphan Steam", FG_COLUMN_NAME);
-    assert_rows("Steam orphan init game cron", FG_COLUMN_NAME, .is_reversed = true, .hides_kernel = true);
+    assert_rows("game cron orphan Steam init kthreadd", .sort = FG_COLUMN_CPU);
+    assert_rows("Steam init orphan cron game kthreadd", .sort = FG_COLUMN_CPU, .is_reversed = true);
+    assert_rows("cron game init kthreadd orphan Steam", .sort = FG_COLUMN_NAME);
+    assert_rows("Steam orphan init game cron", .sort = FG_COLUMN_NAME, .is_reversed = true, .hides_kernel = true);
 }
 
 static void a_branch_stands_where_its_busiest_would(void **state)
 {
-    assert_rows("init .Steam ..game .cron orphan kthreadd", FG_COLUMN_CPU, .is_tree = true);
-    assert_rows("init .cron .Steam ..game kthreadd orphan", FG_COLUMN_NAME, .is_tree = true);
-    assert_rows("game .render .main cron orphan Steam init kthreadd", FG_COLUMN_CPU, .shows_threads = true);
+    assert_rows("init .Steam ..game .cron orphan kthreadd", .sort = FG_COLUMN_CPU, .is_tree = true);
+    assert_rows("init .cron .Steam ..game kthreadd orphan", .sort = FG_COLUMN_NAME, .is_tree = true);
+    assert_rows("game .render .main cron orphan Steam init kthreadd", .sort = FG_COLUMN_CPU, .shows_threads = true);
 }
 
 static void a_filter_keeps_the_way_to_what_matches(void **state)
@@ -123,7 +123,7 @@ static void a_chain_may_be_as_deep_as_it_likes(void **state)
     assert_non_null(chain.processes);
     for (int i = 0; i < DEPTH; i++)
         chain.processes[i] = (struct fg_process){.id = i + 1, .parent = i, .cpu_pct = (float)i};
-    assert_true(fg_rows_arrange(&rows, &chain, &(struct fg_arrangement){FG_COLUMN_CPU, .is_tree = true}, NULL));
+    assert_true(fg_rows_arrange(&rows, &chain, &(struct fg_arrangement){.sort = FG_COLUMN_CPU, .is_tree = true}, NULL));
     assert_true(rows.count == DEPTH && rows.rows[DEPTH - 1].depth == DEPTH - 1);
     free(chain.processes);
 }
