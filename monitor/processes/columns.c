@@ -204,14 +204,15 @@ bool fg_column_has_use(enum fg_column_id id, const struct fg_view *view)
 void fg_columns_fit(const struct fg_column_needs *needs, const struct fg_view *view, int widths[FG_COLUMN_COUNT])
 {
     enum { WHOLE_NAME = FG_COLUMN_COUNT };
-    const int by_worth[] = {FG_COLUMN_NAME,     (int)needs->sort,  FG_COLUMN_CPU,    FG_COLUMN_PID,   FG_COLUMN_MEMORY,
-                            WHOLE_NAME,         FG_COLUMN_FPS,     FG_COLUMN_STATE,  FG_COLUMN_GPU,   FG_COLUMN_USER,
-                            FG_COLUMN_WAIT,     FG_COLUMN_VRAM,    FG_COLUMN_READ,   FG_COLUMN_WRITE, FG_COLUMN_THREADS,
-                            FG_COLUMN_AFFINITY, FG_COLUMN_COMMAND, FG_COLUMN_RECENT, FG_COLUMN_TIME,  FG_COLUMN_NICE};
+    const int by_worth[] = {(int)needs->sort,  FG_COLUMN_CPU,    FG_COLUMN_PID,   FG_COLUMN_MEMORY,  WHOLE_NAME,
+                            FG_COLUMN_FPS,     FG_COLUMN_STATE,  FG_COLUMN_GPU,   FG_COLUMN_USER,    FG_COLUMN_WAIT,
+                            FG_COLUMN_VRAM,    FG_COLUMN_READ,   FG_COLUMN_WRITE, FG_COLUMN_THREADS, FG_COLUMN_AFFINITY,
+                            FG_COLUMN_COMMAND, FG_COLUMN_RECENT, FG_COLUMN_TIME,  FG_COLUMN_NICE};
     const int id_width = (int)strlen(fg_number_text(needs->highest_id, 0).text);
-    int left = needs->width + 1;
+    int left = FG_MAX(needs->width - NARROWEST_NAME, 0);
 
     memset(widths, 0, FG_COLUMN_COUNT * sizeof *widths);
+    widths[FG_COLUMN_NAME] = needs->width - left;
     for (size_t i = 0; i < FG_COUNT(by_worth); i++) {
         if (by_worth[i] == WHOLE_NAME) {
             const int more = FG_CLAMP(needs->name_width - widths[FG_COLUMN_NAME], 0, left);
@@ -227,6 +228,5 @@ void fg_columns_fit(const struct fg_column_needs *needs, const struct fg_view *v
             left -= width + 1;
         }
     }
-    left -= !widths[FG_COLUMN_NAME];
-    widths[widths[FG_COLUMN_COMMAND] ? FG_COLUMN_COMMAND : FG_COLUMN_NAME] += FG_MAX(left, 0);
+    widths[widths[FG_COLUMN_COMMAND] ? FG_COLUMN_COMMAND : FG_COLUMN_NAME] += left;
 }

@@ -140,7 +140,7 @@ static void columns_fill_any_width(void **state)
         fg_columns_fit(&needs, &view, widths);
         for (int id = 0; id < FG_COLUMN_COUNT; id++)
             used += widths[id] ? widths[id] + 1 : 0;
-        assert_true(used == needs.width || (used == needs.width - 1 && !widths[FG_COLUMN_NAME]));
+        assert_int_equal(FG_MAX(used, 0), needs.width);
         assert_true(needs.width < 20 || widths[needs.sort]);
         assert_true(!widths[FG_COLUMN_PID] || widths[FG_COLUMN_PID] == 7);
         assert_true(!widths[FG_COLUMN_FPS] && (view.own.gpu_count || !widths[FG_COLUMN_GPU]));
