@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from helpers import run, running_game, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, started
-from terminals import tmux_fixture  # noqa: F401
+from terminals import tmux  # noqa: F401
 from test_gpus import Machine
 
 MARK = f"fg{os.getpid()}"  # in the command line of each process of ours, and of no other
@@ -57,7 +57,7 @@ class Page:
 
 
 @pytest.fixture
-def page(tmux):
+def page(tmux):  # noqa: F811
     return Page(tmux)
 
 
