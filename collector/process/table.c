@@ -13,7 +13,7 @@
 
 /* Reclaim, renice and the like change a process that does not run. */
 #define TURN_NS (30 * FG_SECOND)
-#define WATCHED_TURN_NS (2 * FG_SECOND)
+#define WATCHED_TURN_NS (3 * FG_SECOND)
 
 struct fg_process_table {
     struct fg_reader reader;

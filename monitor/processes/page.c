@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { USUAL_NAME_WIDTH = 20, NAME_WIDTH_STEP = 4, MARGIN_ROWS = 8 };
+enum { USUAL_NAME_WIDTH = 20, NAME_WIDTH_STEP = 4, MARGIN_ROWS = 4 };
 
 static const struct fg_row *row_at_cursor(const struct fg_processes *processes)
 {
