@@ -28,11 +28,14 @@ graph_source = files('hud/graph.glsl')
 fs.read('hud/graph.glsl')
 graph_source_hash = fs.hash('hud/graph.glsl', 'sha1')
 
+subdir('input')
+
 stream_sources = files('core/builds.c', 'core/stream.c')
 streams = declare_dependency(
   link_with: static_library(
     'streams',
     stream_sources,
+    window_sources,
     'core/frame.c',
     'core/pacing.c',
     'core/pulse.c',
@@ -53,6 +56,7 @@ shim_sources = files(
   'shim/imports.c',
   'shim/present.c',
   'shim/routes.c',
+  'shim/surfaces.c',
   'shim/watch.c',
 )
 
@@ -81,7 +85,7 @@ core = shared_library(
   'core/recording.c',
   'core/trim.c',
   tracker_sources,
-  dependencies: [streams, hud, fonts_in_library],
+  dependencies: [streams, hotkeys, hud, fonts_in_library],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,
   install: true,

@@ -11,6 +11,7 @@
 #include "overlay/core/builds.h"
 #include "overlay/core/files.h"
 #include "overlay/core/stream.h"
+#include "overlay/input/windows.h"
 
 #include <sys/types.h>
 
@@ -95,6 +96,7 @@ struct fg_link {
     _Atomic enum { FG_INERT, FG_RUNNING, FG_OFF } state;
     atomic_bool exiting;
     struct fg_streams streams;
+    struct fg_windows windows;
 
     const struct fg_guard *_Atomic guard; /* the GL renderer's; it stays when we go off, as its queries do */
     atomic_bool unguarded;                /* the game has a GL function that we could not stand in front of */

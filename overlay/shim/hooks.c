@@ -4,6 +4,7 @@
 #include "overlay/shim/describe.h"
 #include "overlay/shim/present.h"
 #include "overlay/shim/routes.h"
+#include "overlay/shim/surfaces.h"
 #include "overlay/shim/watch.h"
 
 #include <string.h>

@@ -76,6 +76,9 @@ static void count_frame(const struct fg_present *present)
         want_renderer();
     if (!fg_frame_count(&fg_link, FG_API_GL, present->surface, stamp, &present->gpu_times, fg_gl_edition, &counted))
         return;
+    if (counted.undescribed && present->system == FG_GLX && present->display)
+        fg_window_note_x(&fg_link, present->surface, present->display, (uint32_t)present->surface);
+    fg_window_presented(&fg_link.windows, present->surface);
     if (counted.undescribed && !fg_link.exiting)
         fg_gl_describe(&counted, present);
     const struct fg_renderer *renderer = present->timed_context || present->counters ? fg_link.renderer : NULL;
@@ -135,6 +138,7 @@ void *fg_forget_context(void *context)
 void fg_forget_surface(uintptr_t surface)
 {
     fg_gl_forget_egl_interval(surface);
+    fg_window_forget(&fg_link, surface);
     if (fg_link.state == FG_RUNNING)
         fg_stream_close(&fg_link.streams, surface);
 }

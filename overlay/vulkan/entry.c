@@ -2,6 +2,7 @@
 
 #include "overlay/vulkan/present.h"
 #include "overlay/vulkan/submit.h"
+#include "overlay/vulkan/surface.h"
 #include "overlay/vulkan/swapchain.h"
 
 #include <string.h>
@@ -28,6 +29,9 @@ static const struct hook {
     HOOK(CreateInstance, GLOBAL),
     HOOK(GetInstanceProcAddr, GLOBAL),
     HOOK(CreateDevice, GLOBAL),
+    HOOK(CreateWaylandSurfaceKHR, INSTANCE),
+    HOOK(CreateXcbSurfaceKHR, INSTANCE),
+    HOOK(CreateXlibSurfaceKHR, INSTANCE),
     HOOK(DestroyInstance, INSTANCE),
     HOOK(DestroySurfaceKHR, INSTANCE),
     HOOK(GetDeviceProcAddr, DEVICE),

@@ -47,7 +47,8 @@ static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
     return own;
 }
 
-#define LOAD(name) instance->name = (PFN_vk##name)instance->GetInstanceProcAddr(instance->handle, "vk" #name)
+#define LOAD(name)                                                                                                     \
+    instance->name = (__typeof__(instance->name))instance->GetInstanceProcAddr(instance->handle, "vk" #name)
 
 static void describe(struct fg_vk_instance *instance, const VkInstanceCreateInfo *info)
 {
@@ -58,6 +59,9 @@ static void describe(struct fg_vk_instance *instance, const VkInstanceCreateInfo
         fg_format(instance->engine, sizeof instance->engine, "%s", application->pEngineName);
     instance->serves_gl = !strcmp(instance->engine, "mesa zink");
 
+    LOAD(CreateWaylandSurfaceKHR);
+    LOAD(CreateXcbSurfaceKHR);
+    LOAD(CreateXlibSurfaceKHR);
     LOAD(DestroyInstance);
     LOAD(DestroySurfaceKHR);
     LOAD(EnumerateDeviceExtensionProperties);
@@ -113,5 +117,7 @@ void fg_vkDestroySurfaceKHR(VkInstance handle, VkSurfaceKHR surface, const VkAll
 {
     if (surface && fg_vk_link->state == FG_RUNNING)
         fg_stream_close(&fg_vk_link->streams, fg_vk_stream_key(surface));
+    if (surface)
+        fg_window_forget(fg_vk_link, fg_vk_stream_key(surface));
     fg_vk_instance_of(handle)->DestroySurfaceKHR(handle, surface, allocator);
 }

@@ -1,7 +1,7 @@
 /* Our state for an instance, constant from its creation, and the instance's hooks. Any thread. */
 #pragma once
 
-#include "overlay/vulkan/layer.h"
+#include "overlay/vulkan/surface.h"
 
 struct fg_vk_instance {
     VkInstance handle;
@@ -10,7 +10,8 @@ struct fg_vk_instance {
     bool serves_gl; /* it is a GL driver's, whose swaps the shim sees */
 
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
-    PFN_GetPhysicalDeviceProcAddr GetPhysicalDeviceProcAddr; /* may be NULL */
+    PFN_GetPhysicalDeviceProcAddr GetPhysicalDeviceProcAddr;                                    /* may be NULL */
+    fg_vk_create_surface *CreateWaylandSurfaceKHR, *CreateXcbSurfaceKHR, *CreateXlibSurfaceKHR; /* may be NULL */
     PFN_vkDestroyInstance DestroyInstance;
     PFN_vkDestroySurfaceKHR DestroySurfaceKHR;
     PFN_vkEnumerateDeviceExtensionProperties EnumerateDeviceExtensionProperties;

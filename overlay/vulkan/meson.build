@@ -30,6 +30,7 @@ vulkan_sources = registry_sources + files(
   'present.c',
   'sheet.c',
   'submit.c',
+  'surface.c',
   'swapchain.c',
   'timer.c',
 )
