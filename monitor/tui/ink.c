@@ -114,13 +114,23 @@ static int32_t number_of(uint32_t rgb, int colours)
     return colours >= FG_TRUE_COLOURS ? (int32_t)rgb : nearest_of_256(rgb);
 }
 
-static struct fg_look basic_look(enum fg_ink ink, enum fg_backdrop backdrop, int colours)
+/* Cyan and yellow are too pale for a light background. */
+static int basic_colour(enum fg_ink ink, bool light)
+{
+    const int colour = colour_of(ink).basic;
+
+    if (light && (colour == CYAN || colour == YELLOW))
+        return colour == CYAN ? BLUE : MAGENTA;
+    return colour;
+}
+
+static struct fg_look basic_look(enum fg_ink ink, enum fg_backdrop backdrop, int colours, bool light)
 {
     const bool coloured = colours >= 8 && ink > FG_INK_STRONG;
 
     if (backdrop)
         return (struct fg_look){NONE, NONE, ink == FG_INK_STRONG, false, true};
-    return (struct fg_look){coloured ? colour_of(ink).basic : NONE, NONE,
+    return (struct fg_look){coloured ? basic_colour(ink, light) : NONE, NONE,
                             ink == FG_INK_STRONG || ink == FG_INK_KEY || ink == FG_INK_BAD,
                             ink == FG_INK_DIM || ink == FG_INK_FAINT, false};
 }
@@ -132,7 +142,7 @@ struct fg_look fg_ink_look(enum fg_ink ink, enum fg_backdrop backdrop, int colou
     const struct colour colour = colour_of(ink);
 
     if (colours < 256)
-        return basic_look(ink, backdrop, colours);
+        return basic_look(ink, backdrop, colours, light);
     if (backdrop == FG_BACKDROP_TAB)
         return (struct fg_look){number_of(0xffffff, colours), number_of(0x2a6fd6, colours), true, false, false};
     if (backdrop == FG_BACKDROP_ALERT)

@@ -202,7 +202,7 @@ void fg_output_set_background(enum fg_background background)
 
 void fg_output_ask_background(void)
 {
-    if (terminal.colours >= 256)
+    if (terminal.colours >= 256 || (terminal.colours > 0 && tigetflag("XT") > 0)) /* it takes xterm's commands */
         send_text("\033]11;?\033\\");
 }
 

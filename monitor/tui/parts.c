@@ -155,7 +155,7 @@ void fg_draw_plot(struct fg_area area, const struct fg_plot *plot, const char *u
         fg_paint_cell(x, area.y + area.height - 1, FG_INK_FAINT, fg_canvas.glyphs ? L'·' : L'⡀', '.');
     fg_paint_plot(area, plot);
     if (unit && area.height > 1 && area.width > 20)
-        fg_paint_text(&area, FG_INK_DIM, fg_quantity_text(plot->top, unit, plot->top < 1 ? 2 : 0).text);
+        fg_paint_format(&area, FG_INK_DIM, "%s ", fg_quantity_text(plot->top, unit, plot->top < 1 ? 2 : 0).text);
 }
 
 static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph,

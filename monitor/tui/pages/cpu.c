@@ -115,7 +115,7 @@ static void draw_map(struct fg_area area, const struct fg_scene *scene)
               own->topology.packages == 1 ? "" : "s", own->topology.cores, own->topology.cores == 1 ? "" : "s",
               own->topology.cpus);
     fg_draw_note(&title, FG_INK_DIM, own->topology.cores && own->topology.packages ? counts : "");
-    fg_draw_map(inside, scene, marks ? &selected.affinity : NULL);
+    fg_draw_map(inside, marks ? &selected.affinity : NULL);
     draw_legend((struct fg_area){area.x + 1, area.y + area.height - 1, area.width - 2, title.height}, own,
                 marks ? &selected : NULL);
 }

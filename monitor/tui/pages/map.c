@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { HEADING_WIDTH = 26, TALLEST_TILE = 12 };
+enum { HEADING_WIDTH = 26, SHORT_HEADING_WIDTH = 19, TALLEST_TILE = 12 };
 
 /* From the most detail to the least. From PAIR on, a group's heading stands at its left. */
 enum style { TILE, LINE, PAIR, NUMBER, BAR, STYLES };
@@ -43,6 +43,7 @@ static void list_online(struct map *map, const struct fg_scene *scene)
     map->scene = scene;
     map->own = own;
     map->marked = NULL;
+    map->style = LINE;
     map->online = 0;
     for (unsigned at = 0; at < (is_placed ? own->topology.cpus : own->cpu_span); at++)
         if (is_placed || own->cpus[at].online)
@@ -92,7 +93,7 @@ static void draw_id(struct fg_area *line, const struct map *map, unsigned id, in
 
     if (marked)
         fg_paint_backdrop((struct fg_area){line->x, line->y, FG_MIN(width + 1, line->width), 1}, FG_BACKDROP_SELECTED);
-    fg_paint_right(line, width, FG_INK_PLAIN, fg_number_text(id, 0).text);
+    fg_paint_right(line, width, map->style == PAIR ? FG_INK_DIM : FG_INK_PLAIN, fg_number_text(id, 0).text);
     if (fg_is_outside_cpuset(map->own, id))
         fg_paint_left(line, 1, FG_INK_BAD, "x");
     else
@@ -153,7 +154,8 @@ static void draw_cell(struct fg_area cell, const struct map *map, unsigned at)
         draw_in_full(cell, map, at);
     } else if (map->style == PAIR) {
         draw_id(&cell, map, id, 4);
-        draw_load(&cell, load_of(map, id));
+        fg_paint_bar(fg_take_left(&cell, 1), FG_INK_HEAT, load_of(map, id) / 100);
+        fg_paint_text(&cell, heat_of(load_of(map, id)), fg_quantity_text(load_of(map, id), "%", 0).text);
     } else if (map->style == NUMBER) {
         fg_paint_right(&cell, 3, heat_of(load_of(map, id)), fg_number_text(load_of(map, id), 0).text);
         fg_paint_text(&cell, FG_INK_BAD, fg_is_outside_cpuset(map->own, id) ? "x" : "");
@@ -198,39 +200,67 @@ static void draw_heading(struct fg_area line, const struct map *map, unsigned fi
             fg_paint_format(&line, FG_INK_PLAIN, map->style >= PAIR ? "%s " : " %s ", figures[i].text);
 }
 
-/* A core's CPUs stay on one line. Returns the lines that the group takes; in an area with none it draws nothing. */
-static int draw_group(struct fg_area area, const struct map *map, unsigned first, unsigned end)
-{
-    const bool beside = map->style >= PAIR && map->width > 2 * HEADING_WIDTH;
-    const int heading_width = beside ? HEADING_WIDTH + (map->width > 110) * 10 : 0;
-    const int room = map->width - heading_width;
-    int siblings = 1;
+/* How a group's cells lie. A core's CPUs stay on one line. */
+struct grid {
+    int heading_width; /* 0 if the heading has a line of its own */
+    int columns, cell_width, siblings, gap;
+    int width, height; /* of the whole group */
+};
 
-    while (first + (unsigned)siblings < end && !starts_core(map, first + (unsigned)siblings))
-        siblings++;
-    const int gap = map->style == BAR && siblings > 1;
-    int columns = FG_MAX(room * siblings / (widths[map->style] * siblings + gap), 1);
-    columns -= columns > siblings ? columns % siblings : 0;
-    if (map->style <= LINE)
-        columns = FG_MIN(columns, (int)map->online);
-    const int width = map->style <= LINE ? (room + 2) / columns : widths[map->style];
-    if (area.height > 0)
-        draw_heading((struct fg_area){area.x, area.y, beside ? heading_width : area.width, 1}, map, first, end);
-    for (int i = 0; i < (int)(end - first) && area.height > 0; i++)
-        draw_cell((struct fg_area){area.x + heading_width + i % columns * width + i % columns / siblings * gap,
-                                   area.y + !beside + i / columns * map->cell_height, width,
-                                   map->cell_height - (map->cell_height > 4)},
-                  map, first + (unsigned)i);
-    return !beside + ((int)(end - first) + columns - 1) / columns * map->cell_height;
+static struct grid grid_of(const struct map *map, unsigned first, unsigned end)
+{
+    const int count = (int)(end - first);
+    struct grid grid = {.siblings = 1, .cell_width = widths[map->style]};
+
+    if (map->style >= PAIR && map->width > 2 * HEADING_WIDTH)
+        grid.heading_width = map->style == BAR ? SHORT_HEADING_WIDTH : HEADING_WIDTH + (map->width > 110) * 10;
+    while (grid.siblings < count && !starts_core(map, first + (unsigned)grid.siblings))
+        grid.siblings++;
+    const int room = map->width - grid.heading_width;
+    grid.gap = map->style == BAR && grid.siblings > 1;
+    grid.columns = FG_MAX(room * grid.siblings / (grid.cell_width * grid.siblings + grid.gap), 1);
+    grid.columns -= grid.columns > grid.siblings ? grid.columns % grid.siblings : 0;
+    if (map->style <= LINE) {
+        grid.columns = FG_MIN(grid.columns, (int)map->online);
+        grid.cell_width = (room + 2) / grid.columns;
+    }
+    grid.height = !grid.heading_width + (count + grid.columns - 1) / grid.columns * map->cell_height;
+    grid.width =
+        grid.height > 1 ? map->width : grid.heading_width + count * grid.cell_width + count / grid.siblings * grid.gap;
+    return grid;
 }
 
+static void draw_group(int x, int y, const struct map *map, const struct grid *grid, unsigned first, unsigned end)
+{
+    draw_heading((struct fg_area){x, y, grid->heading_width ? grid->heading_width : map->width, 1}, map, first, end);
+    for (int i = 0; i < (int)(end - first); i++) {
+        const int column = i % grid->columns;
+        draw_cell(
+            (struct fg_area){x + grid->heading_width + column * grid->cell_width + column / grid->siblings * grid->gap,
+                             y + !grid->heading_width + i / grid->columns * map->cell_height, grid->cell_width,
+                             map->cell_height - (map->cell_height > 4)},
+            map, first + (unsigned)i);
+    }
+}
+
+/* Small groups share a line. Returns the lines that all take; in an area with none it draws nothing. */
 static int draw_groups(struct fg_area area, const struct map *map)
 {
+    int x = 0;
+    int y = 0;
     int lines = 0;
 
     for (unsigned first = 0, end; first < map->online; first = end) {
         end = end_of_group(map, first);
-        lines += draw_group((struct fg_area){area.x, area.y + lines, area.width, area.height}, map, first, end);
+        const struct grid grid = grid_of(map, first, end);
+        if (x + grid.width > map->width) {
+            x = 0;
+            y = lines;
+        }
+        if (area.height > 0)
+            draw_group(area.x + x, area.y + y, map, &grid, first, end);
+        x += grid.width + 1;
+        lines = y + grid.height;
     }
     return lines;
 }
@@ -258,9 +288,8 @@ int fg_map_height(const struct fg_scene *scene, int width, int height)
     return fit(&shared, width, height);
 }
 
-void fg_draw_map(struct fg_area area, const struct fg_scene *scene, const struct fg_cpu_set *marked)
+void fg_draw_map(struct fg_area area, const struct fg_cpu_set *marked)
 {
-    fg_map_height(scene, area.width, area.height);
     shared.marked = marked;
     draw_groups(area, &shared);
 }
@@ -268,7 +297,8 @@ void fg_draw_map(struct fg_area area, const struct fg_scene *scene, const struct
 static void draw_load_bars(struct fg_area *area, const struct map *map)
 {
     const int count = (int)map->online;
-    const int columns = FG_MIN(count, FG_MIN(area->width / 2, FG_MAX(32, (count + area->height - 1) / area->height)));
+    const int columns =
+        FG_MIN(count, FG_MIN(area->width * 7 / 10, FG_MAX(32, (count + area->height - 1) / area->height)));
     const int rows = (count + columns - 1) / columns;
 
     if (rows > area->height)

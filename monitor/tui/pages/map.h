@@ -3,9 +3,11 @@
 
 #include "monitor/tui/parts.h"
 
-/* The lines that the map takes: no more than `height` if any level of detail allows. `marked` CPUs may be NULL. */
+/* The lines that the map takes: no more than `height` if any level of detail allows. */
 int fg_map_height(const struct fg_scene *scene, int width, int height);
-void fg_draw_map(struct fg_area area, const struct fg_scene *scene, const struct fg_cpu_set *marked);
+
+/* As that last laid it out. `marked` may be NULL. */
+void fg_draw_map(struct fg_area area, const struct fg_cpu_set *marked);
 
 /* The online CPUs' loads alone, at the right of the area, which keeps the rest. */
 void fg_draw_loads(struct fg_area *area, const struct fg_scene *scene);

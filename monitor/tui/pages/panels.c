@@ -3,7 +3,7 @@
 
 #include "collector/text.h"
 
-enum { TRACE_LIMIT = 3, PANEL_LIMIT = FG_GPU_LIMIT + 5, LABEL_WIDTH = 18, PANEL_WIDTH = 38 };
+enum { TRACE_LIMIT = 3, PANEL_LIMIT = FG_GPU_LIMIT + 5, LABEL_WIDTH = 18, PANEL_WIDTH = 38, NOTE_WIDTH = 9 };
 
 struct trace {
     const char *label, *brief; /* in its own box, and in the shared one */
@@ -109,7 +109,10 @@ static void draw_panel(struct fg_area area, const struct panel *panel)
 {
     struct fg_area title;
 
-    area = fg_paint_box(area, panel->ink, panel->name, &title);
+    area = fg_paint_box(area, panel->ink, "", &title);
+    fg_paint_text(&title, panel->ink, " ");
+    fg_paint_left(&title, FG_MIN(fg_text_width(panel->name), title.width - NOTE_WIDTH), panel->ink, panel->name);
+    fg_paint_text(&title, panel->ink, " ");
     if (panel->subject.gpu) {
         const char *limit = fg_gpu_throttling(panel->subject.gpu->values);
         fg_draw_note(&title, FG_INK_WARN, limit ? limit : "");

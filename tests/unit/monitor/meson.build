@@ -1,0 +1,4 @@
+unit_tests += {
+  'monitor/paint': {'dependencies': monitor},
+  'monitor/past': {'dependencies': monitor},
+}
