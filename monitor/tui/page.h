@@ -18,6 +18,10 @@ struct fg_scene {
     bool paused;
     bool rewound; /* since the pause, so only what has a history is still in the view */
 
+    /* Of a page that scrolls as a whole; see fg_scroll. */
+    struct fg_cursor scroll;
+    int page_height;
+
     /* A page's `key` may set these. */
     bool wants_sample;          /* one is taken at once, or as soon as the running one ends */
     const struct fg_page *turn; /* to that page */

@@ -158,20 +158,27 @@ void fg_draw_plot(struct fg_area area, const struct fg_plot *plot, const char *u
         fg_paint_format(&area, FG_INK_DIM, "%s ", fg_quantity_text(plot->top, unit, plot->top < 1 ? 2 : 0).text);
 }
 
+/* So that noise does not fill a graph, and a cool chip does not look hot. */
+static float least_top(const char *unit)
+{
+    if (unit && !strcmp(unit, "C"))
+        return 100;
+    return unit && *unit == '%' ? 10 : 0.1F;
+}
+
 static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph,
                                   bool has_scale)
 {
     float values[FG_PLOT_LIMIT];
     struct fg_plot plot = {values, fg_plot_capacity(area.width), graph.top, graph.ink, NULL};
     struct fg_range range = {NAN, NAN};
-    const bool is_share = graph.unit && *graph.unit == '%';
 
     fg_past_read(scene->past, graph.series, scene->age, values, plot.count);
     for (unsigned i = 0; i < plot.count; i++)
         if (!isnan(values[i]))
             range = (struct fg_range){FG_MIN(range.least, values[i]), FG_MAX(range.most, values[i])};
     if (plot.top <= 0)
-        plot.top = fg_plot_top(&range.most, 1, is_share ? 10 : 0.1F);
+        plot.top = fg_plot_top(&range.most, 1, least_top(graph.unit));
     fg_draw_plot(area, &plot, has_scale ? graph.unit : NULL);
     return range;
 }
@@ -251,14 +258,10 @@ int fg_draw_cards(struct fg_area area, const struct fg_subject *subject, const s
     return needed;
 }
 
-struct fg_area fg_scroll(struct fg_cursor *cursor, struct fg_area area, int height)
+struct fg_area fg_scroll(struct fg_scene *scene, struct fg_area area, int height)
 {
-    fg_cursor_fit(cursor, area, height);
-    cursor->at = cursor->first;
-    return (struct fg_area){area.x, area.y - cursor->first, area.width, FG_MAX(height, area.height)};
-}
-
-void fg_draw_scrolled(const struct fg_cursor *cursor, int height)
-{
-    fg_paint_scrollbar(cursor->rows, cursor->rows.x + cursor->rows.width - 1, cursor->first, height);
+    scene->page_height = height;
+    fg_cursor_fit(&scene->scroll, area, height);
+    scene->scroll.at = scene->scroll.first;
+    return (struct fg_area){area.x, area.y - scene->scroll.first, area.width, FG_MAX(height, area.height)};
 }

@@ -91,6 +91,5 @@ struct fg_card {
  */
 int fg_draw_cards(struct fg_area area, const struct fg_subject *subject, const struct fg_card *cards, size_t count);
 
-/* Where to draw a page that needs `height` lines, which may reach past the screen. Then call fg_draw_scrolled. */
-struct fg_area fg_scroll(struct fg_cursor *cursor, struct fg_area area, int height);
-void fg_draw_scrolled(const struct fg_cursor *cursor, int height);
+/* Where to draw a page that needs `height` lines, which may reach past the screen. */
+struct fg_area fg_scroll(struct fg_scene *scene, struct fg_area area, int height);

@@ -81,8 +81,10 @@ float fg_plot_top(const float *values, unsigned count, float least)
 
     for (unsigned i = 0; i < count; i++)
         most = values[i] > most && isfinite(values[i]) ? values[i] : most;
-    for (double scale = 1e-3;; scale *= 10)
-        for (size_t i = 0; i < FG_COUNT(steps); i++)
-            if ((float)(steps[i] * scale) >= most)
-                return (float)(steps[i] * scale);
+    for (size_t i = 0;; i++) {
+        const size_t power = i / FG_COUNT(steps);
+        const float top = (float)(steps[i % FG_COUNT(steps)] * pow(10, (double)power - 3));
+        if (top >= most)
+            return top;
+    }
 }

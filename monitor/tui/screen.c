@@ -120,12 +120,15 @@ static void draw_hints(struct fg_screen *screen, struct fg_area *line, const str
 static void draw_hint_line(struct fg_screen *screen, struct fg_area line)
 {
     static const struct fg_hint always[] = {{"?", "help", NULL, '?'}, {"q", "quit", NULL, 'q'}, {0}};
+    static const struct fg_hint scrolls[] = {{"j k", "scroll", NULL, FG_KEY_PAGE_DOWN}, {0}};
     static const struct fg_hint paused[] = {{"Space", "resume", NULL, ' '}, {"[ ]", "history", NULL, '['}, {0}};
     struct fg_area end = fg_take_right(&line, width_of(&always[0]) + width_of(&always[1]));
 
     draw_hints(screen, &end, always);
     if (screen->scene.paused)
         draw_hints(screen, &line, paused);
+    if (screen->scene.page_height > screen->scene.scroll.rows.height)
+        draw_hints(screen, &line, scrolls);
     draw_hints(screen, &line, hints_of_page(screen));
     if (!screen->scene.paused)
         draw_hints(screen, &line, everywhere);
@@ -175,7 +178,10 @@ void fg_screen_draw(struct fg_screen *screen)
     const struct fg_area hints = fg_take_bottom(&area, area.height > 1);
 
     screen->spot_count = 0;
+    screen->scene.page_height = 0;
+    screen->scene.scroll.rows = area;
     pages[screen->page]->draw(&screen->scene, area);
+    fg_paint_scrollbar(area, area.width - 1, screen->scene.scroll.first, screen->scene.page_height);
     fg_paint_clear(tabs); /* a page that scrolls reaches past its area */
     fg_paint_clear(hints);
     draw_tabs(screen, tabs);
@@ -189,6 +195,7 @@ static void turn_to(struct fg_screen *screen, size_t page)
 {
     screen->page = page % FG_COUNT(pages);
     screen->scene.wants_sample = true;
+    screen->scene.scroll = (struct fg_cursor){0};
 }
 
 static void set_paused(struct fg_screen *screen, bool paused)
@@ -282,7 +289,7 @@ bool fg_screen_key(struct fg_screen *screen, const struct fg_input *input)
     }
     if (meant.key == 'q' || meant.key == 'Q')
         return false;
-    if (offer_to_page(screen, &meant))
+    if (offer_to_page(screen, &meant) || fg_cursor_scroll(&screen->scene.scroll, &meant, screen->scene.page_height))
         return true;
     if (meant.key == '/') { /* a page that has no list of its own searches the processes */
         screen->scene.turn = &fg_processes_page;

@@ -179,6 +179,10 @@ def test_512_cpus_fit_a_small_terminal(tmux):
     tmux.press("2")
     map_text = tmux.screen_with(r"(?s)2 packages, 512 cores.*Pkg 0.*Pkg 1").split("Pkg 0")[1].split("╰")[0]
     assert len(re.findall("[-▁-█]", map_text)) == 512
+    tmux.resize(80, 10)
+    assert "Online CPUs" not in tmux.screen_with("j k scroll")
+    tmux.press("G")
+    tmux.screen_with("(?s)^ 1 Overview.*Online CPUs +512")
 
 
 def test_the_affinity_of_the_chosen_process_is_marked(tmux):
@@ -225,7 +229,7 @@ def test_a_captured_gpu(tmux):
 
 def test_gpu_counters_are_read_only_while_they_are_shown(tmux):
     machine = Machine()
-    tmux.start(*machine.prefix(), *MONITOR, size=(160, 48))
+    tmux.start("NVML_GPM=1", *machine.prefix(), *MONITOR, size=(160, 48))
     tmux.screen_with(r"(?s)Stand-in One.*Load +\d+%")
     time.sleep(0.3)
     assert not re.search("GpmSampleGet|Process", machine.calls())

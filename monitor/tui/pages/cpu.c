@@ -9,9 +9,6 @@
 
 enum { SENSOR_ROWS = 8 };
 
-static struct fg_cursor cursor;
-static int page_height;
-
 void fg_draw_cpu_load(struct fg_area area, const struct fg_scene *scene, bool shows_each)
 {
     const struct fg_subject system = fg_system_subject(scene);
@@ -135,29 +132,19 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     if (room * (area.width / 38) < 2 * fg_snapshot_online_cpus(system.snapshot))
         room += cards_height;
     const int map_height = FG_MAX(fg_map_height(scene, area.width - 4, room), 1) + 2;
-    page_height = load_height + map_height + cards_height;
-    area = fg_scroll(&cursor, area, page_height);
+    area = fg_scroll(scene, area, load_height + map_height + cards_height);
     fg_draw_cards(fg_take_bottom(&area, cards_height), &system, cards, FG_COUNT(cards));
     draw_map(fg_take_bottom(&area, map_height), scene);
     fg_draw_cpu_load(area, scene, false);
-    fg_draw_scrolled(&cursor, page_height);
-}
-
-static bool take_key(struct fg_scene *scene, const struct fg_input *input)
-{
-    (void)scene;
-    return fg_cursor_scroll(&cursor, input, page_height);
 }
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"j k", "scroll", "Scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
-                                          {"Tab", "page", NULL, FG_KEY_TAB},
-                                          {"4", NULL, "Select a process there to see its affinity here", 0},
-                                          {0}};
+    static const struct fg_hint list[] = {
+        {"Tab", "page", NULL, FG_KEY_TAB}, {"4", NULL, "Select a process there to see its affinity here", 0}, {0}};
 
     (void)scene;
-    return list + (page_height <= cursor.rows.height);
+    return list;
 }
 
 static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
@@ -167,4 +154,4 @@ static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
     wanted->cpu_counters = FG_COUNTERS_AUTO;
 }
 
-const struct fg_page fg_cpu_page = {"CPU", draw, take_key, hints, wish};
+const struct fg_page fg_cpu_page = {"CPU", draw, NULL, hints, wish};

@@ -9,7 +9,7 @@
 /* A graph covers twice the usual interval at least, so that no hitch passes between two updates. */
 #define GRAPH_SPAN_MS 2000
 
-enum { FIGURES_WIDTH = 24, LARGE_HEIGHT = 3 };
+enum { FIGURES_WIDTH = 26, LARGE_HEIGHT = 3 };
 
 /* Digits of 3 by 5 half cells, with an octal digit for each line. */
 static void draw_large(struct fg_area *area, enum fg_ink ink, const char *digits)
@@ -163,10 +163,10 @@ void fg_draw_histogram(struct fg_area area, const struct fg_subject *game)
         columns[(bin - first) / merged] += bins[bin];
         most = FG_MAX(most, columns[(bin - first) / merged]);
     }
-    for (int x = 0; x < area.width; x++) {
+    for (int x = 0; x < area.width && first + x / width * merged < FG_HISTOGRAM_BINS; x++) {
         const int column = x / width;
         const double ms = ms_at(first + column * merged);
-        if (column < FG_HISTOGRAM_BINS && columns[column] > 0)
+        if (columns[column] > 0)
             fg_paint_bar((struct fg_area){area.x + x, area.y, 1, area.height},
                          ms > p99_ms ? FG_INK_WARN : FG_INK_FRAMES, sqrt(columns[column] / most));
         if (x % width || column * merged % FG_HISTOGRAM_BINS_PER_OCTAVE >= merged || axis.x > area.x + x)

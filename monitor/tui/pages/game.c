@@ -7,8 +7,6 @@
 
 enum { FEW_HITCHES = 5, FEW_THREADS = 8, ROOMY = 100 };
 
-static struct fg_cursor cursor;
-static int page_height;
 static bool shows_all; /* hitches and threads */
 
 static void fill_threads(struct fg_area *area, const struct fg_subject *game)
@@ -139,7 +137,7 @@ static void draw_hitch(struct fg_area *area, const struct fg_hitch *hitch)
 static void fill_hitches(struct fg_area *area, const struct fg_subject *game)
 {
     const struct fg_game *about = &game->seen->game;
-    const uint32_t few = cursor.rows.height < 30 ? 2 : FEW_HITCHES;
+    const uint32_t few = game->scene->scroll.rows.height < 30 ? 2 : FEW_HITCHES;
 
     for (uint32_t i = 0; i < FG_MIN(about->hitch_count, shows_all ? FG_FEED_HITCH_LIMIT : few); i++)
         draw_hitch(area, &about->hitches[i]);
@@ -160,8 +158,6 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     const struct fg_seen_game *seen = fg_view_game(scene->view, scene->game);
     const struct fg_area nowhere = {0, 0, area.width, 0};
 
-    page_height = 0;
-    cursor.rows = area;
     if (!seen) {
         fg_draw_notice(area, "No game is running", "Start one with: frameglass run COMMAND");
         return;
@@ -170,8 +166,8 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     const int cards_height = fg_draw_cards(nowhere, &game, cards, FG_COUNT(cards));
     const int hitches_height = fg_draw_cards(nowhere, &game, &hitches, 1);
     const int charts_height = area.height < 30 ? 5 : 8 + (area.height > 45) * 3;
-    page_height = FG_CLAMP(area.height / 4, 9, 14) + charts_height + hitches_height + cards_height;
-    area = fg_scroll(&cursor, area, page_height);
+    const int page_height = FG_CLAMP(area.height / 4, 9, 14) + charts_height + hitches_height + cards_height;
+    area = fg_scroll(scene, area, page_height);
     fg_draw_cards(fg_take_bottom(&area, cards_height), &game, cards, FG_COUNT(cards));
     fg_draw_cards(fg_take_bottom(&area, hitches_height), &game, &hitches, 1);
     struct fg_area charts = fg_take_bottom(&area, charts_height);
@@ -179,7 +175,6 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     fg_draw_histogram(fg_paint_box(fg_take_left(&charts, charts.width * 45 / 100), FG_INK_FRAMES, "Frame times", NULL),
                       &game);
     draw_split(charts, &game);
-    fg_draw_scrolled(&cursor, page_height);
 }
 
 bool fg_game_key(struct fg_scene *scene, int key)
@@ -201,7 +196,7 @@ bool fg_game_key(struct fg_scene *scene, int key)
 static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 {
     shows_all ^= input->key == 'a';
-    return input->key == 'a' || fg_game_key(scene, input->key) || fg_cursor_scroll(&cursor, input, page_height);
+    return input->key == 'a' || fg_game_key(scene, input->key);
 }
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
@@ -210,12 +205,11 @@ static const struct fg_hint *hints(const struct fg_scene *scene)
                                           {"L", "log", "Start or stop the game's log", 'L'},
                                           {"S", "save", "Save the game's flight recorder", 'S'},
                                           {"a", "all", "List all hitches and threads, or only a few", 'a'},
-                                          {"j k", "scroll", "Scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
                                           {"Tab", "page", NULL, FG_KEY_TAB},
                                           {0}};
     const unsigned games = fg_view_game_count(scene->view);
 
-    return list + (games ? games == 1 : 5);
+    return list + (games ? games == 1 : 4);
 }
 
 static void wish(const struct fg_scene *scene, struct fg_wish *wanted)

@@ -5,9 +5,6 @@
 
 enum { LEAST_GRAPHS = 8, GRAPH_WIDTH = 38 };
 
-static struct fg_cursor cursor;
-static int page_height;
-
 static void draw_shares(struct fg_area *area, const struct fg_subject *gpu, const enum fg_metric_id *ids)
 {
     for (; *ids != FG_METRIC_COUNT; ids++)
@@ -100,8 +97,8 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     const struct fg_snapshot *own = &scene->view->own;
     const int side = area.width >= 3 * GRAPH_WIDTH ? GRAPH_WIDTH : 0; /* the cards stand there, or else below */
     int heights[FG_GPU_LIMIT];
+    int page_height = 0;
 
-    page_height = 0;
     for (unsigned i = 0; i < own->gpu_count; page_height += heights[i++]) {
         const struct fg_subject gpu = fg_gpu_subject(scene, &own->gpus[i]);
         const int least =
@@ -110,7 +107,7 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     }
     if (!own->gpu_count)
         fg_draw_notice(area, "No GPU", own->values[FG_GPU_LOAD_PCT].reason);
-    area = fg_scroll(&cursor, area, page_height);
+    area = fg_scroll(scene, area, page_height);
     for (unsigned i = 0; i < own->gpu_count; i++) {
         const struct fg_subject gpu = fg_gpu_subject(scene, &own->gpus[i]);
         struct fg_area section = fg_take_lines(&area, heights[i]);
@@ -120,24 +117,15 @@ static void draw(struct fg_scene *scene, struct fg_area area)
                       &gpu, cards, FG_COUNT(cards));
         draw_graphs(section, &gpu);
     }
-    fg_draw_scrolled(&cursor, page_height);
-}
-
-static bool take_key(struct fg_scene *scene, const struct fg_input *input)
-{
-    (void)scene;
-    return fg_cursor_scroll(&cursor, input, page_height);
 }
 
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
-    static const struct fg_hint list[] = {{"j k", "scroll", "Scroll, as the arrows and the wheel do", FG_KEY_PAGE_DOWN},
-                                          {"4", "processes", "See each process's GPU load and VRAM", '4'},
-                                          {"Tab", "page", NULL, FG_KEY_TAB},
-                                          {0}};
+    static const struct fg_hint list[] = {
+        {"4", "processes", "See each process's GPU load and VRAM", '4'}, {"Tab", "page", NULL, FG_KEY_TAB}, {0}};
 
     (void)scene;
-    return list + (page_height <= cursor.rows.height);
+    return list;
 }
 
 static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
@@ -146,4 +134,4 @@ static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
     wanted->gpu_counters = true;
 }
 
-const struct fg_page fg_gpus_page = {"GPUs", draw, take_key, hints, wish};
+const struct fg_page fg_gpus_page = {"GPUs", draw, NULL, hints, wish};

@@ -13,36 +13,36 @@ struct trace {
 struct panel {
     const char *name;
     enum fg_ink ink;
-    struct trace traces[TRACE_LIMIT];
     int count;
+    struct trace traces[TRACE_LIMIT];
     struct fg_subject subject;
 };
 
 static const struct panel of_system[] = {
-    {"Memory", FG_INK_RAM, {{"RAM", "RAM", FG_RAM_USED_MIB}, {"Swap", "Swap", FG_SWAP_USED_MIB}}, 2, {0}},
+    {"Memory", FG_INK_RAM, 2, {{"RAM", "RAM", FG_RAM_USED_MIB}, {"Swap", "Swap", FG_SWAP_USED_MIB}}, {0}},
     {"Disk",
      FG_INK_DISK,
-     {{"Read", "Read", FG_DISK_READ_MIB_PER_S}, {"Write", "Write", FG_DISK_WRITE_MIB_PER_S}},
      2,
+     {{"Read", "Read", FG_DISK_READ_MIB_PER_S}, {"Write", "Write", FG_DISK_WRITE_MIB_PER_S}},
      {0}},
     {"Network",
      FG_INK_NET,
-     {{"In", "Net in", FG_NET_RECEIVE_MIB_PER_S}, {"Out", "Net out", FG_NET_SEND_MIB_PER_S}},
      2,
+     {{"In", "Net in", FG_NET_RECEIVE_MIB_PER_S}, {"Out", "Net out", FG_NET_SEND_MIB_PER_S}},
      {0}},
     {"Pressure",
      FG_INK_HEAT,
+     3,
      {{"CPU", "CPU wait", FG_CPU_PRESSURE_PCT},
       {"RAM", "RAM wait", FG_RAM_PRESSURE_PCT},
       {"I/O", "I/O wait", FG_IO_PRESSURE_PCT}},
-     3,
      {0}},
     {"Power",
      FG_INK_POWER,
+     3,
      {{"CPU", "CPU power", FG_CPU_POWER_W},
       {"Battery", "Battery", FG_BATTERY_PCT},
       {"Draw", "Draw", FG_BATTERY_POWER_W}},
-     3,
      {0}},
 };
 
@@ -72,8 +72,8 @@ static int gather(const struct fg_scene *scene, struct panel *panels)
         panels[count] = (struct panel){
             fg_gpu_name(gpu),
             FG_INK_GPU,
-            {{load == FG_GPU_LOAD_PCT ? "Load" : "Seen load", "GPU", load}, {"VRAM", "VRAM", FG_VRAM_USED_MIB}},
             2,
+            {{load == FG_GPU_LOAD_PCT ? "Load" : "Seen load", "GPU", load}, {"VRAM", "VRAM", FG_VRAM_USED_MIB}},
             subject};
         if (!fg_subject_has(&subject, load))
             panels[count].traces[0] = (struct trace){"Clock", "GPU", FG_GPU_CLOCK_MHZ};
