@@ -13,12 +13,14 @@ struct fg_frame {
     enum fg_bound bound; /* the stream's latest */
     int64_t time_ns;     /* since the process's first present */
     int64_t frame_ns;    /* since the stream's previous present was called */
-    int64_t cpu_ns;      /* since it returned */
+    int64_t cpu_ns;      /* since it returned, less limiter_ns */
     int64_t present_ns;
+    int64_t limiter_ns; /* the part of frame_ns for which our limiter waited; negative with no limit */
     int64_t gpu_ns, gpu_span_ns;
     double work[FG_WORK_COUNT]; /* by metric, from FG_FIRST_WORK_METRIC; negative if not known */
     struct fg_blame blame;
     int64_t gpu_least_ns; /* that the GPU surely held it up; meaningful only with one of its times */
+    int64_t period_ns;    /* of the limit that it was held to, or 0 */
 };
 
 /* Where finished frames go, in the order of their times. */

@@ -10,7 +10,21 @@
 #include <string.h>
 
 /* Those that change most come first, so that most masks take one byte. */
-enum { TIME, PRESENT, GPU_SPAN, GPU, FRAME, CPU, NUMBER, STREAM, BOUND, CAUSE, WORK, SAMPLE = 1 << FG_PACKED_FIELDS };
+enum {
+    TIME,
+    PRESENT,
+    GPU_SPAN,
+    GPU,
+    FRAME,
+    LIMITER,
+    CPU,
+    NUMBER,
+    STREAM,
+    BOUND,
+    CAUSE,
+    WORK,
+    SAMPLE = 1 << FG_PACKED_FIELDS
+};
 
 enum { VARINT_SIZE = 10, LONGEST_FRAME = 3 + FG_PACKED_FIELDS * VARINT_SIZE + sizeof(struct fg_blame) };
 
@@ -42,7 +56,7 @@ static uint8_t *put_signed(uint8_t *out, int64_t number)
     return put_varint(out, (uint64_t)number << 1 ^ (uint64_t)(number >> 63));
 }
 
-/* FRAME and CPU need the frame's own TIME and FRAME, which come before them. */
+/* FRAME and CPU need the frame's own TIME, FRAME and LIMITER, which come before them. */
 static inline int64_t expected(int field, const int64_t *old, const int64_t *new)
 {
     switch (field) {
@@ -51,7 +65,7 @@ static inline int64_t expected(int field, const int64_t *old, const int64_t *new
     case FRAME:
         return minus(new[TIME], old[TIME]);
     case CPU:
-        return minus(new[FRAME], old[PRESENT]);
+        return minus(minus(new[FRAME], old[PRESENT]), new[LIMITER] < 0 ? 0 : new[LIMITER]);
     case NUMBER:
         return plus(old[NUMBER], 1);
     case CAUSE:
@@ -81,6 +95,8 @@ static void flatten(const struct fg_frame *frame, bool is_coarse, int64_t *field
     fields[GPU_SPAN] = is_coarse ? to_us(frame->gpu_span_ns) : frame->gpu_span_ns;
     fields[GPU] = is_coarse ? to_us(frame->gpu_ns) : frame->gpu_ns;
     fields[FRAME] = is_coarse ? us_until(ns, frame->frame_ns) : frame->frame_ns;
+    fields[LIMITER] =
+        is_coarse ? us_until(ns - (frame->cpu_ns < 0 ? 0 : frame->cpu_ns), frame->limiter_ns) : frame->limiter_ns;
     fields[CPU] = is_coarse ? us_until(ns, frame->cpu_ns) : frame->cpu_ns;
     fields[NUMBER] = (int64_t)frame->number;
     fields[STREAM] = frame->stream;
@@ -217,6 +233,7 @@ static bool get_frame(struct cursor *cursor, uint64_t mask, int64_t unit_ns, int
         .frame_ns = to_ns(fields[FRAME], unit_ns),
         .cpu_ns = to_ns(fields[CPU], unit_ns),
         .present_ns = to_ns(fields[PRESENT], unit_ns),
+        .limiter_ns = to_ns(fields[LIMITER], unit_ns),
         .gpu_ns = to_ns(fields[GPU], unit_ns),
         .gpu_span_ns = to_ns(fields[GPU_SPAN], unit_ns),
     };

@@ -7,7 +7,7 @@
 #include "collector/frames/frame.h"
 #include "collector/log/readings.h"
 
-enum { FG_BLOCK_SIZE = 4096, FG_PACKED_FIELDS = 10 + FG_WORK_COUNT };
+enum { FG_BLOCK_SIZE = 4096, FG_PACKED_FIELDS = 11 + FG_WORK_COUNT };
 
 /* Fixed widths, since it is part of the feed. */
 struct fg_block {

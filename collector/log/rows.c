@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define FRAME_COLUMNS                                                                                                  \
-    "frame,time_s,frame_ms,stream,cpu_ms,present_ms,gpu_ms,gpu_span_ms,bound,"                                         \
+    "frame,time_s,frame_ms,stream,cpu_ms,present_ms,limiter_ms,gpu_ms,gpu_span_ms,bound,"                              \
     "cause,culprit,running_ms,waiting_ms,blocked_ms"
 
 char *fg_log_format_header(const struct fg_columns *columns)
@@ -136,6 +136,7 @@ static char *put_frame(char *out, const struct fg_frame *frame, uint32_t work)
     out = put_known(out, frame->stream, 0);
     out = put_known(out, frame->cpu_ns, 6);
     out = put_known(out, frame->present_ns, 6);
+    out = put_known(out, frame->limiter_ns, 6);
     out = put_known(out, frame->gpu_ns, 6);
     out = put_known(out, frame->gpu_span_ns, 6);
     *out++ = ',';

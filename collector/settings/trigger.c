@@ -125,11 +125,9 @@ static bool is_newly_met(struct fg_condition *condition, double value)
 /* Negative if it is not known, or is no value of a single frame. */
 static double value_in(const struct fg_frame *frame, unsigned reading)
 {
-    const int64_t times_ns[] = {[FG_FRAME_MS] = frame->frame_ns,
-                                [FG_CPU_MS] = frame->cpu_ns,
-                                [FG_PRESENT_MS] = frame->present_ns,
-                                [FG_GPU_MS] = frame->gpu_ns,
-                                [FG_GPU_SPAN_MS] = frame->gpu_span_ns};
+    const int64_t times_ns[] = {
+        [FG_FRAME_MS] = frame->frame_ns,     [FG_CPU_MS] = frame->cpu_ns, [FG_PRESENT_MS] = frame->present_ns,
+        [FG_LIMITER_MS] = frame->limiter_ns, [FG_GPU_MS] = frame->gpu_ns, [FG_GPU_SPAN_MS] = frame->gpu_span_ns};
 
     if (!fg_reading_is_of_each_frame(reading))
         return -1;

@@ -61,6 +61,7 @@ static void take_present(struct fg_tracker *tracker, struct fg_track *track, con
         .frame_ns = follows ? stamp->ns - track->last_ns : -1,
         .cpu_ns = follows ? FG_MAX(stamp->ns - track->returned_ns, 0) : -1,
         .present_ns = stamp->length_ns,
+        .limiter_ns = -1,
         .gpu_ns = -1,
         .gpu_span_ns = -1,
     };

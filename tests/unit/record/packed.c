@@ -37,6 +37,7 @@ static int make_up(void **state)
         frame->frame_ns = any_time();
         frame->cpu_ns = any_time();
         frame->present_ns = any_time();
+        frame->limiter_ns = any_time();
         frame->gpu_ns = any_time();
         frame->gpu_span_ns = any_time();
         for (unsigned work = 0; work < FG_WORK_COUNT; work++)

@@ -18,7 +18,8 @@ static int begin(void **state)
 {
     fg_recorder_finish(&recorder);
     recorder = (struct fg_recorder){0};
-    frame = (struct fg_frame){.number = UINT64_MAX, .gpu_ns = -1, .work = {-1, -1, -1, -1, -1, -1, 0}};
+    frame =
+        (struct fg_frame){.number = UINT64_MAX, .limiter_ns = -1, .gpu_ns = -1, .work = {-1, -1, -1, -1, -1, -1, 0}};
     fg_readings_clear(&readings);
     return scratch_create(state);
 }
@@ -84,8 +85,8 @@ static void a_minute_at_240_fps_is_small_and_comes_back_to_the_microsecond(void 
     }
     assert_true(cell(row, 0) == (double)frame.number);
     assert_true(fabs(cell(row, 2) * FG_MS - (double)frame.frame_ns) <= 1000);
-    assert_true(fabs(cell(row, 7) * FG_MS - (double)frame.gpu_span_ns) <= 501);
-    assert_float_equal(cell(row, 15) * 10, readings.units[FG_CPU_LOAD_PCT], 1e-3);
+    assert_true(fabs(cell(row, 8) * FG_MS - (double)frame.gpu_span_ns) <= 501);
+    assert_float_equal(cell(row, 16) * 10, readings.units[FG_CPU_LOAD_PCT], 1e-3);
 }
 
 static void a_fast_game_keeps_its_newest_frames(void **state)
