@@ -17,6 +17,7 @@ int fg_snapshot_command(int argc, char **argv);
 int fg_record_command(int argc, char **argv);
 int fg_ctl_command(int argc, char **argv);
 int fg_report_command(int argc, char **argv);
+int fg_config_command(int argc, char **argv);
 int fg_metrics_command(int argc, char **argv);
 int fg_doctor_command(int argc, char **argv);
 

@@ -1,8 +1,9 @@
 #include "collector/log/claim.h"
 #include "collector/profile/profile.h"
-#include "collector/settings/table.h"
+#include "collector/settings/write.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
+#include "monitor/config/gather.h"
 #include "monitor/events.h"
 #include "monitor/preload.h"
 
@@ -22,10 +23,8 @@ static int print_help(void)
          "  --log FILE        write a CSV row for every frame; FILE must not exist\n"
          "  --profile         keep which code ran in each hitch, for frameglass report FILE\n"
          "  --events LIST     show and log these CPU events; frameglass metrics --events lists them\n"
-         "  --set KEY=VALUE   change a setting\n\nsettings:");
-    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
-        printf("  %-17s %s\n  %-17s %s\n", setting->key, setting->form, "", setting->help);
-    puts("\nexample:\n  frameglass run --log run.csv -- neverball");
+         "  --set KEY=VALUE   change a setting for this run; frameglass config lists them\n\n"
+         "example:\n  frameglass run --log run.csv --set preset=detailed -- neverball");
     return 0;
 }
 
@@ -64,19 +63,40 @@ static bool pass_log(const char *given)
     return !error;
 }
 
-static bool pass_settings(const struct fg_settings *settings)
+/* What the options have set, with its paths made absolute. The game reads the other places itself. */
+static bool pass_options(const struct fg_gathered *gathered)
 {
-    char lines[FG_SET_SIZE];
+    char *lines = NULL;
+    size_t length;
+    FILE *out = open_memstream(&lines, &length);
 
-    char value[FG_SETTING_VALUE_SIZE];
+    for (const struct fg_setting *setting = fg_setting_table; out && setting->key; setting++)
+        if (gathered->origins[setting - fg_setting_table].place == FG_FROM_OPTION)
+            fg_setting_write(setting, &gathered->settings, NULL, out);
+    const bool passed = out && !fclose(out) && !setenv(FG_SET_VARIABLE, lines, 1);
+    free(lines);
+    return passed;
+}
 
-    *lines = 0;
-    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
-        fg_setting_format(setting, settings, value);
-        for (const char *line = strtok(value, "\n"); line; line = strtok(NULL, "\n"))
-            fg_format(lines + strlen(lines), sizeof lines - strlen(lines), "%s=%s\n", setting->key, line);
-    }
-    return !setenv(FG_SET_VARIABLE, lines, 1) || !fg_fail("cannot pass the settings on: %s", strerror(errno));
+static bool pass_settings(const struct fg_gathered *gathered)
+{
+    const char *marks = gathered->load.record.marks;
+    char path[PATH_MAX];
+
+    if ((*gathered->options && !pass_options(gathered)) || (*marks && setenv(FG_TOLD_VARIABLE, marks, 1)) ||
+        (fg_variable_names_file(&gathered->around) && fg_settings_path(&gathered->around, path) &&
+         setenv(FG_CONFIG_VARIABLE, path, 1)))
+        return !fg_fail("cannot pass the settings on: %s", strerror(errno));
+    return true;
+}
+
+static bool take_events(struct fg_gathered *gathered, const char *names)
+{
+    static char events[FG_NAMED_LIST_SIZE];
+    char assignment[sizeof "events=" + sizeof events];
+
+    return fg_take_events(names, events) && fg_format(assignment, sizeof assignment, "events=%s", events) &&
+           fg_gather_option(gathered, assignment);
 }
 
 static bool has_no_library(const char *file)
@@ -101,12 +121,10 @@ int fg_run_command(int argc, char **argv)
         {"log", required_argument, NULL, 'l'},    {"set", required_argument, NULL, 's'},
         {"events", required_argument, NULL, 'e'}, {"profile", no_argument, NULL, 'p'},
         {"help", no_argument, NULL, 'h'},         {0}};
-    struct fg_settings settings;
-    char error[FG_SETTING_ERROR_SIZE];
+    static struct fg_gathered gathered;
+    const struct fg_settings *settings = &gathered.settings;
     const char *log = NULL;
-    bool any_setting = false;
 
-    fg_settings_init(&settings);
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')
             return print_help();
@@ -115,26 +133,25 @@ int fg_run_command(int argc, char **argv)
         if (option == 'l' && (!*optarg || !strncmp(optarg, "--", 2) || !strcmp(optarg, "-")))
             return fg_misuse("--log needs a file name, not '%s'", optarg);
         log = option == 'l' ? optarg : log;
-        if (option == 's' && !fg_settings_apply(&settings, optarg, error))
-            return fg_misuse("%s", error);
-        if (option == 'e' && !fg_take_events(optarg, settings.events))
+        if ((option == 's' && !fg_gather_option(&gathered, optarg)) ||
+            (option == 'p' && !fg_gather_option(&gathered, "profile")) ||
+            (option == 'e' && !take_events(&gathered, optarg)))
             return FG_EXIT_USAGE;
-        settings.profile |= option == 'p';
-        any_setting |= option != 'l';
     }
-    if (*settings.events && !fg_take_events("", settings.events)) /* those that --set gave */
+    if (!fg_gather(&gathered, optind < argc ? basename(argv[optind]) : NULL, NULL))
         return FG_EXIT_USAGE;
     if (optind == argc)
         return fg_misuse("run needs a command to run");
-    if (settings.profile && !log)
+    const bool must_profile = settings->profile && fg_gathered_origin(&gathered, "profile").place == FG_FROM_OPTION;
+    if (must_profile && !log)
         return fg_misuse("--profile needs --log FILE, since the profile is kept beside the log");
-    if ((log && !pass_log(log)) || (any_setting && !pass_settings(&settings)) || !fg_preload_overlay())
+    if ((log && !pass_log(log)) || !pass_settings(&gathered) || !fg_preload_overlay())
         return FG_EXIT_FAILURE;
-    const char *obstacle = settings.profile ? fg_profile_check(log) : NULL;
+    const char *obstacle = must_profile ? fg_profile_check(log) : NULL;
     if (obstacle)
         return fg_fail("cannot profile: %s", obstacle);
 
-    tell_if_blocked(&settings, argv[optind]);
+    tell_if_blocked(settings, argv[optind]);
     execvp(argv[optind], argv + optind);
     const int cause = errno;
     fg_fail("cannot run %s: %s", argv[optind], strerror(cause));

@@ -45,6 +45,7 @@ streams = declare_dependency(
   ),
   dependencies: collector,
 )
+reload_sources = files('core/reload.c')
 tracker_sources = files('core/tracker.c')
 shim_sources = files(
   'core/admit.c',
@@ -83,6 +84,7 @@ core = shared_library(
   'core/outlet.c',
   'core/outputs.c',
   'core/recording.c',
+  reload_sources,
   'core/trim.c',
   tracker_sources,
   dependencies: [streams, hotkeys, hud, fonts_in_library],

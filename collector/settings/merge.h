@@ -18,7 +18,8 @@ typedef void fg_problem_handler(struct fg_origin where, const char *message, voi
 struct fg_merge {
     const char *file, *variable, *options;   /* the texts; that of the options has a KEY=VALUE on each line */
     const char *program, *app_id;            /* choose the file's sections */
-    const char *home, *file_folder, *folder; /* for ~, and for relative paths in the file and elsewhere */
+    const char *path; /* the file's, from whose folder its relative paths start */
+    const char *home, *folder; /* for ~, and for other relative paths */
     struct fg_origin *origins;               /* gets one for each row of the table that is set */
     fg_problem_handler *report;
     void *user;

@@ -4,7 +4,9 @@ inih = dependency('inih', static: true, include_type: 'system')
 collector_sources += files(
   'blocklist.c',
   'chord.c',
+  'file.c',
   'layout.c',
+  'load.c',
   'merge.c',
   'settings.c',
   'spelling.c',

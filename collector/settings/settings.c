@@ -132,6 +132,15 @@ static void describe_bad(const struct fg_setting *setting, const char *value, ch
                   strlen(value) > 128 ? "..." : "", detail);
 }
 
+/* A value may be printed to a terminal. */
+static bool has_controls(const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        if ((*at < ' ' && *at != '\t') || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0))
+            return true;
+    return false;
+}
+
 bool fg_setting_parse(const struct fg_setting *setting, char *value, struct fg_settings *settings,
                       struct fg_value_context *context)
 {
@@ -139,7 +148,7 @@ bool fg_setting_parse(const struct fg_setting *setting, char *value, struct fg_s
 
     context->settings = settings;
     context->cause[0] = 0;
-    if (text && !strpbrk(text, "\r\n") &&
+    if (text && !has_controls(text) &&
         setting->type->parse(setting, text, (char *)settings + setting->offset, context))
         return true;
     describe_bad(setting, text, context->cause);

@@ -104,7 +104,7 @@ static int take_entry(void *stream, const char *section, const char *key, const 
     struct lines *lines = stream;
 
     if (key && value)
-        lines->handle(&(struct fg_entry){lines->number, section, key, lines->value, NULL}, lines->user);
+        lines->handle(&(struct fg_entry){lines->number, section, key, lines->value, lines->rest, NULL}, lines->user);
     return true;
 }
 

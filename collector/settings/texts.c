@@ -39,11 +39,12 @@ bool fg_resolve_path(const char *text, struct fg_value_context *context, char ou
 {
     const size_t mark = home_mark_at(text);
     const bool is_relative = !mark && *text != '/';
-    const char *start = mark ? context->home : is_relative ? context->folder : "";
+    const char *slash = is_relative && context->file ? strrchr(context->file, '/') : NULL;
+    const char *start = mark ? context->home : slash ? context->file : is_relative ? context->folder : "";
 
     if (mark && !(start && *start == '/'))
         return EXPLAIN(context, "HOME is not set, so '%.128s' leads nowhere", text);
-    if (start ? !fg_format(out, PATH_MAX, "%s", start) : !getcwd(out, PATH_MAX))
+    if (start ? !fg_format(out, PATH_MAX, "%.*s", slash ? (int)(slash - start) : -1, start) : !getcwd(out, PATH_MAX))
         return false;
     const size_t used = strlen(out);
     if (!fg_format(out + used, PATH_MAX - used, "%s%s", is_relative ? "/" : "", text + mark))

@@ -1,0 +1,6 @@
+monitor_sources += files(
+  'check.c',
+  'command.c',
+  'gather.c',
+  'reference.c',
+)

@@ -42,15 +42,50 @@ static bool has_library(const char *file)
     return dl_iterate_phdr(is_library, (void *)file);
 }
 
+static char problem[FG_PROBLEM_SIZE];
+
+/* It takes no lock of the dynamic loader's, since a lookup that holds one may be waiting for it. */
+FG_COLD static void read_settings(void)
+{
+    static struct fg_settings settings;
+    struct fg_load load = {.around = &fg_link.surroundings};
+    const int saved_errno = errno;
+    int cancel_state;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    fg_boot_prepare();
+    take_windows_name();
+    fg_link.surroundings.program = fg_link.program;
+    load.known = fg_link.surroundings.told;
+    fg_settings_load(&settings, &load);
+    if (load.new_problems)
+        fg_load_summarise(&load, problem);
+    fg_link.first_record = load.record;
+    fg_link.first_settings = &settings;
+    fg_link.times_gpu = !settings.no_gpu_timing;
+    fg_link.streams.counters_on = settings.gpu_counters;
+    fg_link.streams.gpu_events = *settings.gpu_events ? settings.gpu_events : NULL;
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    errno = saved_errno;
+}
+
+void fg_read_first_settings(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+}
+
 static void decide(void)
 {
-    const char *list = fg_find_line(fg_link.settings, "blocklist=");
     char library[FG_BLOCKLIST_ENTRY_SIZE];
 
-    fg_link.times_gpu = !fg_find_line(fg_link.settings, "gpu_timing=no");
-    take_windows_name();
-    if (!fg_blocklist_blocks(list ? list : "", &(struct fg_suspect){fg_link.program, has_library}, library))
+    fg_read_first_settings();
+    if (!fg_blocklist_blocks(fg_link.first_settings->blocklist, &(struct fg_suspect){fg_link.program, has_library},
+                             library)) {
+        if (*problem)
+            fg_notify("%s", problem);
         return;
+    }
     fg_link.state = FG_OFF;
     if (*library) { /* a game can be mistaken for one of those, and its player has to learn why */
         fg_notify("off: %s uses %s, as desktop programs do; --set blocklist=-%s lets it in", fg_link.program, library,

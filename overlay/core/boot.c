@@ -34,20 +34,10 @@ static void copy_text(char *out, size_t size, const char *text)
         memcpy(out, text, strnlen(text, size - 1));
 }
 
-/* The hooks that these need are handed out from the first lookup on. */
-static void note_counters(void)
-{
-    const char *events = fg_find_line(fg_link.settings, "gpu_events=");
-
-    if (fg_find_line(fg_link.settings, "gpu_counters=yes"))
-        fg_link.streams.counters_on = true;
-    if (events && *events && *events != '\n')
-        fg_link.streams.gpu_events = events;
-}
-
 /* All that happens in a process that never presents. Later, the game may have changed any of these. */
 __attribute__((constructor)) void fg_boot_prepare(void)
 {
+    static char environment[FG_SURROUNDINGS_SIZE];
     const int saved_errno = errno;
 
     if (fg_link.notify)
@@ -59,8 +49,7 @@ __attribute__((constructor)) void fg_boot_prepare(void)
     fg_link.claim_swap = fg_claim_swap;
     copy_text(fg_link.program, sizeof fg_link.program, program_invocation_short_name);
     copy_text(fg_link.log_path, sizeof fg_link.log_path, secure_getenv(FG_LOG_VARIABLE));
-    copy_text(fg_link.settings, sizeof fg_link.settings, secure_getenv(FG_SET_VARIABLE));
-    note_counters();
+    fg_surroundings_take(&fg_link.surroundings, environment);
     sched_getaffinity(getpid(), sizeof fg_link.first_affinity.words, (cpu_set_t *)fg_link.first_affinity.words);
     fg_notices_init();
     errno = saved_errno;

@@ -1,6 +1,5 @@
 /* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
 #include "collector/sampler.h"
-#include "collector/settings/merge.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 #include "overlay/core/display.h"
@@ -36,12 +35,6 @@ struct core {
     struct fg_snapshot snapshot;
 };
 
-static void read_settings(const struct fg_link *link, struct fg_settings *settings)
-{
-    fg_settings_init(settings);
-    fg_settings_merge(settings, &(struct fg_merge){.options = link->settings});
-}
-
 /* A Vulkan game never loads it, and so needs no libepoxy. */
 static void load_gl_if_wanted(struct core *core)
 {
@@ -68,28 +61,27 @@ static bool init(struct core *core, struct fg_link *link)
 {
     const struct fg_scope scope = {
         .inside_game = true, .first_affinity = &link->first_affinity, .errand = fg_errands_run};
-    struct fg_settings settings;
+    const struct fg_settings *settings = link->first_settings;
 
     core->link = link;
-    read_settings(link, &settings);
-    fg_display_configure(&core->display, link, &settings);
+    fg_display_configure(&core->display, link, settings);
     fg_trim_note(&core->trim, (const void *)fg_display_configure, true);
     fg_event_signal(&link->loaded);
     load_gl_if_wanted(core);
 
     fg_errands_init(link);
-    core->wish.may_disturb = settings.nvidia_per_process;
-    core->wish.gpu_counters = settings.gpu_counters;
-    core->wish.cpu_counters = settings.cpu_counters;
+    core->wish.may_disturb = settings->nvidia_per_process;
+    core->wish.gpu_counters = settings->gpu_counters;
+    core->wish.cpu_counters = settings->cpu_counters;
     core->sampler = fg_sampler_create(&scope, fg_sources);
-    if (!core->sampler || !fg_outputs_init(&core->outputs, link, &settings))
+    if (!core->sampler || !fg_outputs_init(&core->outputs, link, settings))
         return false;
     core->wish.events = core->outputs.outlet.names[FG_NAMED_CPU];
     core->wish.gpu_counters |= fg_trigger_needs_gpu_counters(&core->outputs.recording.trigger);
     list_named(core);
-    fg_hitches_init(&core->hitches, link, core->outputs.sink, settings.profile && *link->log_path);
+    fg_hitches_init(&core->hitches, link, core->outputs.sink, settings->profile && *link->log_path);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
-    core->game.gpu_counters = settings.gpu_counters;
+    core->game.gpu_counters = settings->gpu_counters;
     return true;
 }
 

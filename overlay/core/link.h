@@ -6,7 +6,7 @@
 
 #include "collector/cpu/set.h"
 #include "collector/event.h"
-#include "collector/settings/settings.h"
+#include "collector/settings/load.h"
 #include "collector/util.h"
 #include "overlay/core/builds.h"
 #include "overlay/core/files.h"
@@ -135,8 +135,14 @@ struct fg_link {
     struct fg_cpu_set first_affinity;
     char program[64];        /* until `admit`, which knows Wine's name for it */
     bool times_gpu;          /* from `admit` on */
+
+    /* From `admit` on; constant. */
+    const struct fg_settings *first_settings;
+    struct fg_settings_record first_record;
+
+    /* Copied when the process started; constant. */
+    struct fg_surroundings surroundings;
     char log_path[PATH_MAX]; /* empty for no log */
-    char settings[FG_SET_SIZE];
 
     char folder[PATH_MAX]; /* where our libraries are; set before the core runs */
 

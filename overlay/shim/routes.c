@@ -1,5 +1,6 @@
 #include "overlay/shim/routes.h"
 
+#include "overlay/core/admit.h"
 #include "overlay/core/boot.h"
 #include "overlay/shim/imports.h"
 
@@ -38,7 +39,7 @@ static bool is_needed(enum fg_linkage linkage)
 {
     if (linkage < FG_FOR_COUNTERS)
         return true;
-    fg_boot_prepare();
+    fg_read_first_settings();
     return linkage == FG_FOR_COUNTERS ? fg_link.streams.counters_on : fg_link.streams.gpu_events != NULL;
 }
 

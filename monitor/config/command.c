@@ -1,0 +1,128 @@
+#include "collector/settings/write.h"
+#include "collector/text.h"
+#include "monitor/cli.h"
+#include "monitor/config/check.h"
+#include "monitor/config/gather.h"
+#include "monitor/config/reference.h"
+#include "monitor/import/import.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { SHOW = 0, CHECK = 'c', INIT = 'i', MARKDOWN = 'm', IMPORT = 'I', PREVIEW = 'p' };
+
+struct request {
+    int action;
+    const char *file, *game, *size;
+};
+
+static int print_help(void)
+{
+    puts("usage: frameglass config [--game NAME] [--set KEY=VALUE]... [--preview FILE.png [--size WxH]]\n"
+         "       frameglass config --check [FILE] | --init | --import-mangohud [FILE] | --markdown\n\n"
+         "Prints the settings in force, and where each comes from. The file is ~/.config/frameglass/frameglass.ini.\n\n"
+         "  --game NAME                with the section of this program or Steam app id\n"
+         "  --set KEY=VALUE            with this setting changed\n"
+         "  --preview FILE.png         draw the HUD with these settings into a picture\n"
+         "  --size WxH                 the picture's size, 1920x1080 by default\n"
+         "  --check [FILE]             list the mistakes in every section of a file; - is the standard input\n"
+         "  --init                     write a file that explains every setting, unless there is one\n"
+         "  --import-mangohud [FILE]   print the settings that equal those of MangoHud's file\n"
+         "  --markdown                 print the manual's table of settings\n\n"
+         "example:\n"
+         "  frameglass config --init\n"
+         "  frameglass config --game supertuxkart --set preset=bar");
+    return 0;
+}
+
+static void print_heading(const struct fg_gathered *gathered)
+{
+    char path[PATH_MAX];
+
+    if (!fg_settings_path(&gathered->around, path)) {
+        puts("# There is no file, since HOME is not set.");
+        return;
+    }
+    fg_make_printable(path);
+    printf("# %s%s\n", path, gathered->load.record.stamp.error == ENOENT ? " does not exist; --init writes it." : "");
+}
+
+/* What it prints is a file of settings itself. */
+static int show(const struct fg_gathered *gathered, const char *game)
+{
+    static const char *const places[] = {"default", "file", "game's section", FG_CONFIG_VARIABLE, "--set"};
+    bool has_section = false;
+
+    print_heading(gathered);
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
+        const struct fg_origin origin = gathered->origins[setting - fg_setting_table];
+        char remark[64];
+        fg_format(remark, sizeof remark, origin.line && !setting->type->repeats ? "%s, line %u" : "%s",
+                  places[origin.place], origin.line);
+        fg_setting_write(setting, &gathered->settings, remark, stdout);
+        has_section |= origin.place == FG_FROM_SECTION;
+    }
+    if (game && !has_section)
+        puts("# No value comes from a section for this game.");
+    return 0;
+}
+
+/* Also takes the FILE that may follow as a word of its own. */
+static bool take_action(struct request *request, int option, int argc, char **argv)
+{
+    const bool may_have_file = option == CHECK || option == IMPORT;
+
+    if (request->action)
+        return !fg_misuse("give only one of --check, --init, --import-mangohud, --preview and --markdown");
+    request->action = option;
+    request->file = optarg;
+    if (may_have_file && !optarg && optind < argc && (argv[optind][0] != '-' || !argv[optind][1]))
+        request->file = argv[optind++];
+    if (request->file && (!*request->file || fg_starts_with(request->file, "--")))
+        return !fg_misuse("a file's name is needed, not '%s'", request->file);
+    return true;
+}
+
+int fg_config_command(int argc, char **argv)
+{
+    static const struct option options[] = {{"game", required_argument, NULL, 'g'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"check", optional_argument, NULL, CHECK},
+                                            {"init", no_argument, NULL, INIT},
+                                            {"markdown", no_argument, NULL, MARKDOWN},
+                                            {"import-mangohud", optional_argument, NULL, IMPORT},
+                                            {"preview", required_argument, NULL, PREVIEW},
+                                            {"size", required_argument, NULL, 'z'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    static struct fg_gathered gathered;
+    struct request request = {0};
+
+    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+        if (option == 'h')
+            return print_help();
+        if (option == 'g')
+            request.game = basename(optarg);
+        else if (option == 'z')
+            request.size = optarg;
+        else if (option == '?' ||
+                 !(option == 's' ? fg_gather_option(&gathered, optarg) : take_action(&request, option, argc, argv)))
+            return FG_EXIT_USAGE;
+    }
+    if (fg_refuse_operands(argc, argv))
+        return FG_EXIT_USAGE;
+    if (request.size && request.action != PREVIEW)
+        return fg_misuse("--size needs --preview");
+    if (request.action == SHOW || request.action == PREVIEW) {
+        if (!fg_gather(&gathered, request.game, request.game))
+            return FG_EXIT_USAGE;
+        return show(&gathered, request.game);
+    }
+    if (request.game || *gathered.options)
+        return fg_misuse("--game and --set go only with --preview, or alone");
+    if (request.action == CHECK)
+        return fg_check_settings(request.file);
+    if (request.action == IMPORT)
+        return fg_import_mangohud(request.file);
+    return request.action == INIT ? fg_write_starter() : fg_print_settings_markdown();
+}
