@@ -71,7 +71,8 @@ static struct fg_file_stamp stamp(const char *path, struct stat *status)
     return (struct fg_file_stamp){.device = (int64_t)status->st_dev,
                                   .inode = (int64_t)status->st_ino,
                                   .size = status->st_size,
-                                  .written_ns = status->st_mtim.tv_sec % INT32_MAX * FG_SECOND + status->st_mtim.tv_nsec,
+                                  .written_ns =
+                                      status->st_mtim.tv_sec % INT32_MAX * FG_SECOND + status->st_mtim.tv_nsec,
                                   .changed_ns = status->st_ctim.tv_sec * FG_SECOND + status->st_ctim.tv_nsec};
 }
 

@@ -18,7 +18,8 @@ void fg_describe_problem(const char *path, struct fg_origin where, const char *m
     const size_t cut = strlen(path) - FG_MIN(strlen(path), SHOWN_PATH_LIMIT);
 
     if (where.place > FG_FROM_SECTION)
-        fg_format(out, FG_PROBLEM_SIZE, "%s: %s", where.place == FG_FROM_OPTION ? "--set" : FG_CONFIG_VARIABLE, message);
+        fg_format(out, FG_PROBLEM_SIZE, "%s: %s", where.place == FG_FROM_OPTION ? "--set" : FG_CONFIG_VARIABLE,
+                  message);
     else if (where.line)
         fg_format(out, FG_PROBLEM_SIZE, "%s%s:%u: %s", cut ? "..." : "", path + cut, where.line, message);
     else

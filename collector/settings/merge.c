@@ -75,7 +75,8 @@ static void take(const struct fg_entry *entry, void *user)
         return;
     const struct fg_setting *setting = entry->fault ? NULL : fg_setting_find(entry->key);
     const struct fg_origin origin = {pass->place, entry->line};
-    struct fg_value_context context = {.home = merge->home, .folder = merge->folder, .file = entry->line ? merge->path : NULL};
+    struct fg_value_context context = {
+        .home = merge->home, .folder = merge->folder, .file = entry->line ? merge->path : NULL};
 
     if (pass->takes_names != (setting && setting->flags & FG_NAMES_OTHERS))
         return;

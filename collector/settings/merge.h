@@ -16,11 +16,11 @@ typedef void fg_problem_handler(struct fg_origin where, const char *message, voi
 
 /* Any of the pointers may be NULL. */
 struct fg_merge {
-    const char *file, *variable, *options;   /* the texts; that of the options has a KEY=VALUE on each line */
-    const char *program, *app_id;            /* choose the file's sections */
-    const char *path; /* the file's, from whose folder its relative paths start */
-    const char *home, *folder; /* for ~, and for other relative paths */
-    struct fg_origin *origins;               /* gets one for each row of the table that is set */
+    const char *file, *variable, *options; /* the texts; that of the options has a KEY=VALUE on each line */
+    const char *program, *app_id;          /* choose the file's sections */
+    const char *path;                      /* the file's, from whose folder its relative paths start */
+    const char *home, *folder;             /* for ~, and for other relative paths */
+    struct fg_origin *origins;             /* gets one for each row of the table that is set */
     fg_problem_handler *report;
     void *user;
 };

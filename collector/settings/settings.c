@@ -148,8 +148,7 @@ bool fg_setting_parse(const struct fg_setting *setting, char *value, struct fg_s
 
     context->settings = settings;
     context->cause[0] = 0;
-    if (text && !has_controls(text) &&
-        setting->type->parse(setting, text, (char *)settings + setting->offset, context))
+    if (text && !has_controls(text) && setting->type->parse(setting, text, (char *)settings + setting->offset, context))
         return true;
     describe_bad(setting, text, context->cause);
     return false;

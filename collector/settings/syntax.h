@@ -11,7 +11,7 @@ struct fg_entry {
     const char *section; /* empty at the top */
     const char *key;
     char *value;       /* NULL for a bare key */
-    const char *end; /* in a file's text, where the next line starts */
+    const char *end;   /* in a file's text, where the next line starts */
     const char *fault; /* if not NULL, why this is no entry; there is then no key */
 };
 

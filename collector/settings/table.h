@@ -14,7 +14,7 @@ enum {
 struct fg_value_context {
     const struct fg_settings *settings;
     const char *home, *folder;         /* for ~ and for relative paths; NULL for none and for the current one */
-    const char *file; /* if not NULL, relative paths start beside this file instead */
+    const char *file;                  /* if not NULL, relative paths start beside this file instead */
     char cause[FG_SETTING_ERROR_SIZE]; /* a parser that fails may say more here than the setting's form does */
 };
 

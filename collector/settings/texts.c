@@ -1,4 +1,5 @@
 /* The types of the values that are kept as text. */
+#include "collector/settings/chord.h"
 #include "collector/settings/layout.h"
 #include "collector/settings/spelling.h"
 #include "collector/settings/values.h"
@@ -136,10 +137,9 @@ static bool parse_address(const struct fg_setting *setting, const char *text, vo
 static bool parse_chord(const struct fg_setting *setting, const char *text, void *field,
                         struct fg_value_context *context)
 {
-    (void)context;
     if (!*text || !strcasecmp(text, setting->words))
         return store(setting, field, "");
-    return store(setting, field, text);
+    return fg_chord_check(text, context->cause, sizeof context->cause) && store(setting, field, text);
 }
 
 /* `out` is as long as `text`. */

@@ -1,4 +1,5 @@
-/* Names the program, reads its settings and holds it against the blocklist, once. Lives in the shim; needs only libc. */
+/* Names the program, reads its settings and holds it against the blocklist, once. Lives in the shim; needs only libc.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -133,8 +133,8 @@ struct fg_link {
 
     /* Copied when the process started; constant. */
     struct fg_cpu_set first_affinity;
-    char program[64];        /* until `admit`, which knows Wine's name for it */
-    bool times_gpu;          /* from `admit` on */
+    char program[64]; /* until `admit`, which knows Wine's name for it */
+    bool times_gpu;   /* from `admit` on */
 
     /* From `admit` on; constant. */
     const struct fg_settings *first_settings;
