@@ -25,6 +25,7 @@ enum { KEY_BACKGROUND = KEY_MAX + 0x1000, KEY_ANSWER_END, SIZE_LIMIT = 4096 };
 static volatile sig_atomic_t ending_signal, suspending, disturbed;
 static sigset_t first_mask, held;
 static SCREEN *screen;
+static TERMINAL *entry; /* the output's; the screen's own loses its cursor movements to the filter */
 static FILE *input;
 
 static void note_signal(int number)
@@ -98,8 +99,10 @@ bool fg_terminal_open(enum fg_glyphs glyphs)
     setlocale(LC_CTYPE, "");
     take_signals();
     filter(); /* curses sets the modes and reads the keys, but needs no screen of its own */
-    if (type && setupterm(type, STDOUT_FILENO, &error) == OK && fg_output_init())
+    if (type && setupterm(type, STDOUT_FILENO, &error) == OK && fg_output_init()) {
+        entry = set_curterm(NULL);
         screen = newterm(type, stdout, input);
+    }
     if (!screen) {
         fg_fail("cannot draw on a terminal of type '%s'; set TERM, or use frameglass snapshot", type ? type : "");
         return false;
@@ -127,6 +130,7 @@ void fg_terminal_close(void)
     fg_canvas_blank(&fg_canvas, 0, 0);
     endwin();
     delscreen(screen);
+    del_curterm(entry);
     if (input != stdin)
         fclose(input);
     if (ending_signal) {
