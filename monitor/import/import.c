@@ -1,5 +1,6 @@
 #include "monitor/import/import.h"
 
+#include "collector/settings/file.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
 #include "monitor/import/notes.h"
@@ -29,6 +30,7 @@ struct import {
     struct dirent **games;
     int game_count;
     bool has_failed;
+    FILE *out; /* in memory */
     struct fg_settings defaults, top, section;
     struct fg_mango config;
 };
@@ -152,14 +154,21 @@ static void add_game(struct import *import, int index)
     } else if (!fg_mango_can_head(name)) {
         fg_mango_note(NULL, "%s is left out: no section can be named '%s'", path, name);
     } else if (translate(import, path, &import->section)) {
-        fg_mango_note(NULL, "taking %s for [%s]", path, name);
-        printf("\n# From %s\n[%s]\n", file, name);
-        fg_mango_write(&import->section, &import->top, false, stdout);
+        const long start = ftell(import->out);
+        fprintf(import->out, "\n# From %s\n[%s]\n", file, name);
+        fg_mango_write(&import->section, &import->top, false, import->out);
+        if (ftell(import->out) < FG_SETTINGS_FILE_LIMIT) {
+            fg_mango_note(NULL, "taking %s for [%s]", path, name);
+        } else {
+            fseek(import->out, start, SEEK_SET);
+            fg_mango_note(NULL, "%s is left out: a file of settings has no room for more", path);
+            import->has_failed = true;
+        }
     }
     fg_mango_notes_flush();
 }
 
-static void print_settings(struct import *import)
+static void write_settings(struct import *import)
 {
     char origin[PATH_MAX];
 
@@ -172,16 +181,28 @@ static void print_settings(struct import *import)
     fg_mango_notes_flush();
     if (!is_read)
         return;
-    printf("# Frameglass's settings, from %s\n# A remark names the option of MangoHud that its line stands for.\n",
-           origin);
+    fprintf(import->out,
+            "# Frameglass's settings, from %s\n# A remark names the option of MangoHud that its line stands for.\n",
+            origin);
     fg_settings_init(&import->defaults);
-    fg_mango_write(&import->top, &import->defaults, true, stdout);
+    fg_mango_write(&import->top, &import->defaults, true, import->out);
     for (int i = 0; i < FG_MIN(import->game_count, GAME_LIMIT); i++)
         add_game(import, i);
     if (import->game_count > GAME_LIMIT)
         import->has_failed = fg_fail("only %d of the %d files for games are taken", GAME_LIMIT, import->game_count);
-    if (fflush(stdout))
+}
+
+static void print_settings(struct import *import)
+{
+    char *text = NULL;
+    size_t size;
+
+    import->out = open_memstream(&text, &size);
+    if (import->out)
+        write_settings(import);
+    if (!import->out || fclose(import->out) || fwrite(text, 1, size, stdout) != size || fflush(stdout))
         import->has_failed = fg_fail("cannot write the settings: %s", strerror(errno));
+    free(text);
 }
 
 int fg_import_mangohud(const char *path_or_null)

@@ -163,7 +163,9 @@ def test_the_variables_choose_and_override_files():
 
 
 def test_exec_is_not_run():
-    Path("in.conf").write_text("legacy_layout=0\nfps\nexec=touch ran\nexec=echo $(touch ran)\noutput_folder=~/$(touch ran)")
+    Path("in.conf").write_text(
+        "legacy_layout=0\nfps\nexec=touch ran\nexec=echo $(touch ran)\noutput_folder=~/$(touch ran)"
+    )
     sections, notes = imported("in.conf")
     assert readings(sections[""]) == FPS and notes.count("no setting runs a command") == 2
 
