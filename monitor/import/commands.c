@@ -7,24 +7,35 @@
 #define SPECIAL "$`\\;&|<>(){}[]*?~"
 #define SPECIAL_IN_QUOTES "$`\\"
 
-/* Joins the words with one space, without their quotes. Returns how many, or -1 if a shell would do more. */
+/* Copies a word without its quotes, and moves both past it. False if a shell would do more with it. */
+static bool read_word(const char **text, char **out)
+{
+    char quote = 0;
+
+    for (; **text && (quote || **text != ' '); ++*text) {
+        const char character = **text;
+        const char *special = quote == '"' ? SPECIAL_IN_QUOTES : quote ? "\\" : SPECIAL;
+        if (character == quote)
+            quote = 0;
+        else if (!quote && strchr("\"'", character))
+            quote = character;
+        else if (strchr(special, character))
+            return false;
+        else
+            *(*out)++ = character;
+    }
+    return !quote;
+}
+
+/* Joins the words with one space. Returns how many, or -1. */
 static int read_words(const char *text, char *out)
 {
     int count = 0;
 
     for (; *(text += strspn(text, " ")); count++) {
-        char quote = 0;
         if (count)
             *out++ = ' ';
-        for (; *text && (quote || *text != ' '); text++) {
-            if (quote ? *text == quote : *text == '"' || *text == '\'')
-                quote = (char)(quote ? 0 : *text);
-            else if (strchr(!quote ? SPECIAL : quote == '"' ? SPECIAL_IN_QUOTES : "\\", *text))
-                return -1;
-            else
-                *out++ = *text;
-        }
-        if (quote)
+        if (!read_word(&text, &out))
             return -1;
     }
     *out = 0;

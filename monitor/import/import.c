@@ -129,7 +129,8 @@ static size_t program_of(const char *file, char out[NAME_MAX + 1])
 
 static const char *earlier_namesake(const struct import *import, int index)
 {
-    char name[NAME_MAX + 1], other[NAME_MAX + 1];
+    char name[NAME_MAX + 1];
+    char other[NAME_MAX + 1];
     const size_t length = program_of(import->games[index]->d_name, name);
 
     for (int i = 0; i < index; i++)
@@ -143,7 +144,8 @@ static void add_game(struct import *import, int index)
 {
     const char *file = import->games[index]->d_name;
     const char *namesake = earlier_namesake(import, index);
-    char name[NAME_MAX + 1], path[PATH_MAX];
+    char name[NAME_MAX + 1];
+    char path[PATH_MAX];
 
     program_of(file, name);
     fg_format(path, sizeof path, "%s/%s", import->folder, file);

@@ -46,14 +46,16 @@ static void reject(struct fg_origin where, const char *message, void *user)
 
 static void import(const char *text)
 {
-    FILE *out = tmpfile(), *err = tmpfile();
+    FILE *out = tmpfile();
+    FILE *err = tmpfile();
 
     scratch_write("/in.conf", text);
     setenv("HOME", scratch, 1);
     unsetenv("XDG_CONFIG_HOME");
     unsetenv("MANGOHUD_PRESETSFILE");
     fflush(stdout);
-    const int saved_out = dup(STDOUT_FILENO), saved_err = dup(STDERR_FILENO);
+    const int saved_out = dup(STDOUT_FILENO);
+    const int saved_err = dup(STDERR_FILENO);
     dup2(fileno(out), STDOUT_FILENO);
     dup2(fileno(err), STDERR_FILENO);
     const int status = fg_import_mangohud(scratch_path("/in.conf"));
