@@ -167,7 +167,6 @@ static void add_game(struct import *import, int index)
             import->has_failed = true;
         }
     }
-    fg_mango_notes_flush();
 }
 
 static void write_settings(struct import *import)
@@ -180,7 +179,6 @@ static void write_settings(struct import *import)
                                          : "MangoHud's defaults");
     fg_mango_clean(origin);
     const bool is_read = translate(import, import->sources.file_path, &import->top);
-    fg_mango_notes_flush();
     if (!is_read)
         return;
     fprintf(import->out,
@@ -202,6 +200,7 @@ static void print_settings(struct import *import)
     import->out = open_memstream(&text, &size);
     if (import->out)
         write_settings(import);
+    fg_mango_notes_flush();
     if (!import->out || fclose(import->out) || fwrite(text, 1, size, stdout) != size || fflush(stdout))
         import->has_failed = fg_fail("cannot write the settings: %s", strerror(errno));
     free(text);

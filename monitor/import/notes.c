@@ -9,7 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { NOTE_LIMIT = 500, NOTE_SIZE = 512 };
+enum { NOTE_LIMIT = 2000, NOTE_SIZE = 512 };
 
 static struct note {
     char *text;

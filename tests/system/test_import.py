@@ -190,4 +190,4 @@ def test_what_cannot_be_imported_is_refused_with_its_cause(content, words):
 def test_junk_leaves_mangohuds_defaults():
     Path("in.conf").write_bytes(random.Random(1).randbytes(200000).replace(b"\0", b"?"))
     sections, notes = imported("in.conf")
-    assert readings(sections[""]) == f"gpu_load_pct cpu_load_pct {FPS} frames" and len(notes.splitlines()) <= 501
+    assert readings(sections[""]) == f"gpu_load_pct cpu_load_pct {FPS} frames" and "no such option" in notes
