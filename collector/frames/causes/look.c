@@ -117,8 +117,14 @@ static void look_at_others(struct fg_looks *looks, struct fg_roster *roster, pid
     looks->sightings.others[found]++;
 }
 
+/* A name stands until the starving has lasted three times as long as what it was found from. */
 static void name_rival(struct fg_looks *looks, pid_t presenter)
 {
+    const int64_t now = fg_now();
+
+    if (*looks->sightings.rival && now - looks->rivals.noted_ns < 3 * (looks->named_ns - looks->rivals.noted_ns))
+        return;
+    looks->named_ns = now;
     fg_rivals_name(&looks->rivals, presenter, looks->starved_cpu, &looks->sightings);
 }
 
@@ -128,7 +134,7 @@ static void notice_starving(struct fg_looks *looks, pid_t presenter, unsigned cp
     const int64_t now = fg_now();
     const int64_t run_ns = fg_thread_cpu_ns(presenter);
 
-    if (looks->ready_ns && run_ns - looks->ready_run_ns < (now - looks->ready_ns) / 2 && !*looks->sightings.rival) {
+    if (looks->ready_ns && run_ns - looks->ready_run_ns < (now - looks->ready_ns) / 2) {
         looks->starved_cpu = cpu;
         if (looks->rivals.count)
             name_rival(looks, presenter);

@@ -9,6 +9,7 @@ struct fg_looks {
     struct fg_sightings sightings;
     int64_t ready_ns, ready_run_ns; /* when the previous look found the presenter ready, and its CPU time; else 0 */
     unsigned starved_cpu;
+    int64_t named_ns; /* when a rival was last sought */
     struct fg_rivals rivals;
 };
 

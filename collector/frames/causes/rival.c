@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define LEAST_RUN_NS FG_MS
+#define LEAST_SHARE 0.1 /* of the time since the note */
 
 enum { PROCESS_LIMIT = 2048, CANDIDATES = 8, THREAD_LIMIT = 128, REST_PER_COST = 100 };
 
@@ -38,6 +39,7 @@ void fg_rivals_note(struct fg_rivals *rivals)
 
     if (!proc)
         return;
+    rivals->noted_ns = fg_now();
     if (!rivals->processes)
         rivals->processes = calloc(PROCESS_LIMIT, sizeof *rivals->processes);
     for (pid_t id; rivals->processes && rivals->count < PROCESS_LIMIT && (id = fg_next_numbered(proc, "")) >= 0;)
@@ -84,8 +86,11 @@ static bool has_thread_on(pid_t process, unsigned cpu, pid_t presenter, char nam
 void fg_rivals_name(struct fg_rivals *rivals, pid_t presenter, unsigned cpu, struct fg_sightings *sightings)
 {
     const int64_t before_ns = own_cpu_ns();
+    const int64_t least_ns = FG_MAX(LEAST_RUN_NS, (int64_t)(LEAST_SHARE * (double)(fg_now() - rivals->noted_ns)));
     char name[FG_THREAD_NAME_SIZE + 1];
 
+    sightings->rival[0] = 0;
+    sightings->rival_is_own = false;
     if (fg_now() < rivals->rested_ns - 2 * FG_SECOND)
         return;
     for (struct fg_rival *rival = rivals->processes; rival < rivals->processes + rivals->count; rival++)
@@ -93,7 +98,7 @@ void fg_rivals_name(struct fg_rivals *rivals, pid_t presenter, unsigned cpu, str
     qsort(rivals->processes, rivals->count, sizeof *rivals->processes, most_gained_first);
     for (size_t i = 0; i < FG_MIN(rivals->count, CANDIDATES) && !*sightings->rival; i++) {
         const struct fg_rival *rival = &rivals->processes[i];
-        if (rival->gained_ns >= LEAST_RUN_NS && has_thread_on(rival->id, cpu, presenter, name) &&
+        if (rival->gained_ns >= least_ns && has_thread_on(rival->id, cpu, presenter, name) &&
             !fg_read_line(NULL, &live, name, sizeof name, "/proc/%d/comm", (int)rival->id))
             fg_format(sightings->rival, sizeof sightings->rival, "%s", name);
     }
