@@ -16,6 +16,16 @@ static bool read_pmu(struct fg_pmu *pmu, const struct fg_scope *scope, enum fg_p
     return fg_format(pmu->name, sizeof pmu->name, "%s", name);
 }
 
+/* Before Linux 6.9 they are event 0x87 on every Zen. The first counts stalls of its fetches so, and the rest lack it.
+ */
+static bool has_false_stalls(const struct fg_scope *scope)
+{
+    char code[32];
+
+    fg_read_bytes(NULL, scope, code, sizeof code, FG_PMU_FOLDER "/cpu/events/stalled-cycles-backend");
+    return fg_starts_with(code, "event=0x87,");
+}
+
 /* Hybrid x86 CPUs and Arm's have no "cpu", and list the cores of each PMU in its file `cpus`. */
 void fg_pmus_read(struct fg_pmus *pmus, const struct fg_scope *scope)
 {
@@ -36,6 +46,7 @@ void fg_pmus_read(struct fg_pmus *pmus, const struct fg_scope *scope)
     }
     fg_names_finish(&names);
     pmus->core_count = pmus->count - 1;
+    pmus->has_false_stalls = is_plain && has_false_stalls(scope);
     pmus->has_watchdog =
         pmus->core_count && !fg_read_number(NULL, scope, &watchdog, "/proc/sys/kernel/nmi_watchdog") && watchdog;
 }

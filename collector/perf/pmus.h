@@ -26,7 +26,8 @@ struct fg_pmu {
 /* The software one comes first, and then the cores'. */
 struct fg_pmus {
     unsigned count, core_count;
-    bool has_watchdog; /* which holds a counter of cycles on each CPU */
+    bool has_watchdog;     /* which holds a counter of cycles on each CPU */
+    bool has_false_stalls; /* the generic events for stalls open, and count something else or nothing */
     struct fg_pmu items[FG_PMU_LIMIT];
 };
 

@@ -35,6 +35,12 @@ static bool is_generic(const struct fg_perf_event *event)
     return event->type == PERF_TYPE_HARDWARE || event->type == PERF_TYPE_HW_CACHE;
 }
 
+static bool is_stall(const struct fg_perf_event *event)
+{
+    return event->type == PERF_TYPE_HARDWARE &&
+           (event->config == default_events[FRONTEND_STALLS] || event->config == default_events[BACKEND_STALLS]);
+}
+
 static bool is_software(const struct fg_perf_event *event)
 {
     return event->type == PERF_TYPE_SOFTWARE || event->type == PERF_TYPE_TRACEPOINT;
@@ -108,6 +114,10 @@ static uint16_t try_event(struct fg_perf_program *program, const struct fg_scope
 
     if (is_of_cores && !program->pmus.core_count) {
         fg_value_miss(why, FG_UNSUPPORTED, FG_REASON_NO_PMU);
+        return 0;
+    }
+    if (program->pmus.has_false_stalls && is_stall(event)) {
+        fg_value_miss(why, FG_UNSUPPORTED, "the kernel has the wrong event for this CPU's stalls");
         return 0;
     }
     if (!fg_perf_access_allows(&program->access, scope, event, why))

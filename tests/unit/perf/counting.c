@@ -93,6 +93,18 @@ static void assert_settled(void)
     assert_int_equal(mock.opens, opens);
 }
 
+static void zens_stalls_are_missing_where_the_kernel_has_the_wrong_event(void **state)
+{
+    mock_start((struct mock){PLAIN(6)});
+    scratch_write(FG_PMU_FOLDER "/cpu/events/stalled-cycles-backend", "event=0x87,umask=0x01\n");
+    watch(MAIN, "idle-cycles-backend");
+    run_and_sample(MAIN, 500);
+    assert_value(&values[FG_GAME_IPC], 2);
+    assert_missing(&values[FG_GAME_FRONTEND_STALL_PCT], FG_UNSUPPORTED, "wrong event");
+    assert_missing(&values[FG_GAME_BACKEND_STALL_PCT], FG_UNSUPPORTED, "wrong event");
+    assert_missing(&named[0].value, FG_UNSUPPORTED, "wrong event");
+}
+
 static void the_default_figures(void **state)
 {
     mock_start((struct mock){PLAIN(6), .is_apple = true});
@@ -520,6 +532,7 @@ int main(void)
 #define TEST(function) cmocka_unit_test_setup_teardown(function, scratch_create, tidy_up)
     const struct CMUnitTest tests[] = {
         TEST(the_default_figures),
+        TEST(zens_stalls_are_missing_where_the_kernel_has_the_wrong_event),
         TEST(any_number_of_registers_gives_right_figures_or_none),
         TEST(a_group_that_never_runs_is_missing_and_then_split),
         TEST(a_hybrid_cpus_counts_are_added_and_not_inflated),
