@@ -55,6 +55,7 @@ shim_sources = files(
   'shim/dlsym.S',
   'shim/hooks.c',
   'shim/imports.c',
+  'shim/library.c',
   'shim/present.c',
   'shim/routes.c',
   'shim/surfaces.c',

@@ -1,24 +1,26 @@
+/*
+ * A library is touched only within dl_iterate_phdr, whose lock keeps it mapped. It is never opened: we may have been
+ * called by a constructor, and dlopen would run the later ones ahead of their turn. dlsym and dladdr take a lock that
+ * comes before that one, so each import is found in one walk of the list, and replaced in the next.
+ */
 #include "overlay/shim/imports.h"
 
-#include "collector/text.h"
+#include "collector/clock.h"
 #include "overlay/core/boot.h"
+#include "overlay/shim/library.h"
 #include "overlay/shim/routes.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
+#include <linux/futex.h>
+#include <pthread.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#if __ELF_NATIVE_CLASS == 64
-typedef ElfW(Rela) relocation;
-enum { TABLE = DT_RELA, TABLE_SIZE = DT_RELASZ, NAMELESS_COUNT = DT_RELACOUNT };
-#define SYMBOL_OF(relocation) ELF64_R_SYM((relocation)->r_info)
-#else
-typedef ElfW(Rel) relocation;
-enum { TABLE = DT_REL, TABLE_SIZE = DT_RELSZ, NAMELESS_COUNT = DT_RELCOUNT };
-#define SYMBOL_OF(relocation) ELF32_R_SYM((relocation)->r_info)
-#endif
+#define FORK_PATIENCE_NS (100 * FG_MS)
+
+enum { TRIES = 4 };
 
 /* The loader's list of libraries, as far as its counts of loads and unloads tell. New ones join at the end. */
 struct edition {
@@ -27,175 +29,208 @@ struct edition {
 };
 
 struct search {
-    uint32_t from; /* the first place in the list that is to be looked at */
     struct edition edition;
-    struct dl_phdr_info found;
-    char file[PATH_MAX];
+    uint32_t passed, place; /* libraries in this walk, and the one that is being looked at */
+    size_t next;            /* of its imports */
+
+    /* The one that was found. */
+    int id;
+    void *_Atomic *slot;
+    void *held, *entry; /* what it has, and what it is to have or NULL */
+    bool is_unbound;
+    void *linked; /* for one that is unbound */
 };
 
 static atomic_bool started;
 static _Atomic struct edition done;
+static _Atomic unsigned walks, forks; /* under way */
 
-static void *at(const struct dl_phdr_info *library, uintptr_t offset)
+/* Another overlay's stand-in for a function that we call may call dlsym. */
+static _Thread_local bool is_following __attribute__((tls_model("initial-exec")));
+
+/* glibc does not reset the lock of dl_iterate_phdr in a child, whose first dlopen would then hang. */
+static void before_fork(void)
 {
-    return (void *)(library->dlpi_addr + offset); /* NOLINT(performance-no-int-to-ptr) */
+    const int saved_errno = errno;
+
+    forks++;
+    for (const int64_t end_ns = fg_now() + FORK_PATIENCE_NS; walks && fg_now() < end_ns;)
+        nanosleep(&(struct timespec){0, 20000}, NULL);
+    errno = saved_errno;
 }
 
-/* The first of that type, or the one that holds `address`. */
-static const ElfW(Phdr) * segment(const struct dl_phdr_info *library, uint32_t type, const void *address)
+static void in_parent(void)
 {
-    for (const ElfW(Phdr) *header = library->dlpi_phdr; header < library->dlpi_phdr + library->dlpi_phnum; header++)
-        if (header->p_type == type &&
-            (!address || (uintptr_t)address - (uintptr_t)at(library, header->p_vaddr) < header->p_memsz))
-            return header;
-    return NULL;
+    forks--;
 }
 
-static uintptr_t dynamic_value(const struct dl_phdr_info *library, int tag)
+/* A thread of the game's may have taken that lock with it. */
+static void in_child(void)
 {
-    const ElfW(Phdr) *header = segment(library, PT_DYNAMIC, NULL);
-
-    for (const ElfW(Dyn) *entry = header ? at(library, header->p_vaddr) : NULL; entry && entry->d_tag; entry++)
-        if (entry->d_tag == tag)
-            return entry->d_un.d_val;
-    return 0;
+    started = false;
+    walks = forks = 0;
 }
 
-/* The loader adds the library's base to these, unless the section is read-only. */
-static const void *dynamic_table(const struct dl_phdr_info *library, int tag)
+/* False if a fork is in the way. */
+static bool walk(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context)
 {
-    const uintptr_t value = dynamic_value(library, tag);
-
-    return value ? at(library, value < library->dlpi_addr ? value : value - library->dlpi_addr) : NULL;
+    walks++;
+    const bool is_free = !forks;
+    if (is_free)
+        dl_iterate_phdr(visit, context);
+    walks--;
+    return is_free;
 }
 
-/* The loader has made the whole pages of PT_GNU_RELRO read-only. */
-static void replace(const struct dl_phdr_info *library, void *_Atomic *slot, void *entry)
+/* The kernel adds 0 to it, or fails. */
+static bool is_writable(void *_Atomic *slot)
 {
-    static atomic_bool unsealing;
-    const ElfW(Phdr) *sealed = segment(library, PT_GNU_RELRO, NULL);
+    return syscall(SYS_futex, &(int){0}, FUTEX_WAKE_OP_PRIVATE, 0, 0L, slot,
+                   FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
+}
+
+/* The loader makes PT_GNU_RELRO read-only, and a game that patches imports itself may have undone that. */
+static void replace(const struct dl_phdr_info *library, struct search *search)
+{
     const size_t page_size = (size_t)getpagesize();
-    char *page = (char *)slot - (uintptr_t)slot % page_size;
+    char *page = (char *)search->slot - (uintptr_t)search->slot % page_size;
+    const bool is_sealed = !is_writable(search->slot);
 
-    if (!sealed || page + page_size <= (char *)at(library, sealed->p_vaddr) ||
-        page + page_size > (char *)at(library, sealed->p_vaddr + sealed->p_memsz)) {
-        *slot = entry;
+    if (is_sealed && (errno != EFAULT || !fg_library_segment(library, PT_GNU_RELRO, search->slot) ||
+                      syscall(SYS_mprotect, page, page_size, PROT_READ | PROT_WRITE))) {
+        fg_link.unguarded = true;
         return;
     }
-    fg_flag_lock(&unsealing);
-    if (mprotect(page, page_size, PROT_READ | PROT_WRITE)) {
-        fg_link.unguarded = true;
-    } else {
-        *slot = entry;
-        mprotect(page, page_size, PROT_READ);
-    }
-    fg_flag_unlock(&unsealing);
+    atomic_compare_exchange_strong(search->slot, &search->held, search->entry);
+    if (is_sealed)
+        syscall(SYS_mprotect, page, page_size, PROT_READ);
 }
 
 /* A slot for calls that leads into its own library has not been bound yet. Any other is the library's own doing. */
-static void take_slot(const struct dl_phdr_info *library, void *handle, void *_Atomic *slot, int id, bool for_calls)
+static bool note(const struct dl_phdr_info *library, const struct fg_import *import, struct search *search)
 {
-    void *function = *slot;
+    const ElfW(Phdr) *holder = fg_library_segment(library, PT_LOAD, import->slot);
 
-    if (function && segment(library, PT_LOAD, function))
-        function = for_calls ? fg_route_find_import(id, handle) : NULL;
-    void *entry = fg_is_function(function) ? fg_route_through(id, function) : function;
-    if (entry != function)
-        replace(library, slot, entry);
-}
-
-/* Takes a table's imports of hooked functions. With no `handle` it only says whether there is one. */
-static bool take_table(const struct dl_phdr_info *library, void *handle, int table, int size, size_t first)
-{
-    const relocation *relocations = dynamic_table(library, table);
-    const ElfW(Sym) *symbols = dynamic_table(library, DT_SYMTAB);
-    const char *names = dynamic_table(library, DT_STRTAB);
-    const size_t count = relocations && symbols && names ? dynamic_value(library, size) / sizeof *relocations : 0;
-
-    for (size_t i = first; i < count; i++) {
-        const ElfW(Sym) *symbol = &symbols[SYMBOL_OF(&relocations[i])];
-        const int id = symbol->st_shndx == SHN_UNDEF ? fg_hook_find(names + symbol->st_name) : -1;
-        if (id < 0 || fg_hooks[id].linkage < FG_IMPORTED)
-            continue;
-        if (!handle)
-            return true;
-        void *_Atomic *slot = at(library, relocations[i].r_offset);
-        const ElfW(Phdr) *holder = segment(library, PT_LOAD, slot);
-        if (holder && holder->p_flags & PF_W && (uintptr_t)slot % sizeof *slot == 0)
-            take_slot(library, handle, slot, id, table == DT_JMPREL);
-        else
-            fg_link.unguarded = true; /* the address is part of an instruction */
+    if (!holder || !(holder->p_flags & PF_W) || (uintptr_t)import->slot % sizeof *import->slot) {
+        fg_link.unguarded = true; /* the address is part of an instruction */
+        return false;
     }
-    return false;
-}
-
-static bool take_library(const struct dl_phdr_info *library, void *handle)
-{
-    return take_table(library, handle, DT_JMPREL, DT_PLTRELSZ, 0) ||
-           take_table(library, handle, TABLE, TABLE_SIZE, dynamic_value(library, NAMELESS_COUNT));
-}
-
-static int read_counts(struct dl_phdr_info *library, size_t size, void *edition)
-{
-    (void)size;
-    *(struct edition *)edition = (struct edition){(uint16_t)library->dlpi_adds, (uint16_t)library->dlpi_subs, 0};
+    search->held = *import->slot;
+    search->is_unbound = search->held && fg_library_segment(library, PT_LOAD, search->held);
+    if (!search->held || (search->is_unbound && !import->is_for_calls))
+        return false;
+    search->slot = import->slot;
+    search->linked = search->is_unbound && search->place ? fg_library_find_linked(library, import->name) : NULL;
     return true;
 }
 
-static int find_importer(struct dl_phdr_info *library, size_t size, void *context)
+/* Stops at the next import of a hooked function, at the edition's end, or if a library has been unloaded. */
+static int advance(struct dl_phdr_info *library, size_t size, void *context)
 {
     struct search *search = context;
 
     (void)size;
-    if (search->edition.length++ < search->from || !take_library(library, NULL))
+    if ((uint16_t)library->dlpi_subs != search->edition.unloads)
+        return true;
+    if (search->passed++ < search->place)
         return false;
-    search->found = *library;
-    fg_format(search->file, sizeof search->file, "%s", library->dlpi_name);
-    return true;
+    if (search->entry)
+        replace(library, search);
+    search->entry = NULL;
+    for (const struct fg_import_list list = fg_library_imports(library); search->next < list.count;) {
+        const struct fg_import import = fg_library_import(&list, search->next++);
+        search->id = fg_hook_find(import.name);
+        if (search->id >= 0 && fg_hooks[search->id].linkage >= FG_IMPORTED && note(library, &import, search))
+            return true;
+    }
+    search->next = 0;
+    return ++search->place == search->edition.length;
 }
 
-/* The list shows libraries that another thread is still relocating. dlopen waits for that, and keeps ours loaded. */
-static void take_found(const struct search *search)
+/* Between the global function and one of its own, a library chooses by a flag of its dlopen that we cannot see. */
+static void *function_to_bind(const struct search *search)
 {
-    void *handle = dlopen(*search->file ? search->file : NULL, RTLD_LAZY | RTLD_NOLOAD);
-    struct link_map *object;
+    void *global = fg_route_find_import(search->id, RTLD_DEFAULT);
 
-    if (!handle)
-        return;
-    if (!dlinfo(handle, RTLD_DI_LINKMAP, &object) && object->l_addr == search->found.dlpi_addr)
-        take_library(&search->found, handle);
-    dlclose(handle);
+    if (global && search->linked && global != search->linked) {
+        fg_link.unguarded = true;
+        return NULL;
+    }
+    return global ? global : search->linked;
 }
 
-FG_COLD static void take_libraries(struct edition edition, uint32_t from)
+static void *entry_for(const struct search *search)
 {
-    struct search search = {.from = from, .edition = edition};
-    const int saved_errno = errno;
+    void *function = search->is_unbound ? function_to_bind(search) : search->held;
 
-    while (dl_iterate_phdr(find_importer, &search)) {
-        take_found(&search);
-        dlerror();
-        search.from = search.edition.length;
-        search.edition.length = 0;
+    /* An address in no library has not been relocated yet, if the loader itself has led to us. */
+    if (!fg_is_function(function) || !dladdr(function, &(Dl_info){0}))
+        return NULL;
+    void *entry = fg_route_through(search->id, function);
+    return entry == function ? NULL : entry;
+}
+
+static int count_library(struct dl_phdr_info *library, size_t size, void *context)
+{
+    struct edition *edition = context;
+
+    (void)size;
+    *edition = (struct edition){(uint16_t)library->dlpi_adds, (uint16_t)library->dlpi_subs, edition->length + 1};
+    return false;
+}
+
+static int read_counts(struct dl_phdr_info *library, size_t size, void *edition)
+{
+    return !count_library(library, size, edition);
+}
+
+/* False if an unloading or a fork came between. */
+FG_COLD static bool take_libraries(void)
+{
+    const struct edition last = done;
+    struct search search = {0};
+
+    if (!walk(count_library, &search.edition))
+        return false;
+    /* The list shows libraries that another thread is still relocating, and dladdr waits for that. */
+    dladdr(fg_hooks, &(Dl_info){0});
+    search.place = search.edition.unloads == last.unloads ? last.length : 0;
+    while (search.place < search.edition.length) {
+        search.passed = 0;
+        const uint32_t place = search.place;
+        if (!walk(advance, &search) || search.passed <= place)
+            return false;
+        if (search.place < search.edition.length)
+            search.entry = entry_for(&search);
     }
     done = search.edition;
-    errno = saved_errno;
+    return true;
 }
 
 void fg_imports_follow(void)
 {
-    struct edition now;
+    struct edition now = {0};
 
-    if (!started || fg_link.state == FG_OFF)
+    if (!started || is_following || fg_link.state == FG_OFF)
         return;
+    const int saved_errno = errno;
     const struct edition last = done;
-    dl_iterate_phdr(read_counts, &now);
-    if (now.loads != last.loads || !last.length)
-        take_libraries(now, now.unloads == last.unloads ? last.length : 0);
+    is_following = true;
+    if (walk(read_counts, &now) && (now.loads != last.loads || !last.length)) {
+        for (int tries = 0; tries < TRIES && !take_libraries(); tries++)
+            continue;
+        dlerror();
+    }
+    is_following = false;
+    errno = saved_errno;
 }
 
 void fg_imports_start(void)
 {
+    static atomic_flag watches_forks = ATOMIC_FLAG_INIT;
+
+    if (!atomic_flag_test_and_set(&watches_forks))
+        pthread_atfork(before_fork, in_parent, in_child);
     started = true;
     fg_imports_follow();
 }

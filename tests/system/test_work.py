@@ -77,6 +77,20 @@ print(engine.can_link(), hasattr(ctypes.CDLL(None), "glCompileShader"))"""
 
 
 @pytest.mark.parametrize(
+    "scenario, callers",
+    [
+        ("constructors", [SHIM.name] * 3),
+        ("interposer", [SHIM.name]),
+        ("own-gl", ["libengine.so"]),
+        ("unsealed", [SHIM.name]),
+        ("fork", []),
+    ],
+)
+def test_changing_imports_leaves_the_dynamic_loader_as_it_was(scenario, callers):
+    assert run(WORK / "loading", scenario, env={"LD_PRELOAD": SHIM}, cwd=WORK).stdout.split() == callers
+
+
+@pytest.mark.parametrize(
     "settings, hooked",
     [
         ("", "glLinkProgram"),

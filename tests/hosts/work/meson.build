@@ -2,6 +2,12 @@ shared_library('mock_monitor', 'mock_monitor.c', dependencies: graphics, include
 shared_library('builder', 'builder.c', dependencies: graphics, link_args: ['-Wl,-z,relro', '-Wl,-z,now'])
 shared_library('namesake', 'namesake.c')
 
+base = shared_library('base', 'base.c')
+engine = shared_library('engine', 'engine.c', link_with: base, c_args: '-fplt', link_args: '-Wl,-z,lazy')
+shared_library('engine_sealed', 'engine.c', link_with: base, link_args: ['-Wl,-z,relro', '-Wl,-z,now'])
+shared_library('outer', 'outer.c', link_with: engine)
+executable('loading', 'loading.c', dependencies: [dependency('egl'), dependency('threads')], include_directories: top)
+
 executable('draws', 'draws.c', dependencies: stage, kwargs: beside_libraries)
 
 # A program's imports are bound at the first call, or at the start; at a fixed address they also have stubs.
