@@ -21,6 +21,8 @@ PROBE, END = "F9", "F8"  # the ear's reset and save
 class X:
     """A step is "+KEY", "-KEY", a pause in seconds, or keys to tap together."""
 
+    plugged_in = contextlib.nullcontext
+
     @staticmethod
     def type(*steps):
         words = []
@@ -48,6 +50,16 @@ class Wayland:
     @staticmethod
     def type(*steps):
         run(*Wayland.words(*steps))
+
+    @staticmethod
+    @contextlib.contextmanager
+    def plugged_in():
+        """A keyboard that stays. Each wtype takes the seat's keymap away as it ends, and SDL cannot start so."""
+        sign = Path(os.environ["XDG_RUNTIME_DIR"], "plugged")
+        with started(Wayland.words("F21", 600.0)):
+            wait_for(sign.exists)
+            sign.unlink()
+            yield
 
 
 KEYCODES = {"Shift_R": 62, "Shift_L": 50, "Control_R": 105, "Alt_R": 108, "p": 33, "F2": 68, "F11": 95, "F12": 96}
@@ -110,7 +122,7 @@ def game(keyboard, *command, name="game", launcher=None):
     ear = ["env", f"EAR_FILE={name}.actions", f"LD_PRELOAD={HOSTS / 'keys' / 'libear.so'}"]
     launcher = [*ear, FRAMEGLASS, "run", *NO_KEYS, "--"] if launcher is None else launcher
     Path(f"{name}.actions").touch()
-    with open(f"{name}.out", "w") as output:
+    with open(f"{name}.out", "w") as output, keyboard.plugged_in():
         pipes = {"stdin": subprocess.PIPE, "stdout": output, "stderr": subprocess.PIPE, "text": True}
         with started([*launcher, *command], **pipes) as process:
             yield Game(process, name, keyboard)
@@ -128,7 +140,8 @@ def x(monkeypatch):
 @pytest.fixture
 def wayland(monkeypatch):
     folder = Path(tempfile.mkdtemp())
-    lines = ["xwayland disable", "swaybg_command -", "default_border none", "output * mode 640x480", "bindsym F20 nop"]
+    lines = ["xwayland disable", "swaybg_command -", "default_border none", "output * mode 640x480"]
+    lines += ["bindsym F20 nop", "bindsym F21 exec touch plugged"]
     (folder / "config").write_text("\n".join(lines))
     user = {}
     if os.geteuid() == 0:  # which sway refuses
@@ -142,7 +155,6 @@ def wayland(monkeypatch):
         monkeypatch.setenv("WAYLAND_DISPLAY", wait_for(lambda: list(folder.glob("wayland-?")))[0].name)
         monkeypatch.setenv("SWAYSOCK", str(wait_for(lambda: list(folder.glob("sway-ipc*")))[0]))
         monkeypatch.setenv("SDL_VIDEODRIVER", "wayland")
-        stack.enter_context(started(Wayland.words(600.0)))  # so that the seat has a keyboard between the others
         yield Wayland
 
 
@@ -209,11 +221,12 @@ def test_a_game_that_disconnects_and_starts_again(keyboard):
     with game(keyboard, TYPIST, "egl") as player:
         descriptors = []
         for count in range(1, 4):
-            player.window(count)
             player.await_keys()
             assert player.hears("Shift_R+F12") == ["hud"]
             descriptors.append(len(os.listdir(f"/proc/{player.process.pid}/fd")))
-            print(file=player.process.stdin, flush=True)
+            with keyboard.plugged_in():
+                print(file=player.process.stdin, flush=True)
+                player.window(count + 1)
         assert descriptors[-1] <= max(descriptors[:-1]) + 1  # a keymap may be on its way
         player.ends_well()
 

@@ -1,1 +1,5 @@
-unit_tests += {'keys/chord': {}}
+unit_tests += {
+  'keys/chord': {},
+  'keys/keyboard': {'dependencies': hotkeys},
+  'keys/x_server': {'dependencies': hotkeys},
+}
