@@ -217,6 +217,7 @@ def test_vulkan(keyboard):
         assert player.hears("Shift_R+F12", "Shift_L+F2") == ["hud", "log"]
 
 
+@pytest.mark.full
 def test_a_game_that_disconnects_and_starts_again(keyboard):
     with game(keyboard, TYPIST, "egl") as player:
         descriptors = []
@@ -231,10 +232,11 @@ def test_a_game_that_disconnects_and_starts_again(keyboard):
         player.ends_well()
 
 
+@pytest.mark.full
 def test_with_no_window_manager_keys_follow_the_pointer(x):
-    with game(X, TYPIST) as player:
+    with game(X, "vkcube") as player:
         player.await_keys()
-        run("xdotool", "mousemove", 500, 400)
+        run("xdotool", "mousemove", 630, 10)
         X.type("Shift_R+F12", 0.5)
         run("xdotool", "mousemove", 200, 200)
         assert player.hears() == []

@@ -1,5 +1,6 @@
 #include "overlay/input/keyboard.h"
 
+#include "collector/util.h"
 #include "tests/unit/support.h"
 
 #include <X11/keysym.h>

@@ -1,5 +1,6 @@
 #include "overlay/input/x_server.h"
 
+#include "collector/util.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>
