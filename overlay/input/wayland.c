@@ -12,19 +12,19 @@
 /* All are in libwayland 1.11. */
 #define SYMBOLS(F)                                                                                                     \
     F(wl_display_create_queue)                                                                                         \
-    F(wl_display_dispatch_queue_pending) F(wl_display_get_fd) F(wl_event_queue_destroy) F(wl_proxy_add_listener)       \
-        F(wl_proxy_create_wrapper) F(wl_proxy_destroy) F(wl_proxy_marshal) F(wl_proxy_marshal_constructor_versioned)   \
-            F(wl_proxy_set_queue) F(wl_proxy_wrapper_destroy) F(wl_keyboard_interface) F(wl_registry_interface)        \
-                F(wl_seat_interface)
+    F(wl_display_dispatch_queue_pending)                                                                               \
+    F(wl_display_get_fd) F(wl_event_queue_destroy) F(wl_proxy_add_listener) F(wl_proxy_create_wrapper)                 \
+        F(wl_proxy_destroy) F(wl_proxy_marshal) F(wl_proxy_marshal_constructor_versioned) F(wl_proxy_set_queue)        \
+            F(wl_proxy_wrapper_destroy) F(wl_keyboard_interface) F(wl_registry_interface) F(wl_seat_interface)
 
 enum { CONNECTION_LIMIT = 4, NO_CONNECTION = -1, EVENT_LIMIT = 512, SEAT_VERSION = WL_SEAT_RELEASE_SINCE_VERSION };
 
 struct connection {
     struct wl_display *display; /* NULL if the place is free */
-    int fd;
-    ino_t socket; /* tells a connection from a later one at the same address */
+    ino_t socket;               /* tells a connection from a later one at the same address */
     struct wl_event_queue *queue;
     struct wl_proxy *registry;
+    int fd;
     bool has_news; /* a seat has come, or has changed */
 };
 
@@ -76,6 +76,8 @@ bool fg_wayland_take(struct fg_key_event *event)
     taken++;
     return true;
 }
+
+/* NOLINTBEGIN(misc-unused-parameters): the protocol sets them */
 
 /* The descriptor is in the game's table, and a mapping is what our threads can use. */
 static void on_keymap(void *seat, struct wl_keyboard *keyboard, uint32_t format, int32_t fd, uint32_t size)
@@ -175,6 +177,8 @@ static void on_global_remove(void *connection, struct wl_registry *registry, uin
         if (seat->connection == connection && seat->name == name)
             drop_seat(seat);
 }
+
+/* NOLINTEND(misc-unused-parameters) */
 
 static const struct wl_registry_listener registry_listener = {on_global, on_global_remove};
 static const struct wl_seat_listener seat_listener = {on_capabilities, on_name};

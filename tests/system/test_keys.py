@@ -39,7 +39,11 @@ class X:
 class Wayland:
     @staticmethod
     def words(*steps):
-        words = ["wtype", "-k", "F20"]  # sway swallows this one: the first key has the code of Escape, which ends vkcube
+        words = [
+            "wtype",
+            "-k",
+            "F20",
+        ]  # sway swallows this one: the first key has the code of Escape, which ends vkcube
         for step in steps:
             if isinstance(step, float):
                 words += ["-s", str(round(step * 1000))]
