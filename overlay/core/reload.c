@@ -12,14 +12,11 @@
 /* A look at the path sees every kind of change, on any file system, and takes none of the user's inotify instances. */
 #define POLL_NS (500 * FG_MS)
 
-/* How long a file has to stay as it is. One that is empty or gone is more likely in the middle of being saved. */
-#define SETTLE_NS (100 * FG_MS)
-#define EMPTY_SETTLE_NS (500 * FG_MS)
-
 #define LAST_PATIENCE_NS (200 * FG_MS)
 
 struct fg_reload {
     struct fg_link *link;
+    int64_t poll_ns;
     pthread_t thread;
     struct fg_event stop;
     struct fg_settings *_Atomic waiting;
@@ -123,21 +120,22 @@ static bool rest(struct fg_reload *reload, int64_t ns)
     return !fg_event_reach(&reload->stop, 1, fg_now() + ns);
 }
 
+/* A file has to stay as it is for a moment; for longer if it is empty or gone, as in the middle of being saved. */
 static void *follow(void *argument)
 {
     struct fg_reload *reload = argument;
 
     fg_thread_enter("fg-settings");
-    while (rest(reload, POLL_NS)) {
+    while (rest(reload, reload->poll_ns)) {
         const struct fg_file_stamp stamp = fg_file_stamp_of(reload->path);
         if (!fg_file_stamps_match(&stamp, &reload->record.stamp) &&
-            rest(reload, stamp.size ? SETTLE_NS : EMPTY_SETTLE_NS))
+            rest(reload, reload->poll_ns / (stamp.size ? 5 : 1)))
             read_again(reload, &stamp);
     }
     return NULL;
 }
 
-struct fg_reload *fg_reload_create(struct fg_link *link)
+struct fg_reload *fg_reload_create_polling(struct fg_link *link, int64_t poll_ns)
 {
     char path[PATH_MAX];
 
@@ -147,6 +145,7 @@ struct fg_reload *fg_reload_create(struct fg_link *link)
     int error = -ENOMEM;
     if (reload) {
         reload->link = link;
+        reload->poll_ns = poll_ns;
         reload->newest = link->first_settings;
         reload->record = link->first_record;
         memcpy(reload->path, path, strlen(path) + 1);
@@ -157,6 +156,11 @@ struct fg_reload *fg_reload_create(struct fg_link *link)
     link->notify("changes to the settings wait for the next start: %s", strerror(-error));
     free(reload);
     return NULL;
+}
+
+struct fg_reload *fg_reload_create(struct fg_link *link)
+{
+    return fg_reload_create_polling(link, POLL_NS);
 }
 
 const struct fg_settings *fg_reload_take(struct fg_reload *reload)

@@ -8,6 +8,9 @@ struct fg_reload;
 /* Starts from the link's first settings. NULL if there is no file to follow, or no thread; the others accept that. */
 struct fg_reload *fg_reload_create(struct fg_link *link);
 
+/* The same, with another time between looks at the file than half a second. */
+struct fg_reload *fg_reload_create_polling(struct fg_link *link, int64_t poll_ns);
+
 /*
  * The newest settings if they have changed since the last call, or else NULL; never blocks. A change signals the link's
  * `wake`. Those of FG_AT_START keep their first values. What it returns is constant, and lasts until the call after
