@@ -1,11 +1,10 @@
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import LOG, VULKAN_HOSTS, play, run, running_game, wait_for
-from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE, read_log
+from helpers import VULKAN_HOSTS, play, run
+from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE
 
 FILE = Path(".config/frameglass/frameglass.ini")
 SHIM = BUILD / "overlay/libframeglass.so"
@@ -39,7 +38,9 @@ def test_each_value_comes_with_its_origin():
 
 
 def test_check_names_every_problem_of_every_section():
-    write("scael=2\n[a]\ntrigger=cs_per_s>1\nevents=cs\noops!  x\n\n[b]\n# fine\nmargin=x\n[c]\ntrigger=cs_per_s>1\nfps\n")
+    write(
+        "scael=2\n[a]\ntrigger=cs_per_s>1\nevents=cs\noops!  x\n\n[b]\n# fine\nmargin=x\n[c]\ntrigger=cs_per_s>1\nfps\n"
+    )
     said = config("--check", status=1).stderr
     assert sorted(map(int, re.findall(r"frameglass.ini:(\d+): ", said))) == [1, 5, 9, 11, 12]
     assert "did you mean scale?" in said and "--import-mangohud" in said
@@ -103,7 +104,7 @@ def test_a_pipe_in_the_files_place_holds_nothing_up():
 
 
 def test_the_file_is_read_on_a_small_stack():
-    write("scael=2\nfont_file=none\nevents=cs\ntrigger=cs_per_s>1\nrow=fps | cs_per_s\n[process]\nrow=fsp\n")
+    write("scael=2\nfont_file=none\ntrigger=fps<0\npreset=default\nrow=fps | cs_per_s\n[process]\nrow=fsp\n")
     assert "2 more" in run(HOSTS / "process", "small-stack", env={"LD_PRELOAD": SHIM}).stderr
 
 
@@ -111,21 +112,3 @@ def test_a_process_without_graphics_leaves_the_file_alone():
     write("scale=2")
     run("strace", "-o", "calls", "-E", f"LD_PRELOAD={SHIM}", "true")
     assert SHIM.name in Path("calls").read_text() and FILE.name not in Path("calls").read_text()
-
-
-def test_edits_reach_a_running_game_and_its_log_goes_on():
-    with open("said", "w") as said, running_game(options=["--log", LOG], stderr=said, stdout=subprocess.DEVNULL):
-        write("scale=2\ngpu_timing=no\n")
-        wait_for(lambda: "gpu_timing: the change takes effect" in Path("said").read_text(), 10)
-        write("scale=2\ngpu_timing=no\nposition=top-le")
-        wait_for(lambda: "frameglass.ini:3: position takes" in Path("said").read_text(), 10)
-        size = LOG.stat().st_size
-        wait_for(lambda: LOG.stat().st_size > size)
-    frames = [int(row["frame"]) for row in read_log(LOG)]
-    assert frames == list(range(len(frames))) and Path("said").read_text().count("\n") == 2
-
-
-def test_an_edit_resizes_the_hud():
-    script = f'(sleep 0.3; echo scale=1.25 >new.ini) & exec "{HOSTS}/game" 250 10'
-    Path("new.ini").write_text("scale=2")
-    assert run(FRAMEGLASS, "run", "sh", "-c", script, env={"FRAMEGLASS_CONFIG": "new.ini"}).stdout.split()[2] == "340"

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#define FILE_PATH "/frameglass/frameglass.ini"
 #define POLL_NS (5 * FG_MS)
 #define PATIENCE_NS (20 * FG_SECOND)
 
@@ -33,7 +34,7 @@ static void start(void)
     memset(&first, 0, sizeof first);
     noticed.count = 0;
     shared.notify = notify;
-    shared.surroundings = (struct fg_surroundings){.home = scratch, .variable = "~/f.ini", .options = "corners=7"};
+    shared.surroundings = (struct fg_surroundings){.config_home = scratch, .options = "corners=7"};
     fg_settings_load(&first, &load);
     shared.first_settings = &first;
     shared.first_record = load.record;
@@ -71,14 +72,14 @@ static void await_notice(uint32_t number, const char *text)
 static void every_way_of_saving_is_followed(void **state)
 {
     start();
-    scratch_write("/f.ini", "margin=1");
+    scratch_write(FILE_PATH, "margin=1");
     await_margin(1);
-    replace("/f.ini", "margin=2");
+    replace(FILE_PATH, "margin=2");
     await_margin(2);
-    assert_int_equal(truncate(scratch_path("/f.ini"), 0), 0);
+    assert_int_equal(truncate(scratch_path(FILE_PATH), 0), 0);
     await_margin(10);
     scratch_write("/target", "margin=3");
-    assert_true(!unlink(scratch_path("/f.ini")) && !symlink("target", scratch_path("/f.ini")));
+    assert_true(!unlink(scratch_path(FILE_PATH)) && !symlink("../target", scratch_path(FILE_PATH)));
     await_margin(3);
     replace("/target", "margin=4");
     await_margin(4);
@@ -89,18 +90,18 @@ static void every_way_of_saving_is_followed(void **state)
 
 static void a_new_problem_holds_the_file_back_and_an_old_one_does_not(void **state)
 {
-    scratch_write("/f.ini", "what is this\nmargin=1");
+    scratch_write(FILE_PATH, "what is this\nmargin=1");
     start();
     assert_int_equal(shared.first_settings->look.margin, 1);
-    replace("/f.ini", "margin=2\nwhat is this\n[other]\nscale=9");
+    replace(FILE_PATH, "margin=2\nwhat is this\n[other]\nscale=9");
     await_margin(2);
-    replace("/f.ini", "margin=3\nwhat is this\nand this");
-    await_notice(1, "/f.ini:3: this line is not");
+    replace(FILE_PATH, "margin=3\nwhat is this\nand this");
+    await_notice(1, "/frameglass.ini:3: this line is not");
     assert_null(fg_reload_take(reload));
-    replace("/f.ini", "margin=4\ngpu_counters=yes");
+    replace(FILE_PATH, "margin=4\ngpu_counters=yes");
     assert_false(await_margin(4)->gpu_counters);
     await_notice(2, "gpu_counters: the change takes effect when the game is next started");
-    replace("/f.ini", "margin=5\ngpu_counters=yes");
+    replace(FILE_PATH, "margin=5\ngpu_counters=yes");
     await_margin(5);
     fg_reload_destroy(reload);
     assert_int_equal(fg_event_count(&noticed), 2);
@@ -110,10 +111,11 @@ static void settings_are_whole_while_the_file_is_rewritten(void **state)
 {
     char text[64];
 
+    scratch_write(FILE_PATH, "");
     start();
     for (int round = 1; round <= 60; round++) {
         fg_format(text, sizeof text, "margin=%d\noffset_x=%d", round, round);
-        replace("/f.ini", text);
+        replace(FILE_PATH, text);
         usleep(random_below(POLL_NS / 1000));
         const struct fg_settings *settings = round < 60 ? fg_reload_take(reload) : await_margin(round);
         assert_true(!settings || settings->look.offset_x == settings->look.margin);

@@ -1,6 +1,6 @@
+#include "collector/text.h"
 #include "collector/settings/load.h"
 #include "collector/settings/write.h"
-#include "collector/text.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>
@@ -232,7 +232,8 @@ static void the_file_is_found_or_its_fault_is_named(void **state)
     assert_int_equal(settings.look.margin, 2);
     assert_true(!*problem_with((struct fg_surroundings){.home = scratch, .variable = "/dev/null"}));
     assert_int_equal(settings.look.margin, 10);
-    assert_non_null(strstr(problem_with((struct fg_surroundings){.home = scratch, .variable = "~/wide.ini"}), "UTF-16"));
+    assert_non_null(
+        strstr(problem_with((struct fg_surroundings){.home = scratch, .variable = "~/wide.ini"}), "UTF-16"));
     assert_non_null(strstr(problem_with((struct fg_surroundings){.folder = scratch, .variable = "x.ini"}), "No such"));
     assert_int_equal(mkfifo(scratch_path("/pipe"), 0600), 0);
     assert_non_null(strstr(problem_with((struct fg_surroundings){.variable = scratch_path("/pipe")}), "a pipe"));
