@@ -1,4 +1,6 @@
 #include "collector/feed/commands.h"
+#include "collector/log/markers.h"
+#include "collector/settings/table.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
 #include "monitor/record/games.h"
@@ -6,105 +8,249 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define SLOT_PATIENCE_NS (5 * FG_SECOND)
 #define PATIENCE_NS (30 * FG_SECOND)
 
-enum { RETRY_US = 10000 };
+enum { RETRY_US = 10000, AWAIT_US = 50000 };
 
-static const struct {
-    const char *words;
-    enum fg_verb verb;
-    const char *summary;
-} actions[] = {
-    {"save", FG_SAVE_RECORDER, "save the last 60 s of frames as a log"},
-    {"log start", FG_START_LOG, "start a log, unless one is running"},
-    {"log stop", FG_STOP_LOG, "end it"},
-    {"log toggle", FG_TOGGLE_LOG, "do whichever applies"},
-};
+static const char help[] = "usage: frameglass ctl ACTION [--pid PID]\n\n"
+                           "Does to a game under frameglass run what its keys do, and more.\n\n"
+                           "  hud show|hide|toggle   a hidden HUD still logs\n"
+                           "  preset next|NAME       auto (your own rows), fps, bar, default, detailed or developer\n"
+                           "  position next|NAME     such as top-right or bottom-centre\n"
+                           "  limit next|FPS|off     next steps through fps_limit\n"
+                           "  reset                  forget the averages, lows and hitches so far\n"
+                           "  log start              start a log, unless one is running, and print its path\n"
+                           "      --delay TIME       in place of log_delay, such as 5s\n"
+                           "      --duration TIME    in place of log_duration; 0 is until it is stopped\n"
+                           "  log stop               end it, and print its summary and path\n"
+                           "  log toggle             do whichever applies\n"
+                           "  log wait               wait for its end, and print the same\n"
+                           "  mark NAME              put a marker of up to 100 bytes on the next frame's row\n"
+                           "  save                   save the last 60 s of frames as a log, and print its path\n"
+                           "  set KEY=VALUE          change a setting until the game ends\n"
+                           "  status                 print what is in force\n\n"
+                           "  --pid PID              the game or its launcher, if several are running\n\n"
+                           "Files go to the game's log_folder, by default ~/.local/share/frameglass.\n\n"
+                           "example:\n"
+                           "  frameglass ctl save        # after a stutter\n"
+                           "  frameglass ctl log start --delay 5s --duration 1m && frameglass ctl log wait\n"
+                           "  frameglass ctl mark \"boss fight\"\n"
+                           "  frameglass ctl limit 60";
 
-static int print_help(void)
+/* The game alone knows the counters that rows and triggers may name. Paths are made absolute here. */
+static bool take_setting(const char *key, const char *value, struct fg_details *details)
 {
-    puts("usage: frameglass ctl ACTION [--pid PID]\n\n"
-         "Tells a game under frameglass run what to do, and prints the path of the file.\n");
-    for (size_t i = 0; i < FG_COUNT(actions); i++)
-        printf("  %-12s %s\n", actions[i].words, actions[i].summary);
-    puts("  --pid PID    the game or its launcher, if several are running\n\n"
-         "Files go to the game's log_folder, by default ~/.local/share/frameglass.\n\n"
-         "example:\n  frameglass ctl save        # after a stutter");
-    return 0;
+    static struct fg_settings settings;
+    const struct fg_setting *setting = fg_setting_find(key);
+    struct fg_value_context context = {.home = getenv("HOME")};
+    char text[FG_SETTING_VALUE_SIZE];
+    char plain[FG_SETTING_VALUE_SIZE];
+
+    if (!setting) {
+        fg_setting_describe_unknown(key, context.cause);
+        return !fg_misuse("%s", context.cause);
+    }
+    if (setting->flags & FG_AT_START)
+        return !fg_misuse("%s is read only when a game starts; use frameglass run --set", setting->key);
+    fg_settings_init(&settings);
+    fg_format(text, sizeof text, "%s", value ? value : "");
+    fg_format(plain, sizeof plain, "%s", text);
+    if (fg_setting_parse(setting, value ? text : NULL, &settings, &context))
+        fg_setting_format(setting, &settings, plain);
+    else if (!value || !(setting->type->repeats || setting == fg_setting_find("trigger")))
+        return !fg_misuse("%s", context.cause);
+    return fg_format(details->text, sizeof details->text, "%s=%.*s", setting->key, (int)strcspn(plain, "\n"), plain) ||
+           !fg_misuse("a setting for ctl has %zu bytes at most", sizeof details->text - 1);
 }
 
-static int ask(const char *feed_name, enum fg_verb verb, struct fg_answer *answer)
+static bool take_assignment(const char *action, char *argument, struct fg_details *details)
+{
+    const char *key = strsep(&argument, "=");
+
+    (void)action;
+    return take_setting(key, argument, details);
+}
+
+static bool take_choice(const char *action, char *argument, struct fg_details *details)
+{
+    return take_setting(action, argument, details);
+}
+
+static bool take_rate(const char *action, char *argument, struct fg_details *details)
+{
+    static struct fg_settings settings;
+    struct fg_value_context context = {0};
+
+    if (!strcasecmp(argument, "off"))
+        return true;
+    if (!fg_setting_parse(fg_setting_find("fps_limit"), argument, &settings, &context) || settings.pace.limit_count > 1)
+        return !fg_misuse("%s takes next, off, or one rate from 1 to 10000, not '%s'", action, argument);
+    details->rate_fps = settings.pace.limits_fps[0];
+    return true;
+}
+
+static bool take_marker(const char *action, char *argument, struct fg_details *details)
+{
+    (void)action;
+    if (fg_marker_fault(argument))
+        return !fg_misuse("%s", fg_marker_fault(argument));
+    return fg_format(details->text, sizeof details->text, "%s", argument);
+}
+
+/* The first that fits is taken. */
+static const struct action {
+    const char *words;
+    enum fg_verb verb;
+    const char *text; /* the details' own; or with `take`, what it needs */
+    bool (*take)(const char *action, char *argument, struct fg_details *details);
+} actions[] = {
+    {"hud show", FG_CHANGE_SETTING, "hidden=no", NULL},
+    {"hud hide", FG_CHANGE_SETTING, "hidden=yes", NULL},
+    {"hud toggle", FG_TOGGLE_HUD, "", NULL},
+    {"preset next", FG_NEXT_PRESET, "", NULL},
+    {"preset", FG_CHANGE_SETTING, "next or a name", take_choice},
+    {"position next", FG_NEXT_POSITION, "", NULL},
+    {"position", FG_CHANGE_SETTING, "next or a name", take_choice},
+    {"limit next", FG_NEXT_LIMIT, "", NULL},
+    {"limit", FG_SET_LIMIT, "next, off or a rate", take_rate},
+    {"reset", FG_RESET_STATISTICS, "", NULL},
+    {"log start", FG_START_LOG, "", NULL},
+    {"log stop", FG_STOP_LOG, "", NULL},
+    {"log toggle", FG_TOGGLE_LOG, "", NULL},
+    {"log wait", FG_AWAIT_LOG, "", NULL},
+    {"mark", FG_PUT_MARKER, "a name", take_marker},
+    {"save", FG_SAVE_RECORDER, "", NULL},
+    {"set", FG_CHANGE_SETTING, "KEY=VALUE", take_assignment},
+    {"status", FG_TELL_STATUS, "", NULL},
+};
+
+#define ACTIONS                                                                                                        \
+    "hud show, hide or toggle; preset; position; limit; reset; log start, stop, toggle or wait; mark; save; set; "     \
+    "status"
+
+/* NULL if the words are wrong, which it reports. */
+static const struct action *take_action(char *words, struct fg_details *details)
+{
+    for (const struct action *action = actions; action < actions + FG_COUNT(actions); action++) {
+        char *rest = fg_starts_with(words, action->words) ? words + strlen(action->words) : NULL;
+        if (!rest || (*rest && (*rest != ' ' || !action->take)))
+            continue;
+        if (action->take && *rest)
+            return action->take(action->words, rest + 1, details) ? action : NULL;
+        if (action->take) {
+            fg_misuse("%s needs %s", action->words, action->text);
+            return NULL;
+        }
+        fg_format(details->text, sizeof details->text, "%s", action->text);
+        return action;
+    }
+    if (*words)
+        fg_misuse("unknown action '%s'; there are " ACTIONS, words);
+    else
+        fg_misuse("ctl needs an action: " ACTIONS);
+    return NULL;
+}
+
+static bool take_time(int option, struct fg_details *details)
+{
+    static struct fg_settings settings;
+    const bool is_delay = option == 'w';
+    struct fg_value_context context = {0};
+    const struct fg_setting *setting = fg_setting_find(is_delay ? "log_delay" : "log_duration");
+
+    if (!fg_setting_parse(setting, optarg, &settings, &context))
+        return !fg_misuse("--%s takes %s, not '%s'", is_delay ? "delay" : "duration", setting->form, optarg);
+    details->flags |= is_delay ? FG_HAS_DELAY : FG_HAS_DURATION;
+    details->delay_ns = settings.log_timing.delay_ns;
+    details->duration_ns = settings.log_timing.duration_ns;
+    return true;
+}
+
+static int ask(const char *feed_name, enum fg_verb verb, const struct fg_details *details, struct fg_answer *answer)
 {
     const int64_t start_ns = fg_now();
     struct fg_command command;
     int error;
 
-    while ((error = fg_command_send(&command, feed_name, (struct fg_request){.verb = verb})) == -EBUSY &&
+    while ((error = fg_command_send_with(&command, feed_name, (struct fg_request){.verb = verb}, details)) == -EBUSY &&
            fg_now() < start_ns + SLOT_PATIENCE_NS)
         usleep(RETRY_US);
-    if (!error)
+    if (!error && verb == FG_AWAIT_LOG) /* seldom, since the game is being measured */
+        while ((error = fg_command_poll(&command, answer)) == -EAGAIN)
+            usleep(AWAIT_US);
+    else if (!error)
         error = fg_command_wait(&command, answer, start_ns + PATIENCE_NS);
     fg_command_finish(&command);
     return error;
 }
 
-/* Only the path goes to stdout, for scripts. */
-static int tell(const struct fg_answer *answer)
+/* Only a path or the status goes to stdout, for scripts. */
+static int tell(enum fg_verb verb, struct fg_answer *answer)
 {
     if (answer->outcome == FG_ANSWER_FAILED)
         return fg_fail("%s", answer->text);
-    if (answer->outcome == FG_ANSWER_SAVED)
-        fg_tell("saved the last %.1f s", answer->seconds);
-    else
-        fg_tell(answer->outcome == FG_ANSWER_LOGGING ? "the log is running" : "the log has ended");
-    puts(answer->text);
+    if (verb == FG_TELL_STATUS)
+        return printf("%s\nlog_path = %s\n", answer->words, answer->text) < 0;
+    for (char *rest = answer->words, *line; (line = strsep(&rest, "\n"));)
+        fg_tell("%s", line);
+    if (*answer->text)
+        puts(answer->text);
     return answer->lost_rows ? fg_fail("rows missing from it: %" PRIu64, answer->lost_rows) : 0;
 }
 
-static int act(pid_t pid, enum fg_verb verb)
+static int act(pid_t pid, enum fg_verb verb, const struct fg_details *details)
 {
     struct fg_view *view = fg_find_game(pid);
+    char feed_name[FG_FEED_NAME_SIZE] = "";
     struct fg_answer answer;
-    int status;
 
     if (!view)
         return FG_EXIT_FAILURE;
-    if (view->games) {
-        const int error = ask(view->games->feed_name, verb, &answer);
-        status = error ? fg_fail("%s", fg_command_error(error)) : tell(&answer);
-    } else if (pid) {
-        status = fg_fail("process %d is no game of this user's that presents frames under frameglass run", (int)pid);
-    } else {
-        status = fg_fail("no game of this user's is presenting frames under frameglass run");
-    }
+    if (view->games)
+        fg_format(feed_name, sizeof feed_name, "%s", view->games->feed_name);
     fg_view_destroy(view);
-    return status;
+    if (!*feed_name && pid)
+        return fg_fail("process %d is no game of this user's that presents frames under frameglass run", (int)pid);
+    if (!*feed_name)
+        return fg_fail("no game of this user's is presenting frames under frameglass run");
+    const int error = ask(feed_name, verb, details, &answer);
+    return error ? fg_fail("%s", fg_command_error(error)) : tell(verb, &answer);
 }
 
 int fg_ctl_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"pid", required_argument, NULL, 'p'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option options[] = {{"pid", required_argument, NULL, 'p'},
+                                            {"delay", required_argument, NULL, 'w'},
+                                            {"duration", required_argument, NULL, 'd'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     struct fg_scope scope = {0};
-    char words[128] = "";
+    struct fg_details details = {0};
+    char words[2 * FG_DETAIL_TEXT_SIZE] = "";
 
-    while (optind < argc) {
-        const int option = fg_next_option(argc, argv, options);
+    for (bool has_options = true; optind < argc;) {
+        if (has_options && !strcmp(argv[optind], "--")) {
+            has_options = false;
+            optind++;
+            continue;
+        }
+        const int option = has_options ? fg_next_option(argc, argv, options) : -1;
         if (option == 'h')
-            return print_help();
-        if (option == -1 && optind < argc)
-            fg_format(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "", argv[optind++]);
-        else if (!fg_take_scope_option(option, &scope))
+            return puts(help) < 0;
+        if (option == -1 &&
+            !fg_format(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "", argv[optind++]))
+            return fg_misuse("an action has %zu bytes at most", sizeof words - 1);
+        if (((option == 'w' || option == 'd') && !take_time(option, &details)) || !fg_take_scope_option(option, &scope))
             return FG_EXIT_USAGE;
     }
-    for (size_t i = 0; i < FG_COUNT(actions); i++)
-        if (!strcmp(words, actions[i].words))
-            return act(scope.pid, actions[i].verb);
-    if (!*words)
-        return fg_misuse("ctl needs an action: save, or log start, stop or toggle");
-    return fg_misuse("unknown action '%s'; there are save, and log start, stop and toggle", words);
+    const struct action *action = take_action(words, &details);
+    if (action && details.flags && action->verb != FG_START_LOG && action->verb != FG_TOGGLE_LOG)
+        return fg_misuse("--delay and --duration are for log start and log toggle");
+    return action ? act(scope.pid, action->verb, &details) : FG_EXIT_USAGE;
 }

@@ -46,6 +46,7 @@ streams = declare_dependency(
   dependencies: collector,
 )
 reload_sources = files('core/reload.c')
+in_force_sources = files('core/in_force.c')
 tracker_sources = files('core/tracker.c')
 shim_sources = files(
   'core/admit.c',
@@ -75,10 +76,12 @@ shim = shared_library(
 core = shared_library(
   'frameglass-core',
   'core/build_time.c',
+  'core/control.c',
   'core/core.c',
   'core/display.c',
   'core/errands.c',
   'core/hitches.c',
+  in_force_sources,
   'core/loader.c',
   'core/logging.c',
   'core/lookout.c',

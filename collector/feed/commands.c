@@ -11,7 +11,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define LIFE_NS (2 * FG_SECOND)
 #define GRACE_NS (250 * FG_MS) /* between the game's look at its clock and its first answer */
 
 enum { POLL_US = 2000 };
@@ -35,7 +34,7 @@ static bool is_awaiting_the_game(int fd, unsigned slot)
     const bool is_whole = fg_feed_get_sealed(fd, request_at(slot), &request, sizeof request);
     const int64_t now = fg_now();
 
-    return is_whole && request.expires_ns > now && request.expires_ns <= now + LIFE_NS &&
+    return is_whole && request.expires_ns > now && request.expires_ns <= now + FG_COMMAND_LIFE_NS &&
            !is_answered(fd, slot, request.ticket, &answer);
 }
 
@@ -65,7 +64,7 @@ static int ring(int fd, uint32_t tone)
     return 0;
 }
 
-static int deliver(struct fg_command *command, struct fg_request request)
+static int deliver(struct fg_command *command, struct fg_request request, const struct fg_details *details)
 {
     struct fg_feed_head head;
 
@@ -80,22 +79,41 @@ static int deliver(struct fg_command *command, struct fg_request request)
         return error;
     if (getrandom(&command->ticket, sizeof command->ticket, GRND_NONBLOCK) != sizeof command->ticket)
         return -errno;
-    command->expires_ns = fg_now() + LIFE_NS;
+    command->expires_ns = fg_now() + FG_COMMAND_LIFE_NS;
     struct fg_feed_request record = {0, command->ticket, command->expires_ns, request};
-    if (!fg_feed_put_sealed(command->fd, request_at(command->slot), &record, sizeof record))
+    struct fg_feed_details more = {0, command->ticket, *details};
+    if (!fg_feed_put_sealed(command->fd, FG_FEED_AT(details) + (off_t)(command->slot * sizeof more), &more,
+                            sizeof more) ||
+        !fg_feed_put_sealed(command->fd, request_at(command->slot), &record, sizeof record))
         return -errno;
     return ring(command->fd, (uint32_t)command->ticket);
 }
 
 int fg_command_send(struct fg_command *command, const char *feed_name, struct fg_request request)
 {
+    return fg_command_send_with(command, feed_name, request, &(struct fg_details){0});
+}
+
+int fg_command_send_with(struct fg_command *command, const char *feed_name, struct fg_request request,
+                         const struct fg_details *details)
+{
     const int fd = fg_feed_open(feed_name, O_RDWR);
 
     *command = (struct fg_command){.is_sent = fd >= 0, .fd = fd};
-    const int error = fd < 0 ? fd : deliver(command, request);
+    const int error = fd < 0 ? fd : deliver(command, request, details);
     if (error)
         fg_command_finish(command);
     return error;
+}
+
+static void make_lines_printable(char *text)
+{
+    for (char *end; (end = strchr(text, '\n')); text = end + 1) {
+        *end = 0;
+        fg_make_printable(text);
+        *end = '\n';
+    }
+    fg_make_printable(text);
 }
 
 int fg_command_poll(const struct fg_command *command, struct fg_answer *answer)
@@ -118,7 +136,9 @@ int fg_command_poll(const struct fg_command *command, struct fg_answer *answer)
         return -EBADMSG;
     *answer = record.answer;
     answer->text[sizeof answer->text - 1] = 0;
+    answer->words[sizeof answer->words - 1] = 0;
     fg_make_printable(answer->text);
+    make_lines_printable(answer->words);
     return 0;
 }
 

@@ -24,8 +24,12 @@ struct fg_command {
  */
 int fg_command_send(struct fg_command *command, const char *feed_name, struct fg_request request);
 
+/* The same, for a verb that needs details. */
+int fg_command_send_with(struct fg_command *command, const char *feed_name, struct fg_request request,
+                         const struct fg_details *details);
+
 /*
- * Returns 0 with the final answer, whose text is printable, or -EAGAIN while there is none. -ETIMEDOUT if the game
+ * Returns 0 with the final answer, whose lines are printable, or -EAGAIN while there is none. -ETIMEDOUT if the game
  * has not taken the command and never will, and -ESRCH if it has ended.
  */
 int fg_command_poll(const struct fg_command *command, struct fg_answer *answer);

@@ -24,7 +24,7 @@
 #define FG_FEED_MAGIC UINT64_C(0x3144454546474c46) /* "FLGFEED1" */
 
 enum {
-    FG_FEED_VERSION = 5,
+    FG_FEED_VERSION = 6,
     FG_FEED_NAME_SIZE = sizeof FG_FEED_PREFIX + 16, /* the prefix and 16 random hex digits */
     FG_FEED_METRIC_LIMIT = 256,
     FG_FEED_BAR_LIMIT = 512,
@@ -92,8 +92,18 @@ enum fg_verb {
     FG_STOP_LOG,
     FG_TOGGLE_LOG,
     FG_SAVE_RECORDER,
-    FG_LEASE_SOURCES, /* has `sources` read too, from the next sample on */
-    FG_LEASE_FRAMES,  /* the same, and has every frame put into the feed; see frames.h */
+    FG_LEASE_SOURCES,  /* has `sources` read too, from the next sample on */
+    FG_LEASE_FRAMES,   /* the same, and has every frame put into the feed; see frames.h */
+    FG_AWAIT_LOG,      /* is answered as FG_STOP_LOG is, when the log ends; or at once, of the latest one */
+    FG_PUT_MARKER,     /* with the name in the text */
+    FG_CHANGE_SETTING, /* with KEY=VALUE in the text */
+    FG_TOGGLE_HUD,
+    FG_NEXT_PRESET,
+    FG_NEXT_POSITION,
+    FG_NEXT_LIMIT,
+    FG_SET_LIMIT, /* to `rate_fps` */
+    FG_RESET_STATISTICS,
+    FG_TELL_STATUS,
 };
 
 enum { FG_LONGEST_LEASE_S = 60 };
@@ -105,6 +115,18 @@ struct fg_request {
     uint32_t unused;
 };
 
+enum { FG_HAS_DELAY = 1, FG_HAS_DURATION = 2, FG_DETAIL_TEXT_SIZE = 2048, FG_WORDS_SIZE = 1024 };
+
+#define FG_LONGEST_LOG_TIME_NS (86400 * FG_SECOND)
+
+/* What some verbs need besides. Zeroed storage says nothing. */
+struct fg_details {
+    uint32_t flags, unused;
+    int64_t delay_ns, duration_ns; /* of a log that starts, if flagged, in place of the settings' */
+    double rate_fps;               /* 0 for no limit */
+    char text[FG_DETAIL_TEXT_SIZE];
+};
+
 enum fg_outcome {
     FG_ANSWER_PENDING, /* the game has taken the command, and is at it */
     FG_ANSWER_FAILED,
@@ -112,6 +134,7 @@ enum fg_outcome {
     FG_ANSWER_LOGGING,
     FG_ANSWER_STOPPED,
     FG_ANSWER_SAVED,
+    FG_ANSWER_DONE, /* with no file, but for a status */
     FG_OUTCOME_COUNT
 };
 
@@ -119,14 +142,23 @@ struct fg_answer {
     uint32_t outcome; /* enum fg_outcome */
     float seconds;    /* that a save holds */
     uint64_t lost_rows;
-    char text[4080]; /* why it failed, or else the file, as the game sees it */
+    char text[4080];           /* why it failed, or else the file, as the game sees it */
+    char words[FG_WORDS_SIZE]; /* what was done, in lines with no newline at the end */
 };
 
 /* What is not part of an update starts with a seal, by which a torn or damaged record is told. See file.h. */
+#define FG_COMMAND_LIFE_NS (2 * FG_SECOND) /* from its sending until it expires */
+
 struct fg_feed_request {
     uint64_t seal, ticket;
     int64_t expires_ns; /* the game does not take it after that */
     struct fg_request request;
+};
+
+/* Written before the request that has the ticket. */
+struct fg_feed_details {
+    uint64_t seal, ticket;
+    struct fg_details details;
 };
 
 struct fg_feed_answer {
@@ -151,6 +183,7 @@ struct fg_feed_file {
     struct fg_feed_named named[FG_NAMED_KINDS][FG_NAMED_LIMIT];
     struct fg_counted_thread counted_threads[FG_COUNTED_THREAD_LIMIT];
     struct fg_feed_answer answers[FG_FEED_SLOTS];
+    struct fg_feed_details details[FG_FEED_SLOTS];
     struct fg_game_thread threads[FG_THREAD_LIMIT];
     struct fg_feed_cpu cpus[FG_CPU_LIMIT];
 };
@@ -163,6 +196,7 @@ FG_FEED_SIZE(fg_feed_head, 2096);
 FG_FEED_SIZE(fg_feed_metric, 136);
 FG_FEED_SIZE(fg_feed_named, 208);
 FG_FEED_SIZE(fg_feed_request, 40);
-FG_FEED_SIZE(fg_feed_answer, 4112);
-FG_FEED_SIZE(fg_feed_file, 274104);
+FG_FEED_SIZE(fg_feed_details, 2096);
+FG_FEED_SIZE(fg_feed_answer, 5136);
+FG_FEED_SIZE(fg_feed_file, 324024);
 _Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

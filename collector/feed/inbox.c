@@ -11,7 +11,7 @@
 #define DEAF_NS (5 * FG_MS) /* after each ring, so that a sender that never stops cannot keep us busy */
 
 void fg_inbox_take(struct fg_inbox *inbox, const struct fg_feed_writer *feed,
-                   void (*obey)(void *context, struct fg_request request, struct fg_asker asker), void *context)
+                   void (*obey)(void *context, const struct fg_order *order), void *context)
 {
     uint32_t bell = 0;
 
@@ -29,10 +29,16 @@ void fg_inbox_take(struct fg_inbox *inbox, const struct fg_feed_writer *feed,
                                 sizeof record) ||
             record.ticket == inbox->tickets[slot] || record.expires_ns < fg_now())
             continue;
+        struct fg_feed_details more;
+        if (!fg_feed_get_sealed(feed->fd, FG_FEED_AT(details) + (off_t)(slot * sizeof more), &more, sizeof more) ||
+            more.ticket != record.ticket)
+            continue;
+        more.details.text[sizeof more.details.text - 1] = 0;
         const struct fg_asker asker = {record.ticket, slot};
         inbox->tickets[slot] = record.ticket;
         fg_inbox_answer(inbox, feed, asker, &(struct fg_answer){.outcome = FG_ANSWER_PENDING});
-        obey(context, record.request, asker);
+        obey(context, &(struct fg_order){record.request, more.details, asker,
+                                         FG_MIN(record.expires_ns - FG_COMMAND_LIFE_NS, fg_now())});
     }
 }
 

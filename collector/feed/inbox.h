@@ -10,6 +10,14 @@ struct fg_asker {
     unsigned slot;
 };
 
+/* A command as it has come. Any field may hold anything, but that the text is terminated and the time is recent. */
+struct fg_order {
+    struct fg_request request;
+    struct fg_details details;
+    struct fg_asker asker;
+    int64_t sent_ns;
+};
+
 /* Zeroed storage has taken no command. These accept a closed feed. */
 struct fg_inbox {
     uint32_t bell; /* as it was last read */
@@ -17,9 +25,9 @@ struct fg_inbox {
     uint64_t tickets[FG_FEED_SLOTS]; /* the latest that were taken */
 };
 
-/* Calls `obey` with each new command, whose verb may be anything. It is to see to an answer, now or later. */
+/* Calls `obey` with each new command. It is to see to an answer, now or later. */
 void fg_inbox_take(struct fg_inbox *inbox, const struct fg_feed_writer *feed,
-                   void (*obey)(void *context, struct fg_request request, struct fg_asker asker), void *context);
+                   void (*obey)(void *context, const struct fg_order *order), void *context);
 
 void fg_inbox_answer(const struct fg_inbox *inbox, const struct fg_feed_writer *feed, struct fg_asker asker,
                      const struct fg_answer *answer);

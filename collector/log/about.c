@@ -1,5 +1,6 @@
 #include "collector/log/about.h"
 
+#include "collector/clock.h"
 #include "collector/log/claim.h"
 #include "collector/log/rows.h"
 #include "collector/root.h"
@@ -121,7 +122,7 @@ static void put_game(int fd, const struct fg_log_subject *subject)
     dprintf(fd, "bits = %zu\n", CHAR_BIT * sizeof(void *));
 }
 
-int fg_log_about_create(const char *log_path, const struct fg_log_subject *subject)
+int fg_log_about_create(const char *log_path, const struct fg_log_subject *subject, int64_t interval_ns)
 {
     char value[VALUE_SIZE];
     struct utsname system;
@@ -136,6 +137,8 @@ int fg_log_about_create(const char *log_path, const struct fg_log_subject *subje
             FG_LOG_FORMAT, (long long)time(NULL));
     fg_format(value, sizeof value, "%s", subject->trigger ? subject->trigger : "");
     put(fd, "trigger", value);
+    if (interval_ns)
+        dprintf(fd, "interval_s = %.9g\n", (double)interval_ns / FG_SECOND);
     if (subject->program)
         put_game(fd, subject);
 
@@ -149,10 +152,16 @@ int fg_log_about_create(const char *log_path, const struct fg_log_subject *subje
     return fd;
 }
 
-void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output)
+void fg_log_about_remove(const char *log_path)
 {
-    if (fd < 0 || lseek(fd, offset, SEEK_SET) != offset || ftruncate(fd, offset))
-        return;
+    char path[VALUE_SIZE];
+
+    if (fg_format(path, sizeof path, "%s" FG_LOG_ABOUT_SUFFIX, log_path))
+        unlink(path);
+}
+
+static void put_graphics(int fd, struct fg_log_output output)
+{
     dprintf(fd, "\n[graphics]\nstream = %" PRIu32 "\n", output.stream);
     put(fd, "api", output.graphics.api);
     put(fd, "engine", output.graphics.engine);
@@ -162,6 +171,20 @@ void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output)
         dprintf(fd, "resolution = %" PRIu32 "x%" PRIu32 "\n", output.width, output.height);
     put(fd, "present_mode", output.graphics.present_mode);
     dprintf(fd, "changes = %" PRIu32 "\n", output.changes);
+}
+
+void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output, const struct fg_summary *summary)
+{
+    if (fd < 0 || lseek(fd, offset, SEEK_SET) != offset || ftruncate(fd, offset))
+        return;
+    if (output.graphics.family != FG_API_UNKNOWN)
+        put_graphics(fd, output);
+    if (summary->frames)
+        dprintf(fd,
+                "\n[summary]\nstream = %" PRIu32 "\nframes = %" PRIu64 "\nduration_s = %.6f\navg_fps = %.6g\n"
+                "low_1pct_fps = %.6g\nlow_0_1pct_fps = %.6g\np99_frame_ms = %.6g\nhitches = %" PRIu64 "\n",
+                summary->stream, summary->frames, summary->duration_s, summary->avg_fps, summary->low_1pct_fps,
+                summary->low_0_1pct_fps, summary->p99_frame_ms, summary->hitches);
 }
 
 void fg_log_about_count_lost(int fd, uint64_t rows)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collector/frames/graphics.h"
+#include "collector/log/summary.h"
 
 #include <sys/types.h>
 
@@ -21,10 +22,13 @@ struct fg_log_subject {
 };
 
 /* Creates the file and describes the subject. Returns a descriptor, which the caller owns, or a negative errno. */
-int fg_log_about_create(const char *log_path, const struct fg_log_subject *subject);
+int fg_log_about_create(const char *log_path, const struct fg_log_subject *subject, int64_t interval_ns);
 
-/* Writes the last section anew from `offset`, where the new file ended. Accepts a negative descriptor. */
-void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output);
+/* Removes the file that was created so. */
+void fg_log_about_remove(const char *log_path);
+
+/* Writes the last sections anew from `offset`, where the new file ended. Accepts a negative descriptor. */
+void fg_log_about_describe(int fd, off_t offset, struct fg_log_output output, const struct fg_summary *summary);
 
 /* Updates lost_rows in place, which works on a full disk too. Accepts a negative descriptor. */
 void fg_log_about_count_lost(int fd, uint64_t rows);

@@ -14,24 +14,30 @@
 
 enum { FIRST_CAPACITY = 16 << 10, CAPACITY_LIMIT = 16 << 20 };
 
-_Static_assert(FG_LOG_FRAME_SIZE + FG_LOG_CELLS_SIZE <= FIRST_CAPACITY, "growing once makes room for any row");
+_Static_assert(FG_LOG_FRAME_SIZE + FG_LOG_MARKER_SIZE + FG_LOG_CELLS_SIZE <= FIRST_CAPACITY,
+               "growing once makes room for any row");
 
 struct batch {
     char *text;
     size_t length, capacity;
-    bool describes; /* `output` is news */
+    bool describes; /* the next two are news */
     struct fg_log_output output;
+    struct fg_summary summary;
 };
 
 struct fg_log {
     struct fg_log_plan plan;
-    char *header;
+    char *texts, *header;
     pthread_t worker;
 
     /* The worker owns `writing` while `written` is behind `handed`, and `filling` too once `last` is set. */
     struct fg_event handed, written;
     struct batch filling, writing;
     struct fg_log_output output;
+    struct fg_summary summary;
+    struct fg_totals totals;
+    int64_t next_row_ns;
+    bool has_rows, is_cancelled;
     _Atomic uint32_t last; /* the count of `handed` that ends the log, or 0 */
     _Atomic enum fg_log_phase phase;
     _Atomic uint64_t lost;
@@ -136,13 +142,13 @@ static void claim_file(struct fg_log *log)
 static void update_about(struct fg_log *log, bool create)
 {
     if (create && log->plan.place != FG_LOG_TO_STDOUT) {
-        log->about_fd = fg_log_about_create(log->path, &log->plan.subject);
+        log->about_fd = fg_log_about_create(log->path, &log->plan.subject, log->plan.interval_ns);
         log->about_size = lseek(log->about_fd, 0, SEEK_CUR);
         if (log->about_fd < 0 && !log->error) /* a full disk is told of with the rows */
             log->plan.notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
     }
     if (log->writing.describes)
-        fg_log_about_describe(log->about_fd, log->about_size, log->writing.output);
+        fg_log_about_describe(log->about_fd, log->about_size, log->writing.output, &log->writing.summary);
     if (log->lost != log->lost_recorded) {
         log->lost_recorded = log->lost;
         fg_log_about_count_lost(log->about_fd, log->lost_recorded);
@@ -171,6 +177,8 @@ static void close_files(struct fg_log *log)
         log->error = -errno;
     if (log->about_fd >= 0)
         close(log->about_fd);
+    if (log->is_cancelled && log->fd >= 0 && !unlink(log->path) && log->about_fd >= 0)
+        fg_log_about_remove(log->path);
 }
 
 static void *work(void *argument)
@@ -198,6 +206,30 @@ static void *work(void *argument)
     return NULL;
 }
 
+char *fg_log_plan_copy_texts(struct fg_log_plan *plan)
+{
+    const char **texts[] = {&plan->path,
+                            &plan->tag,
+                            &plan->subject.program,
+                            &plan->subject.trigger,
+                            &plan->columns.names[FG_NAMED_CPU],
+                            &plan->columns.names[FG_NAMED_GPU]};
+    size_t size = 1;
+
+    for (size_t i = 0; i < FG_COUNT(texts); i++)
+        size += *texts[i] ? strlen(*texts[i]) + 1 : 0;
+    char *copies = malloc(size);
+    char *at = copies;
+    for (size_t i = 0; copies && i < FG_COUNT(texts); i++) {
+        const char *text = *texts[i];
+        if (text) {
+            *texts[i] = at;
+            at = stpcpy(at, text) + 1;
+        }
+    }
+    return copies;
+}
+
 struct fg_log *fg_log_create(const struct fg_log_plan *plan)
 {
     struct fg_log *log = calloc(1, sizeof *log);
@@ -205,8 +237,11 @@ struct fg_log *fg_log_create(const struct fg_log_plan *plan)
     struct fg_readings none;
     int error = -ENOMEM;
 
-    if (log && header) {
+    if (log) {
         log->plan = *plan;
+        log->texts = fg_log_plan_copy_texts(&log->plan);
+    }
+    if (log && log->texts && header) {
         log->header = header;
         log->fd = log->about_fd = -1;
         log->handed.count = plan->place != FG_LOG_AT_PATH;
@@ -218,14 +253,35 @@ struct fg_log *fg_log_create(const struct fg_log_plan *plan)
         return log;
     plan->notify("cannot start a log: %s", strerror(-error));
     free(header);
+    free(log ? log->texts : NULL);
     free(log);
     return NULL;
+}
+
+static void describe_anew(struct fg_log *log)
+{
+    log->filling.output = log->output;
+    log->filling.summary = log->summary;
+    log->filling.describes = true;
+}
+
+void fg_log_sum_up(struct fg_log *log)
+{
+    log->summary = fg_totals_summary(&log->totals);
+    describe_anew(log);
+}
+
+void fg_log_cancel(struct fg_log *log)
+{
+    log->is_cancelled = !log->has_rows && log->plan.place == FG_LOG_IN_FOLDER;
+    fg_log_end(log);
 }
 
 void fg_log_end(struct fg_log *log)
 {
     if (log->last)
         return;
+    fg_log_sum_up(log);
     log->last = fg_event_count(&log->handed) + 1;
     fg_event_signal(&log->handed);
 }
@@ -236,6 +292,8 @@ void fg_log_destroy(struct fg_log *log)
         return;
     fg_log_end(log);
     pthread_join(log->worker, NULL);
+    fg_totals_finish(&log->totals);
+    free(log->texts);
     free(log->header);
     free(log->filling.text);
     free(log->writing.text);
@@ -245,7 +303,7 @@ void fg_log_destroy(struct fg_log *log)
 struct fg_log_status fg_log_status(const struct fg_log *log)
 {
     const enum fg_log_phase phase = log->phase;
-    struct fg_log_status status = {phase, "", NULL, log->error, log->lost};
+    struct fg_log_status status = {phase, "", NULL, log->error, log->lost, log->summary};
 
     if (phase != FG_LOG_OPENING && log->has_failed)
         status.failure = log->path;
@@ -267,8 +325,8 @@ void fg_log_describe(struct fg_log *log, struct fg_log_output output)
     if (!memcmp(&output, &log->output, sizeof output))
         return;
     output.changes += log->output.graphics.family != FG_API_UNKNOWN;
-    log->output = log->filling.output = output;
-    log->filling.describes = true;
+    log->output = output;
+    describe_anew(log);
 }
 
 static bool make_room(struct batch *batch, size_t size)
@@ -288,7 +346,15 @@ void fg_log_add(struct fg_log *log, const struct fg_frame *frame)
 {
     struct batch *batch = &log->filling;
 
-    if (make_room(batch, FG_LOG_FRAME_SIZE + log->cells.length))
+    log->has_rows = true;
+    if (log->plan.columns.of_frames)
+        fg_totals_add(&log->totals, frame);
+    if (log->plan.interval_ns) {
+        if (frame->time_ns < log->next_row_ns && !frame->blame.cause && !frame->marker)
+            return;
+        log->next_row_ns = (frame->time_ns / log->plan.interval_ns + 1) * log->plan.interval_ns;
+    }
+    if (make_room(batch, log->cells.length + FG_LOG_FRAME_SIZE + (frame->marker ? FG_LOG_MARKER_SIZE : 0U)))
         batch->length += fg_log_format_row(batch->text + batch->length, &log->plan.columns, frame, &log->cells);
     else
         fg_log_lose(log, 1,

@@ -20,16 +20,20 @@ enum fg_log_place {
     FG_LOG_TO_STDOUT, /* with no file beside it; `path` is only for messages */
 };
 
-/* Everything that it points to is borrowed for the life of the log. */
+/* A log copies the texts, and borrows `progress` for its life. */
 struct fg_log_plan {
     enum fg_log_place place;
     const char *path, *tag;
     int fd;
     struct fg_log_subject subject;
     struct fg_columns columns;
+    int64_t interval_ns; /* each one of time_s gets a row at most, besides hitches and markers; 0 for every row */
     fg_log_notify *notify;
     struct fg_event *progress; /* signalled when the phase changes; may be NULL */
 };
+
+/* Has the plan point to copies of its texts. Returns their memory, which the caller frees, or NULL if there is none. */
+char *fg_log_plan_copy_texts(struct fg_log_plan *plan);
 
 enum fg_log_phase { FG_LOG_OPENING, FG_LOG_OPEN, FG_LOG_ENDED };
 
@@ -39,12 +43,19 @@ struct fg_log_status {
     const char *failure; /* why there is no file, or NULL */
     int error;           /* the negative errno of the latest write that failed, or 0 */
     uint64_t lost_rows;
+    struct fg_summary summary; /* as of fg_log_sum_up */
 };
 
 /* On failure it notifies and returns NULL. */
 struct fg_log *fg_log_create(const struct fg_log_plan *plan);
 
-/* Has the worker write what is left and close the file. Never blocks. Only the next three may be called afterwards. */
+/* Sums up the frames so far, for the status and the file beside the log. */
+void fg_log_sum_up(struct fg_log *log);
+
+/* As fg_log_end, for a log in the folder that is not wanted after all. Its files are removed if it has no row. */
+void fg_log_cancel(struct fg_log *log);
+
+/* Sums up, and has the worker write the rest and close the file. Never blocks. Only the next three may follow. */
 void fg_log_end(struct fg_log *log);
 
 /* Waits until the rows are written, or if it was told to end until it has. False if the deadline came first. */

@@ -4,9 +4,11 @@ collector_sources += files(
   'columns.c',
   'folder.c',
   'log.c',
+  'markers.c',
   'packed.c',
   'readings.c',
   'recorder.c',
   'rows.c',
   'save.c',
+  'summary.c',
 )

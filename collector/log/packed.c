@@ -1,7 +1,8 @@
 /*
  * A record starts with a mask. That of a frame has a bit for each field that is not what was expected, and the
  * differences follow, and then a hitch's blame as it is. SAMPLE's is followed by the readings that changed, each as its
- * distance from the one before and its difference, and then by 0. Every number is a varint.
+ * distance from the one before and its difference, and then by 0. MARKER's is followed by the next frame's marker with
+ * its terminator. Every number is a varint.
  */
 #include "collector/log/packed.h"
 
@@ -25,6 +26,8 @@ enum {
     WORK,
     SAMPLE = 1 << FG_PACKED_FIELDS
 };
+
+enum { MARKER = SAMPLE + 1, MARKER_MASK_SIZE = 4 };
 
 enum { VARINT_SIZE = 10, LONGEST_FRAME = 3 + FG_PACKED_FIELDS * VARINT_SIZE + sizeof(struct fg_blame) };
 
@@ -150,10 +153,18 @@ bool fg_block_add(struct fg_block *block, struct fg_packer *packer, const struct
     int64_t changes[FG_PACKED_FIELDS];
     uint32_t mask = 0;
 
+    if (frame->marker)
+        end -= MARKER_MASK_SIZE + strlen(frame->marker) + 1;
     if (readings && at <= end)
         at = put_sample(at, end, &packer->readings, readings);
-    if (!at || at > end)
-        return false;
+    if (!at || at > end) {
+        if (block->frame_count)
+            return false;
+        fg_readings_clear(&packer->readings); /* the longest markers and the longest sample do not both fit */
+        at = block->bytes;
+    }
+    if (frame->marker)
+        at = mempcpy(put_varint(at, MARKER), frame->marker, strlen(frame->marker) + 1);
     flatten(frame, block->is_coarse, fields);
 #pragma GCC unroll 32
     for (int field = 0; field < FG_PACKED_FIELDS; field++) {
@@ -246,11 +257,22 @@ static bool get_frame(struct cursor *cursor, uint64_t mask, int64_t unit_ns, int
     return !cursor->is_broken && frame->time_ns >= 0 && frame->blame.cause < FG_CAUSE_COUNT;
 }
 
+/* NULL if it is malformed. */
+static const char *get_marker(struct cursor *cursor)
+{
+    const char *marker = (const char *)cursor->at;
+    const uint8_t *end = memchr(marker, 0, FG_MIN((size_t)(cursor->end - cursor->at), FG_MARKERS_SIZE));
+
+    cursor->at = end ? end + 1 : cursor->end;
+    return end ? marker : NULL;
+}
+
 uint32_t fg_block_unpack(const struct fg_block *block, const struct fg_block_visitor *visitor)
 {
     struct cursor cursor = {block->bytes, block->bytes + FG_MIN(block->length, sizeof block->bytes), false};
     struct fg_packer packer = {0};
     struct fg_frame frame;
+    const char *marker = NULL;
     uint32_t count = 0;
 
     fg_readings_clear(&packer.readings);
@@ -258,8 +280,12 @@ uint32_t fg_block_unpack(const struct fg_block *block, const struct fg_block_vis
         const uint64_t mask = get_varint(&cursor);
         if (mask == SAMPLE && get_sample(&cursor, &packer.readings)) {
             visitor->sample(visitor->context, &packer.readings);
+        } else if (mask == MARKER) {
+            marker = get_marker(&cursor);
         } else if (mask < SAMPLE && get_frame(&cursor, mask, block->is_coarse ? 1000 : 1, packer.fields, &frame)) {
+            frame.marker = marker;
             visitor->frame(visitor->context, &frame);
+            marker = NULL;
             count++;
         } else {
             break;

@@ -5,7 +5,7 @@
 
 #define FRAME_COLUMNS                                                                                                  \
     "frame,time_s,frame_ms,stream,cpu_ms,present_ms,limiter_ms,gpu_ms,gpu_span_ms,bound,"                              \
-    "cause,culprit,running_ms,waiting_ms,blocked_ms"
+    "cause,culprit,running_ms,waiting_ms,blocked_ms,marker"
 
 char *fg_log_format_header(const struct fg_columns *columns)
 {
@@ -141,6 +141,9 @@ static char *put_frame(char *out, const struct fg_frame *frame, uint32_t work)
     out = put_known(out, frame->gpu_span_ns, 6);
     *out++ = ',';
     out = put_blame(stpcpy(out, fg_bound_words[frame->bound].name), &frame->blame);
+    *out++ = ',';
+    if (frame->marker)
+        out = put_foreign(out, frame->marker, FG_MARKERS_SIZE - 1);
     for (; work; work &= work - 1) {
         const unsigned index = (unsigned)__builtin_ctz(work);
         out = put_number(out, frame->work[index], fg_work_decimals(index));

@@ -3,11 +3,13 @@
 
 #include "collector/frames/frame.h"
 #include "collector/log/columns.h"
+#include "collector/log/markers.h"
 
 enum {
     FG_LOG_FORMAT = 1,
     FG_LOG_CELLS_SIZE = FG_READING_COUNT * 22 + 1,
-    FG_LOG_FRAME_SIZE = 512, /* holds a row without its sampled cells */
+    FG_LOG_FRAME_SIZE = 512, /* holds a row without its sampled cells and its marker */
+    FG_LOG_MARKER_SIZE = 2 * FG_MARKERS_SIZE,
 };
 
 /* The sampled metrics of a row, which stay the same from one sample to the next. */
@@ -29,8 +31,8 @@ void fg_log_format_cells(struct fg_log_cells *cells, const struct fg_columns *co
 char *fg_log_format_header(const struct fg_columns *columns);
 
 /*
- * Writes one line of at most FG_LOG_FRAME_SIZE bytes more than the cells, with no terminator, and returns its length.
- * A log of samples takes only the frame's time.
+ * Writes one line with no terminator, and returns its length: at most the cells', FG_LOG_FRAME_SIZE, and with a marker
+ * FG_LOG_MARKER_SIZE. A log of samples takes only the frame's time.
  */
 size_t fg_log_format_row(char *out, const struct fg_columns *columns, const struct fg_frame *frame,
                          const struct fg_log_cells *cells);

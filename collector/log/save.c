@@ -14,6 +14,7 @@ struct fg_save {
     struct fg_event done;
     struct fg_event *progress;
     struct fg_log_plan plan;
+    char *texts; /* the plan's */
     struct fg_log_output output;
     struct fg_block *blocks;
     unsigned block_count;
@@ -101,8 +102,10 @@ struct fg_save *fg_save_start(const struct fg_recorder *recorder, const struct f
     save->plan.progress = NULL;
     save->blocks = fg_recorder_copy(recorder);
     save->block_count = recorder->count;
-    if (save->blocks && !fg_thread_start(&save->thread, work, save))
+    save->texts = fg_log_plan_copy_texts(&save->plan);
+    if (save->blocks && save->texts && !fg_thread_start(&save->thread, work, save))
         return save;
+    free(save->texts);
     free(save->blocks);
     free(save);
     return NULL;
@@ -118,6 +121,7 @@ void fg_save_destroy(struct fg_save *save)
     if (!save)
         return;
     pthread_join(save->thread, NULL);
+    free(save->texts);
     free(save->blocks);
     free(save);
 }

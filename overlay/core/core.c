@@ -1,11 +1,11 @@
 /* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
+#include "collector/gpu/choose.h"
 #include "collector/sampler.h"
 #include "collector/text.h"
 #include "collector/thread.h"
-#include "overlay/core/display.h"
+#include "overlay/core/control.h"
 #include "overlay/core/errands.h"
 #include "overlay/core/loader.h"
-#include "overlay/core/outputs.h"
 
 #include <string.h>
 
@@ -29,6 +29,7 @@ struct core {
     struct fg_tracker tracker;
     struct fg_wish wish;
     struct fg_display display;
+    struct fg_control control;
     struct fg_trim trim;
     unsigned trimmed_glyphs; /* one more than the font had then, or 0 before the first time */
     struct fg_game game;
@@ -47,16 +48,6 @@ static void load_gl_if_wanted(struct core *core)
     fg_event_signal(&link->loaded);
 }
 
-/* So that readers and logs know of them before they are first counted. */
-static void list_named(struct core *core)
-{
-    char error[FG_NAMED_ERROR_SIZE];
-
-    for (int kind = 0; kind < FG_NAMED_KINDS; kind++)
-        fg_named_parse(&core->snapshot.named[kind], core->outputs.outlet.names[kind], error);
-    core->snapshot.event_source = FG_SOURCE_GAME_PERF;
-}
-
 static bool init(struct core *core, struct fg_link *link)
 {
     const struct fg_scope scope = {
@@ -70,16 +61,14 @@ static bool init(struct core *core, struct fg_link *link)
     load_gl_if_wanted(core);
 
     fg_errands_init(link);
-    core->wish.may_disturb = settings->nvidia_per_process;
-    core->wish.gpu_counters = settings->gpu_counters;
-    core->wish.cpu_counters = settings->cpu_counters;
     core->sampler = fg_sampler_create(&scope, fg_sources);
     if (!core->sampler || !fg_outputs_init(&core->outputs, link, settings))
         return false;
-    core->wish.events = core->outputs.outlet.names[FG_NAMED_CPU];
-    core->wish.gpu_counters |= fg_trigger_needs_gpu_counters(&core->outputs.recording.trigger);
-    list_named(core);
     fg_hitches_init(&core->hitches, link, core->outputs.sink, settings->profile && *link->log_path);
+    fg_control_init(&core->control,
+                    (struct fg_controlled){link, &core->display, &core->outputs, &core->tracker, &core->hitches,
+                                           &core->wish, &core->snapshot},
+                    settings);
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
     core->game.gpu_counters = settings->gpu_counters;
     return true;
@@ -88,11 +77,11 @@ static bool init(struct core *core, struct fg_link *link)
 /* It lies beside the log of `run --log`, whose name is known once that is claimed. */
 static void place_profile(struct core *core)
 {
-    const struct fg_logging *logging = &core->outputs.logging;
+    const struct fg_timed_log *running = &core->outputs.logging.running;
 
-    if (core->hitches.profile && logging->log && !logging->is_by_command &&
-        fg_log_status(logging->log).phase == FG_LOG_OPEN)
-        fg_profile_place(core->hitches.profile, fg_log_status(logging->log).path);
+    if (core->hitches.profile && running->log && !running->is_in_folder &&
+        fg_log_status(running->log).phase == FG_LOG_OPEN)
+        fg_profile_place(core->hitches.profile, fg_log_status(running->log).path);
 }
 
 static void finish(struct core *core)
@@ -100,6 +89,7 @@ static void finish(struct core *core)
     fg_waiting_release(&core->tracker.waiting, &core->hitches.sink, FG_NEVER);
     if (core->hitches.profile && fg_outputs_sync(&core->outputs, &core->game))
         place_profile(core);
+    fg_control_finish(&core->control);
     fg_hitches_finish(&core->hitches);
     fg_outputs_finish(&core->outputs);
     fg_sampler_destroy(core->sampler);
@@ -107,6 +97,16 @@ static void finish(struct core *core)
     fg_display_finish(&core->display);
     fg_tracker_finish(&core->tracker);
     free(core);
+}
+
+static uint32_t wanted_sources(const struct core *core)
+{
+    const struct fg_wish *wish = &core->wish;
+    const uint32_t sources = USUAL_SOURCES | fg_display_sources(&core->display) | fg_outputs_sources(&core->outputs);
+
+    if ((wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software) && !fg_gpu_any_is_asked_for(wish))
+        return sources & ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
+    return sources;
 }
 
 static void sample_sources(struct core *core)
@@ -117,10 +117,8 @@ static void sample_sources(struct core *core)
 
     wish->graphics = track ? fg_track_graphics(track) : &unknown;
     wish->presenting = track && fg_now() - track->last_ns < 4 * SAMPLE_PERIOD_NS;
-    wish->sources = USUAL_SOURCES | fg_display_sources(&core->display);
-    wish->sources |= fg_outputs_sources(&core->outputs);
-    if (wish->graphics->family == FG_API_UNKNOWN || wish->graphics->is_software)
-        wish->sources &= ~(FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS));
+    wish->numbered_gpus = fg_display_gpus(&core->display);
+    wish->sources = wanted_sources(core);
     fg_sampler_sample(core->sampler, &core->snapshot, wish, SAMPLE_PATIENCE_NS);
     core->snapshot.sources |= FG_SOURCE_BIT(FRAMES);
     core->hitches.gpu_throttle = fg_gpu_throttling(core->snapshot.values + FG_FIRST_GPU_METRIC);
@@ -221,10 +219,11 @@ static bool run(struct core *core)
         const int64_t now = fg_now();
         const bool sampling = now >= sample_at;
 
+        fg_control_listen(&core->control);
         if (!fg_tracker_drain(&core->tracker, &link->streams, &core->hitches.sink))
             return false;
         describe_output(core, now);
-        fg_outputs_tend(&core->outputs, &core->game);
+        fg_outputs_tend(&core->outputs, core->tracker.waiting.first < core->tracker.waiting.end, &core->game);
         place_profile(core);
         meet_flush_requests(core, flush_asked);
         load_gl_if_wanted(core);
@@ -238,6 +237,9 @@ static bool run(struct core *core)
             if (now - link->streams.first_ns > SETTLED_AFTER_NS)
                 trim(core);
         }
+        if (wanted_sources(core) & ~core->wish.sources) /* as by another preset, or a log that starts */
+            sample_at = FG_MIN(sample_at, now + SECOND_SAMPLE_NS);
+        fg_control_show(&core->control);
         fg_display_update(&core->display, link, &core->tracker, &core->hitches, &core->snapshot, sampling);
         fg_outputs_wait(&core->outputs, seen, now, FG_MIN(sample_at, fg_hitches_due_ns(&core->hitches, now)));
     }

@@ -172,6 +172,13 @@ uint64_t fg_hitches_count(const struct fg_hitches *hitches, uint32_t stream)
     return neighbours ? neighbours->hitch_count : 0;
 }
 
+void fg_hitches_reset(struct fg_hitches *hitches)
+{
+    hitches->count = 0;
+    for (size_t i = 0; i < FG_STREAM_LIMIT && hitches->streams[i]; i++)
+        hitches->streams[i]->hitch_count = 0;
+}
+
 void fg_hitches_report(const struct fg_hitches *hitches, uint32_t stream, uint64_t newest, struct fg_game *game)
 {
     const struct fg_hitch *hitch;

@@ -18,7 +18,7 @@ struct fg_hitches {
     struct fg_profile *profile; /* NULL unless it was asked for; the owner places it */
     const char *gpu_throttle;   /* the owner's to set: what holds the GPU's clock down, or NULL */
     struct fg_neighbours *streams[FG_STREAM_LIMIT], *latest;
-    uint64_t count;                            /* ever */
+    uint64_t count;                            /* since the last reset */
     struct fg_hitch list[FG_FEED_HITCH_LIMIT]; /* hitch N is at N modulo its length */
 };
 
@@ -36,6 +36,9 @@ int64_t fg_hitches_due_ns(struct fg_hitches *hitches, int64_t now_ns);
 const struct fg_hitch *fg_hitches_latest(const struct fg_hitches *hitches, uint32_t stream);
 
 uint64_t fg_hitches_count(const struct fg_hitches *hitches, uint32_t stream);
+
+/* Forgets the hitches so far. */
+void fg_hitches_reset(struct fg_hitches *hitches);
 
 /* Lists a stream's hitches in `game`, and marks them in its bars, whose newest frame has the number `newest`. */
 void fg_hitches_report(const struct fg_hitches *hitches, uint32_t stream, uint64_t newest, struct fg_game *game);

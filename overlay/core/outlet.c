@@ -4,28 +4,68 @@
 
 #include <string.h>
 
+static bool replace(char **text, const char *with)
+{
+    char *copy = strdup(with);
+
+    if (copy) {
+        free(*text);
+        *text = copy;
+    }
+    return copy != NULL;
+}
+
+FG_COLD static bool add_names(struct fg_outlet *outlet, enum fg_named_kind kind, const char *more)
+{
+    struct fg_named_list list = {0};
+    char error[FG_NAMED_ERROR_SIZE];
+    char text[FG_NAMED_LIST_SIZE];
+
+    if (!fg_named_parse(&list, outlet->names[kind], error) || !fg_named_parse(&list, more, error))
+        outlet->link->notify("events: with those that are counted already: %s", error);
+    fg_named_format(&list, text);
+    return replace(&outlet->names[kind], text);
+}
+
+static bool follow_names(struct fg_outlet *outlet, enum fg_named_kind kind, const char *names)
+{
+    if (!outlet->names[kind])
+        return replace(&outlet->names[kind], names);
+    return !strcmp(outlet->names[kind], names) || add_names(outlet, kind, names);
+}
+
+bool fg_outlet_configure(struct fg_outlet *outlet, const struct fg_settings *settings)
+{
+    outlet->timing = settings->log_timing;
+    return replace(&outlet->folder, settings->log_folder) && follow_names(outlet, FG_NAMED_CPU, settings->events) &&
+           follow_names(outlet, FG_NAMED_GPU, settings->gpu_events);
+}
+
 bool fg_outlet_init(struct fg_outlet *outlet, struct fg_link *link, const struct fg_settings *settings)
 {
     outlet->link = link;
     outlet->gpu_counters = settings->gpu_counters;
-    outlet->folder = strdup(settings->log_folder);
-    outlet->trigger = strdup(settings->trigger);
-    outlet->names[FG_NAMED_CPU] = strdup(settings->events);
-    outlet->names[FG_NAMED_GPU] = strdup(settings->gpu_events);
     fg_readings_clear(&outlet->readings);
     const int error = fg_feed_writer_init(&outlet->feed);
     if (error)
         link->notify("the monitor will not see this game: " FG_FEED_FOLDER ": %s", strerror(-error));
-    return outlet->folder && outlet->trigger && outlet->names[FG_NAMED_CPU] && outlet->names[FG_NAMED_GPU];
+    return fg_outlet_configure(outlet, settings);
 }
 
 void fg_outlet_finish(struct fg_outlet *outlet)
 {
     fg_feed_writer_finish(&outlet->feed);
     free(outlet->folder);
-    free(outlet->trigger);
+    free(outlet->news);
     for (int kind = 0; kind < FG_NAMED_KINDS; kind++)
         free(outlet->names[kind]);
+}
+
+int64_t fg_outlet_time(const struct fg_outlet *outlet, int64_t ns)
+{
+    const int64_t first_ns = outlet->link->streams.first_ns;
+
+    return first_ns ? FG_MAX(ns - first_ns, 0) : 0;
 }
 
 void fg_outlet_plan(const struct fg_outlet *outlet, uint32_t sources, struct fg_log_plan *plan)
@@ -52,9 +92,10 @@ bool fg_askers_any(const struct fg_askers *askers)
 
 void fg_outlet_answer(const struct fg_outlet *outlet, struct fg_asker asker, struct fg_reply reply)
 {
-    struct fg_answer answer = {reply.outcome, (float)reply.seconds, reply.lost_rows, ""};
+    struct fg_answer answer = {reply.outcome, (float)reply.seconds, reply.lost_rows, "", ""};
 
     fg_format(answer.text, sizeof answer.text, "%s", reply.text);
+    fg_format(answer.words, sizeof answer.words, "%s", reply.words ? reply.words : "");
     fg_inbox_answer(&outlet->inbox, &outlet->feed, asker, &answer);
 }
 
@@ -64,4 +105,27 @@ void fg_outlet_answer_all(const struct fg_outlet *outlet, struct fg_askers *aske
         if (askers->tickets[slot])
             fg_outlet_answer(outlet, (struct fg_asker){askers->tickets[slot], slot}, reply);
     *askers = (struct fg_askers){0};
+}
+
+static void make_news(struct fg_outlet *outlet, struct fg_reply reply)
+{
+    const char *slash = strrchr(reply.text, '/');
+    const bool names_file = slash && (reply.outcome == FG_ANSWER_STOPPED || reply.outcome == FG_ANSWER_SAVED);
+    char news[FG_WORDS_SIZE];
+
+    fg_format(news, sizeof news, "%s%s%s%s", reply.words ? reply.words : reply.text,
+              reply.lost_rows ? "\nrows are missing" : "", names_file ? "\n" : "", names_file ? slash + 1 : "");
+    replace(&outlet->news, news);
+}
+
+void fg_outlet_report(struct fg_outlet *outlet, struct fg_asker asker, struct fg_reply reply)
+{
+    make_news(outlet, reply);
+    fg_outlet_answer(outlet, asker, reply);
+}
+
+void fg_outlet_report_all(struct fg_outlet *outlet, struct fg_askers *askers, struct fg_reply reply)
+{
+    make_news(outlet, reply);
+    fg_outlet_answer_all(outlet, askers, reply);
 }

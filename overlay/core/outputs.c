@@ -1,27 +1,50 @@
 #include "overlay/core/outputs.h"
 
+#include "collector/text.h"
+
 #define FLUSH_PERIOD_NS (125 * FG_MS) /* half of what a crash may lose */
-#define WARN_AFTER_NS (2800 * FG_MS)  /* just before the exit goes on without us */
+#define ENDING_PERIOD_NS (10 * FG_MS) /* while somebody may be waiting for a log's last rows */
+#define PAUSED_AFTER_NS FG_SECOND
+#define WARN_AFTER_NS (2800 * FG_MS) /* just before the exit goes on without us */
 #define PATIENCE_NS (4 * FG_SECOND)
+
+static void pass_on(struct fg_outputs *outputs, const struct fg_frame *frame, int64_t marked_ns)
+{
+    struct fg_outlet *outlet = &outputs->outlet;
+
+    fg_logging_add(&outputs->logging, frame, marked_ns);
+    fg_recording_add(&outputs->recording, outlet, frame, outputs->has_new_sample);
+    fg_feed_frames_add(&outputs->frames, &outlet->feed, frame, &outlet->readings, outputs->has_new_sample);
+    outputs->has_new_sample = false;
+    outputs->latest_ns = frame->time_ns;
+}
+
+FG_COLD static void pass_on_marked(struct fg_outputs *outputs, const struct fg_frame *frame)
+{
+    const int64_t marked_ns = outputs->markers->times_ns[0];
+    struct fg_frame marked = *frame;
+    char names[FG_MARKERS_SIZE];
+
+    fg_markers_take(outputs->markers, frame->time_ns, names);
+    marked.marker = names;
+    pass_on(outputs, &marked, marked_ns);
+}
 
 static void add_frame(void *context, const struct fg_frame *frame)
 {
     struct fg_outputs *outputs = context;
-    const struct fg_outlet *outlet = &outputs->outlet;
 
-    if (outputs->logging.log)
-        fg_log_add(outputs->logging.log, frame);
-    fg_recording_add(&outputs->recording, outlet, frame, outputs->has_new_sample);
-    fg_feed_frames_add(&outputs->frames, &outlet->feed, frame, &outlet->readings, outputs->has_new_sample);
-    outputs->has_new_sample = false;
+    if (outputs->markers && fg_markers_are_due(outputs->markers, frame->time_ns))
+        pass_on_marked(outputs, frame);
+    else
+        pass_on(outputs, frame, FG_NEVER);
 }
 
 static void lose_frames(void *context, uint64_t frames)
 {
     struct fg_outputs *outputs = context;
 
-    if (outputs->logging.log)
-        fg_log_lose(outputs->logging.log, frames, FG_LOSS_TOO_FAST);
+    fg_logging_lose(&outputs->logging, &outputs->outlet, frames);
     fg_recorder_lose(&outputs->recording.recorder, frames);
     fg_feed_frames_lose(&outputs->frames, &outputs->outlet.feed, frames);
 }
@@ -32,14 +55,19 @@ bool fg_outputs_init(struct fg_outputs *outputs, struct fg_link *link, const str
     if (!fg_outlet_init(&outputs->outlet, link, settings))
         return false;
     fg_logging_init(&outputs->logging, &outputs->outlet);
-    fg_recording_init(&outputs->recording, &outputs->outlet);
-    return true;
+    return fg_recording_configure(&outputs->recording, &outputs->outlet, settings->trigger);
+}
+
+bool fg_outputs_configure(struct fg_outputs *outputs, const struct fg_settings *settings)
+{
+    return fg_outlet_configure(&outputs->outlet, settings) &&
+           fg_recording_configure(&outputs->recording, &outputs->outlet, settings->trigger);
 }
 
 uint32_t fg_outputs_sources(const struct fg_outputs *outputs)
 {
     const int64_t now = fg_now();
-    uint32_t sources = outputs->logging.log ? FG_LOG_SOURCES : fg_trigger_sources(&outputs->recording.trigger);
+    uint32_t sources = outputs->logging.running.log ? FG_LOG_SOURCES : fg_trigger_sources(&outputs->recording.trigger);
 
     for (int source = 0; source < FG_SOURCE_COUNT; source++)
         sources |= (uint32_t)(now < outputs->sources_until_ns[source]) << source;
@@ -50,8 +78,7 @@ void fg_outputs_sample(struct fg_outputs *outputs, const struct fg_snapshot *sna
 {
     fg_readings_take(&outputs->outlet.readings, snapshot, snapshot->sources);
     outputs->has_new_sample = true;
-    if (outputs->logging.log)
-        fg_log_set_sample(outputs->logging.log, &outputs->outlet.readings);
+    fg_logging_sample(&outputs->logging, &outputs->outlet);
     fg_recording_sample(&outputs->recording, &outputs->outlet, snapshot->sources);
 }
 
@@ -71,40 +98,66 @@ static struct fg_reply lease(struct fg_outputs *outputs, struct fg_request reque
     return (struct fg_reply){.outcome = FG_ANSWER_LEASED, .text = ""};
 }
 
-static void obey(void *context, struct fg_request request, struct fg_asker asker)
+static void put_marker(struct fg_outputs *outputs, const struct fg_order *order)
 {
-    struct fg_outputs *outputs = context;
-    const struct fg_outlet *outlet = &outputs->outlet;
+    struct fg_outlet *outlet = &outputs->outlet;
+    const char *name = order->details.text;
+    const char *fault = fg_marker_fault(name);
+    const int64_t time_ns = fg_outlet_time(outlet, order->sent_ns);
+    char words[FG_WORDS_SIZE];
 
-    if (request.verb == FG_TOGGLE_LOG)
-        request.verb = outputs->logging.log ? FG_STOP_LOG : FG_START_LOG;
-    switch (request.verb) {
+    if (!fault && !outputs->markers && !(outputs->markers = calloc(1, sizeof *outputs->markers)))
+        fault = FG_REPLY_NO_MEMORY.text;
+    if (!fault && !fg_markers_add(outputs->markers, name, time_ns))
+        fault = "too many markers are waiting for the game's next frame";
+    if (fault) {
+        fg_outlet_report(outlet, order->asker, FG_REPLY_FAILED(fault));
+        return;
+    }
+    const char *takers = outputs->frames.packing ? "\nno log is running: only record and the flight recorder get it"
+                                                 : "\nno log is running: only the flight recorder gets it";
+    fg_format(words, sizeof words, "marker: %s%s%s", name, fg_logging_covers(&outputs->logging, time_ns) ? "" : takers,
+              time_ns - outputs->latest_ns > PAUSED_AFTER_NS ? "\nit waits until the game presents again" : "");
+    fg_outlet_report(outlet, order->asker, FG_REPLY_DONE(words));
+}
+
+void fg_outputs_obey(struct fg_outputs *outputs, const struct fg_order *order)
+{
+    struct fg_outlet *outlet = &outputs->outlet;
+    uint32_t verb = order->request.verb;
+
+    if (verb == FG_TOGGLE_LOG)
+        verb = outputs->logging.running.log ? FG_STOP_LOG : FG_START_LOG;
+    switch (verb) {
     case FG_START_LOG:
-        fg_logging_start(&outputs->logging, outlet, asker);
+        fg_logging_start(&outputs->logging, outlet, order);
         break;
     case FG_STOP_LOG:
-        fg_logging_stop(&outputs->logging, outlet, asker);
+        fg_logging_stop(&outputs->logging, outlet, order->asker);
+        break;
+    case FG_AWAIT_LOG:
+        fg_logging_await(&outputs->logging, outlet, order->asker);
+        break;
+    case FG_PUT_MARKER:
+        put_marker(outputs, order);
         break;
     case FG_SAVE_RECORDER:
-        fg_askers_add(&outputs->recording.waiting, asker);
+        fg_recording_ask(&outputs->recording, order->asker);
         break;
     case FG_LEASE_SOURCES:
     case FG_LEASE_FRAMES:
-        fg_outlet_answer(outlet, asker, lease(outputs, request));
+        fg_outlet_answer(outlet, order->asker, lease(outputs, order->request));
         break;
     default:
-        fg_outlet_answer(outlet, asker,
-                         (struct fg_reply){.outcome = FG_ANSWER_FAILED, .text = "the game knows no such command"});
+        fg_outlet_answer(outlet, order->asker, FG_REPLY_FAILED("the game knows no such command"));
     }
 }
 
-void fg_outputs_tend(struct fg_outputs *outputs, struct fg_game *game)
+void fg_outputs_tend(struct fg_outputs *outputs, bool rows_are_waiting, struct fg_game *game)
 {
     struct fg_outlet *outlet = &outputs->outlet;
 
-    if (!outlet->link->exiting)
-        fg_inbox_take(&outlet->inbox, &outlet->feed, obey, outputs);
-    fg_logging_tend(&outputs->logging, outlet, game);
+    fg_logging_tend(&outputs->logging, outlet, rows_are_waiting || (outputs->markers && outputs->markers->count), game);
     fg_recording_tend(&outputs->recording, outlet);
     if (outputs->frames.packing)
         fg_feed_frames_flush(&outputs->frames, &outlet->feed);
@@ -116,7 +169,9 @@ void fg_outputs_wait(struct fg_outputs *outputs, uint32_t seen, int64_t began_ns
 {
     struct fg_outlet *outlet = &outputs->outlet;
 
-    if (outputs->logging.log || outputs->frames.packing)
+    if (outputs->logging.ending.log && !outputs->logging.ending.is_closed)
+        deadline_ns = FG_MIN(deadline_ns, began_ns + ENDING_PERIOD_NS);
+    if (outputs->logging.running.log || outputs->frames.packing)
         deadline_ns = FG_MIN(deadline_ns, began_ns + FLUSH_PERIOD_NS);
     if (outlet->link->exiting)
         fg_event_wait(&outlet->link->wake, seen, deadline_ns);
@@ -126,15 +181,17 @@ void fg_outputs_wait(struct fg_outputs *outputs, uint32_t seen, int64_t began_ns
 
 static bool await_disk(struct fg_outputs *outputs, int64_t deadline_ns)
 {
-    return fg_logging_sync(&outputs->logging, deadline_ns) &&
+    return fg_logging_sync(&outputs->logging, &outputs->outlet, deadline_ns) &&
            fg_recording_sync(&outputs->recording, &outputs->outlet, deadline_ns);
 }
 
 bool fg_outputs_sync(struct fg_outputs *outputs, struct fg_game *game)
 {
-    const struct fg_outlet *outlet = &outputs->outlet;
+    struct fg_outlet *outlet = &outputs->outlet;
     const int64_t now = fg_now();
 
+    if (outputs->markers && outputs->markers->count)
+        outlet->link->notify("no frame came after the marker %s", outputs->markers->names);
     fg_feed_frames_flush(&outputs->frames, &outlet->feed);
     fg_feed_withdraw(&outlet->feed);
     if (!await_disk(outputs, now + WARN_AFTER_NS)) {
@@ -143,7 +200,8 @@ bool fg_outputs_sync(struct fg_outputs *outputs, struct fg_game *game)
         if (!await_disk(outputs, now + PATIENCE_NS))
             return false;
     }
-    fg_logging_tend(&outputs->logging, outlet, game);
+    fg_logging_tend(&outputs->logging, outlet, false, game);
+    fg_logging_take_leave(&outputs->logging, outlet);
     return true;
 }
 
@@ -153,7 +211,10 @@ void fg_outputs_finish(struct fg_outputs *outputs)
     fg_feed_withdraw(&outputs->outlet.feed);
     fg_recording_sync(&outputs->recording, &outputs->outlet, FG_NEVER);
     fg_recording_finish(&outputs->recording);
+    if (fg_logging_sync(&outputs->logging, &outputs->outlet, FG_NEVER))
+        fg_logging_take_leave(&outputs->logging, &outputs->outlet);
     fg_logging_finish(&outputs->logging);
     free(outputs->frames.packing);
+    free(outputs->markers);
     fg_outlet_finish(&outputs->outlet);
 }

@@ -95,13 +95,13 @@ static void columns_are_data_and_missing_values_are_empty_cells(void **state)
     char *header = fg_log_format_header(&columns);
     assert_string_equal(
         header, "frame,time_s,frame_ms,stream,cpu_ms,present_ms,limiter_ms,gpu_ms,gpu_span_ms,bound,cause,culprit,"
-                "running_ms,waiting_ms,blocked_ms,vertices_per_frame,primitives_per_frame,"
+                "running_ms,waiting_ms,blocked_ms,marker,vertices_per_frame,primitives_per_frame,"
                 "fragments_per_frame,compute_per_frame,overdraw_ratio,submits_per_frame,builds_per_frame,"
                 "cpu_temp_c,fan_rpm,page-faults_per_s,page-faults_counted_pct,page-faults_count,cs_per_s,"
                 "cs_counted_pct,cs_count,gl_num draws_per_frame,gl_num draws_frames_pct\n");
     free(header);
     assert_string_equal(row_of(&columns, &frame, &snapshot),
-                        "0,0.000000,,3,,0.001500,,0.000000,,gpu,,,,,,36,,0,,1.50,2,1,-0.250,,,,,12.50,50.0,77,,\n");
+                        "0,0.000000,,3,,0.001500,,0.000000,,gpu,,,,,,,36,,0,,1.50,2,1,-0.250,,,,,12.50,50.0,77,,\n");
 }
 
 static void a_culprit_stays_text(void **state)
@@ -123,7 +123,7 @@ static void a_culprit_stays_text(void **state)
     for (size_t i = 0; i < FG_COUNT(cases); i++) {
         frame.blame = (struct fg_blame){FG_CAUSE_WORKER, 1.5F, -1, 60, ""};
         fg_format(frame.blame.culprit, sizeof frame.blame.culprit, "%s", cases[i][0]);
-        fg_format(expected, sizeof expected, "1,0.000000,,0,,,,,,,worker,%s,1.500,,60.000\n", cases[i][1]);
+        fg_format(expected, sizeof expected, "1,0.000000,,0,,,,,,,worker,%s,1.500,,60.000,\n", cases[i][1]);
         assert_string_equal(row_of(&(struct fg_columns){.of_frames = true}, &frame, &snapshot), expected);
     }
 }
@@ -138,7 +138,7 @@ static void numbers_match_printf(void **state)
         char expected[FG_LOG_FRAME_SIZE];
         const struct fg_frame frame = frame_at(number, 7, time_us * 1000, frame_ns);
         fg_log_format_row(row, &(struct fg_columns){.of_frames = true}, &frame, &(struct fg_log_cells){0});
-        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7,,,,,,,,,,,", number, (double)time_us / 1e6,
+        fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7,,,,,,,,,,,,", number, (double)time_us / 1e6,
                   (double)frame_ns / 1e6);
         assert_string_equal(row, expected);
     }

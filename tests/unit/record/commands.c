@@ -22,13 +22,14 @@ static struct fg_inbox inbox;
 static pid_t game;
 
 /* Answers with the request's number and how many it has obeyed. */
-static void obey(void *context, struct fg_request request, struct fg_asker asker)
+static void obey(void *context, const struct fg_order *order)
 {
+    const struct fg_request request = order->request;
     static uint64_t obeyed;
-    struct fg_answer answer = {FG_ANSWER_SAVED, (float)request.seconds, ++obeyed, "a\033b"};
+    struct fg_answer answer = {FG_ANSWER_SAVED, (float)request.seconds, ++obeyed, "a\033b", "c\033\nd\r"};
 
     if (request.seconds != NEVER_ANSWERED)
-        fg_inbox_answer(&inbox, &feed, asker, &answer);
+        fg_inbox_answer(&inbox, &feed, order->asker, &answer);
 }
 
 static void play(int told_fd)
@@ -92,6 +93,7 @@ static uint64_t await_number(struct fg_command *command, uint32_t number)
     fg_command_finish(command);
     assert_float_equal(answer.seconds, number, 0);
     assert_string_equal(answer.text, "a?b");
+    assert_string_equal(answer.words, "c?\nd?");
     return answer.lost_rows;
 }
 
@@ -158,6 +160,11 @@ static void a_torn_or_expired_command_is_not_obeyed(void **state)
 
     assert_true(fg_feed_put(fd, FG_FEED_AT(requests[4]), &torn, sizeof torn));
     assert_true(fg_feed_put_sealed(fd, FG_FEED_AT(requests[5]), &expired, sizeof expired));
+    for (unsigned slot = 4; slot < 6; slot++) {
+        struct fg_feed_details details = {.ticket = slot == 4 ? torn.ticket : expired.ticket};
+        assert_true(
+            fg_feed_put_sealed(fd, FG_FEED_AT(details) + (off_t)(slot * sizeof details), &details, sizeof details));
+    }
     close(fd);
     assert_int_equal(ask_anew(), 1);
     assert_int_equal(ask_anew(), 2);
