@@ -38,7 +38,8 @@ static struct fg_log *start(void)
 
 static struct fg_frame frame_at(uint64_t number, uint32_t stream, int64_t time_ns, int64_t frame_ns)
 {
-    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, -1, {0}, {0}, 0, 0};
+    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, -1, {0}, {0}, NULL,
+                             0,      0};
 }
 
 static void add_frames(struct fg_log *log, uint64_t from, uint64_t to)
@@ -77,8 +78,8 @@ static const char *row_of(const struct fg_columns *columns, const struct fg_fram
 static void columns_are_data_and_missing_values_are_empty_cells(void **state)
 {
     static struct fg_snapshot snapshot;
-    const struct fg_frame frame = {0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, -1, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {0},
-                                   0, 0};
+    const struct fg_frame frame = {
+        0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, -1, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {0}, NULL, 0, 0};
     struct fg_columns columns = fg_columns_of_frames(true);
     char error[FG_NAMED_ERROR_SIZE];
 

@@ -50,7 +50,8 @@ static void ignore(const char *format, ...)
 static const char *save(const char *trigger)
 {
     struct fg_log_plan plan = {
-        FG_LOG_IN_FOLDER, scratch, FG_TRIGGER_TAG, -1, {"game", 0, trigger}, fg_columns_of_frames(false), ignore, NULL};
+        FG_LOG_IN_FOLDER, scratch, FG_TRIGGER_TAG, -1, {"game", 0, trigger}, fg_columns_of_frames(false), 0,
+        ignore,           NULL};
 
     fg_columns_add(&plan.columns, FG_CPU_LOAD_PCT);
     struct fg_save *saving = fg_save_start(&recorder, &plan, &(struct fg_log_output){0});
