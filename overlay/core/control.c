@@ -1,6 +1,7 @@
 #include "overlay/core/control.h"
 
 #include "collector/text.h"
+#include "overlay/core/reload.h"
 #include "overlay/input/hotkeys.h"
 
 #include <string.h>
@@ -66,12 +67,13 @@ static void apply(struct fg_control *control, const struct fg_pace *before, bool
     configure_controls(control);
 }
 
-void fg_control_init(struct fg_control *control, struct fg_controlled parts, const struct fg_settings *first)
+void fg_control_init(struct fg_control *control, struct fg_controlled parts)
 {
     control->parts = parts;
     control->own_limit_fps = -1;
     control->hotkeys = parts.link->exiting ? NULL : fg_hotkeys_create(parts.link);
-    fg_in_force_follow(&control->settings, first);
+    control->reload = parts.link->exiting ? NULL : fg_reload_create(parts.link);
+    fg_in_force_follow(&control->settings, parts.link->first_settings);
     configure_controls(control);
 }
 
@@ -236,6 +238,17 @@ static void obey(void *context, const struct fg_order *order)
     }
 }
 
+static void follow_file(struct fg_control *control)
+{
+    const struct fg_settings *settings = fg_reload_take(control->reload);
+
+    if (!settings)
+        return;
+    const struct fg_pace before = control->settings.now->pace;
+    fg_in_force_follow(&control->settings, settings);
+    apply(control, &before, false);
+}
+
 void fg_control_listen(struct fg_control *control)
 {
     static const enum fg_verb verbs[FG_ACTION_COUNT] = {
@@ -248,6 +261,7 @@ void fg_control_listen(struct fg_control *control)
 
     if (control->parts.link->exiting)
         return;
+    follow_file(control);
     fg_inbox_take(&outlet->inbox, &outlet->feed, obey, control);
     for (enum fg_action action; fg_hotkeys_take(control->hotkeys, &action);)
         obey(control, &(struct fg_order){.request.verb = verbs[action]});
@@ -272,5 +286,6 @@ void fg_control_show(struct fg_control *control)
 void fg_control_finish(struct fg_control *control)
 {
     fg_hotkeys_destroy(control->hotkeys);
+    fg_reload_destroy(control->reload);
     fg_in_force_finish(&control->settings);
 }

@@ -26,8 +26,8 @@ struct fg_control {
     double own_limit_fps; /* a rate that was asked for and is not in that list, or negative */
 };
 
-/* The storage starts zeroed. The display and the outputs have these settings already, which must last. */
-void fg_control_init(struct fg_control *control, struct fg_controlled parts, const struct fg_settings *first);
+/* The storage starts zeroed. The display and the outputs have the link's first settings already. */
+void fg_control_init(struct fg_control *control, struct fg_controlled parts);
 
 /* Before each drain: takes new settings, keys and commands. */
 void fg_control_listen(struct fg_control *control);

@@ -65,10 +65,8 @@ static bool init(struct core *core, struct fg_link *link)
     if (!core->sampler || !fg_outputs_init(&core->outputs, link, settings))
         return false;
     fg_hitches_init(&core->hitches, link, core->outputs.sink, settings->profile && *link->log_path);
-    fg_control_init(&core->control,
-                    (struct fg_controlled){link, &core->display, &core->outputs, &core->tracker, &core->hitches,
-                                           &core->wish, &core->snapshot},
-                    settings);
+    fg_control_init(&core->control, (struct fg_controlled){link, &core->display, &core->outputs, &core->tracker,
+                                                           &core->hitches, &core->wish, &core->snapshot});
     fg_format(core->game.program, sizeof core->game.program, "%s", link->program);
     core->game.gpu_counters = settings->gpu_counters;
     return true;

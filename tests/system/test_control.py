@@ -148,11 +148,40 @@ def test_presets_positions_and_limits_go_round():
 
 
 def test_a_reset_forgets_a_hitch():
+    def long_hitches():
+        (seen,) = snapshot("--pid", game.pid)["games"]
+        return [hitch for hitch in seen["hitches"] if hitch["frame_ms"] > 690]
+
     with running_game("5," * 20 + "700," + "5," * 20000) as game:
-        wait_for(lambda: any(hitch["frame_ms"] > 690 for hitch in snapshot("--pid", game.pid)["hitches"]))
+        wait_for(long_hitches)
         ctl(game, "reset")
         wait_for(lambda: sample_with(game.pid, "max_frame_ms")["metrics"]["max_frame_ms"] < 690, seconds=15)
-        assert all(hitch["frame_ms"] < 690 for hitch in snapshot("--pid", game.pid)["hitches"])
+        assert not long_hitches()
+
+
+def test_the_file_is_rewritten_and_replaced_while_a_log_runs(tmp_path):
+    settings = Path(".config/frameglass/frameglass.ini")
+    settings.parent.mkdir(parents=True)
+    settings.write_text("preset = bar\nlog_folder = ~/first\nlog_autostart\nfps_limit = 500, 400\n")
+    with running_game(stderr=subprocess.PIPE, text=True) as game:
+        for words in (["preset", "fps"], ["position", "top-right"], ["limit", "next"]):
+            ctl(game, *words)
+        rest = "log_folder = ~/second\nlog_autostart\nlog_interval = 1h\ntrigger = ram_total_mib > 1\n"
+        settings.write_text(f"preset = detailed\nfps_limit = 500, 400\n{rest}")
+        wait_for(lambda: status(game)["preset"] == "detailed")
+        assert status(game)["position"] == "top-right" and status(game)["limit_fps"] == "400"
+        settings.write_text("preset = detaled\n")
+        assert "detaled" in game.stderr.readline() and status(game)["preset"] == "detailed"
+        Path("new.ini").write_text(f"preset = detailed\nposition = bottom-left\nhidden\nfps_limit = 300, 400\n{rest}")
+        Path("new.ini").replace(settings)
+        wait_for(lambda: status(game)["position"] == "bottom-left")
+        assert status(game)["hidden"] == "yes" and status(game)["limit_fps"] == "300"
+        path = path_of(ctl(game, "log", "stop"))
+        assert path_of(ctl(game, "log", "start")).parent == tmp_path / "second"
+        assert f"to {tmp_path}/second/" in next(line for line in game.stderr if "a trigger saved" in line)
+    rows = read_log(path)
+    assert path.parent == tmp_path / "first" and [int(row["frame"]) for row in rows] == list(range(len(rows)))
+    assert_summary_fits(path)
 
 
 @pytest.mark.parametrize(
