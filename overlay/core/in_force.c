@@ -16,24 +16,29 @@ static bool parse(struct fg_settings *settings, const struct fg_setting *setting
     return fg_setting_parse(setting, line, settings, context);
 }
 
-/* A change that the new base makes wrong, as by taking away what it names, is dropped. */
-static void rebuild(struct fg_in_force *in_force)
+/* A change that the base makes wrong, as by taking away what it names, is dropped. Returns whether none was. */
+static bool lay_over(struct fg_in_force *in_force, unsigned names_others)
 {
     struct fg_value_context context = {0};
 
-    *in_force->copy = *in_force->base;
-    in_force->now = in_force->copy;
-    for (size_t row = 0; fg_setting_table[row].key;) {
-        char **change = &in_force->changes[row];
-        if (!*change || parse(in_force->copy, &fg_setting_table[row], *change, &context)) {
-            row++;
-            continue;
+    for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
+        char **change = &in_force->changes[setting - fg_setting_table];
+        if (*change && (setting->flags & FG_NAMES_OTHERS) == names_others &&
+            !parse(in_force->copy, setting, *change, &context)) {
+            free(*change);
+            *change = NULL;
+            return false;
         }
-        free(*change);
-        *change = NULL;
-        *in_force->copy = *in_force->base;
-        row = 0;
     }
+    return true;
+}
+
+static void rebuild(struct fg_in_force *in_force)
+{
+    do
+        *in_force->copy = *in_force->base;
+    while (!lay_over(in_force, FG_NAMES_OTHERS) || !lay_over(in_force, 0));
+    in_force->now = in_force->copy;
 }
 
 void fg_in_force_follow(struct fg_in_force *in_force, const struct fg_settings *base)

@@ -267,8 +267,9 @@ static void the_file_beside_it_names_the_latest_output_once(void **state)
     fg_log_describe(log, output);
     fg_log_describe(log, output);
     fg_log_destroy(log);
-    assert_string_equal(strstr(scratch_read("/run.csv" FG_LOG_ABOUT_SUFFIX), "[graphics]"),
-                        "[graphics]\nstream = 0\napi = Vulkan 1.3\ndevice = a?b\nresolution = 64x64\nchanges = 1\n");
+    assert_true(fg_starts_with(
+        strstr(scratch_read("/run.csv" FG_LOG_ABOUT_SUFFIX), "[graphics]"),
+        "[graphics]\nstream = 0\napi = Vulkan 1.3\ndevice = a?b\nresolution = 64x64\nchanges = 1\n\n[summary]\n"));
 }
 
 static void a_taken_name_is_left_alone(void **state)

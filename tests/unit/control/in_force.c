@@ -63,9 +63,12 @@ static void a_row_replaces_the_rows_and_a_bad_one_changes_nothing(void **state)
 static void a_change_that_the_file_makes_wrong_gives_way(void **state)
 {
     reload("events=page-faults", "row=fps");
-    assert_true(change("row", "page-faults_per_s") && change("hidden", "yes"));
+    assert_true(change("trigger", "page-faults_per_s > 1") && change("hidden", "yes"));
+    assert_true(change("gpu_events", "draws") && change("trigger", "page-faults_per_s > 1, gl_draws_per_frame > 1"));
+    reload("events=page-faults", "row=clock");
+    assert_non_null(strstr(in_force.now->trigger, "draws"));
     reload("events=", "row=fps");
-    assert_string_equal(in_force.now->look.rows, "fps\n");
+    assert_string_equal(in_force.now->trigger, "");
     assert_true(in_force.now->hidden);
 }
 

@@ -87,7 +87,7 @@ static void a_minute_at_240_fps_is_small_and_comes_back_to_the_microsecond(void 
     assert_true(cell(row, 0) == (double)frame.number);
     assert_true(fabs(cell(row, 2) * FG_MS - (double)frame.frame_ns) <= 1000);
     assert_true(fabs(cell(row, 8) * FG_MS - (double)frame.gpu_span_ns) <= 501);
-    assert_float_equal(cell(row, 16) * 10, readings.units[FG_CPU_LOAD_PCT], 1e-3);
+    assert_float_equal(cell(row, 17) * 10, readings.units[FG_CPU_LOAD_PCT], 1e-3);
 }
 
 static void a_fast_game_keeps_its_newest_frames(void **state)
