@@ -2,6 +2,7 @@ collector_sources = files(
   'borrowed.c',
   'counter.c',
   'derive.c',
+  'environment.c',
   'event.c',
   'gauge.c',
   'metrics.c',

@@ -26,9 +26,9 @@ struct slot {
 struct fg_font {
     FT_Library library;
     FT_Face face;
+    FT_Face spare;       /* the built-in font, once `face` has lacked a character */
     unsigned char *file; /* a copy, since a mapped file that shrinks would raise SIGBUS in the game */
     float digit_advance_em;
-    int face_size;
     unsigned slots_used;
     size_t atlas_used;
     struct slot slots[SLOTS];
@@ -116,6 +116,11 @@ int fg_font_create(const char *path, struct fg_font **font)
     return error;
 }
 
+const char *fg_font_trouble(int error)
+{
+    return error == -EBADMSG ? "it is damaged, or not a scalable font with digits" : strerror(-error);
+}
+
 void fg_font_destroy(struct fg_font *font)
 {
     if (!font)
@@ -126,17 +131,26 @@ void fg_font_destroy(struct fg_font *font)
     free(font);
 }
 
-/* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. */
-static bool render(struct fg_font *font, int size, uint32_t character)
+static FT_Face face_with(struct fg_font *font, uint32_t character)
 {
-    if (font->face_size != size)
-        font->face_size = FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size) ? 0 : size;
-    if (!font->face_size ||
-        FT_Load_Char(font->face, character, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP))
-        return false;
-    const FT_Bitmap *bitmap = &font->face->glyph->bitmap;
-    return bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && bitmap->width <= GLYPH_SIDE_LIMIT &&
-           bitmap->rows <= GLYPH_SIDE_LIMIT;
+    if (!font->file || FT_Get_Char_Index(font->face, character))
+        return font->face;
+    if (!font->spare && FT_New_Memory_Face(font->library, fg_builtin_font, (long)fg_builtin_font_size, 0, &font->spare))
+        return font->face;
+    return font->spare;
+}
+
+/* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. NULL if it cannot be drawn. */
+static const FT_GlyphSlotRec *render(struct fg_font *font, int size, uint32_t character)
+{
+    FT_Face face = face_with(font, character);
+
+    if ((face->size->metrics.y_ppem != size && FT_Set_Pixel_Sizes(face, 0, (FT_UInt)size)) ||
+        FT_Load_Char(face, character, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP))
+        return NULL;
+    const FT_Bitmap *bitmap = &face->glyph->bitmap;
+    const bool fits = bitmap->width <= GLYPH_SIDE_LIMIT && bitmap->rows <= GLYPH_SIDE_LIMIT;
+    return bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && fits ? face->glyph : NULL;
 }
 
 static bool is_digit(uint32_t character)
@@ -146,10 +160,10 @@ static bool is_digit(uint32_t character)
 
 static struct fg_glyph add_to_atlas(struct fg_font *font, int size, uint32_t character)
 {
-    if (!render(font, size, character))
+    const FT_GlyphSlotRec *drawn = render(font, size, character);
+    if (!drawn)
         return (struct fg_glyph){0};
 
-    const FT_GlyphSlotRec *drawn = font->face->glyph;
     const FT_Bitmap *bitmap = &drawn->bitmap;
     struct fg_glyph glyph = {
         .coverage = font->atlas + font->atlas_used,

@@ -18,10 +18,16 @@ struct fg_glyph {
  */
 int fg_font_create(const char *path, struct fg_font **font);
 
+/* Such an error in words. */
+const char *fg_font_trouble(int error);
+
 /* Accepts NULL. */
 void fg_font_destroy(struct fg_font *font);
 
-/* A glyph at `size` pixels to the em; a blank one if it cannot be drawn. Its coverage is valid until the next call. */
+/*
+ * A glyph at `size` pixels to the em, from the built-in font if this one lacks it; a blank one if it cannot be drawn.
+ * Its coverage is valid until the next call.
+ */
 struct fg_glyph fg_font_glyph(struct fg_font *font, int size, uint32_t character);
 
 /* How many glyphs the atlas holds. It changes whenever FreeType has been used. */

@@ -4,15 +4,15 @@
 
 const struct fg_cause_words fg_cause_words[FG_CAUSE_COUNT] = {
     [FG_NO_HITCH] = {"", "", 0},
-    [FG_CAUSE_UNKNOWN] = {"unknown", "cause unknown", 0xb4bfd0},
-    [FG_CAUSE_CPU] = {"cpu", "main thread's work", 0x5cb6ff},
-    [FG_CAUSE_WORKER] = {"worker", "waited for a thread", 0x7fe9ff},
-    [FG_CAUSE_PREEMPTED] = {"preempted", "waited for a CPU", 0xff5a52},
-    [FG_CAUSE_THROTTLED] = {"throttled", "CPU quota", 0xc98a5e},
-    [FG_CAUSE_FAULTS] = {"faults", "page faults", 0xc59bff},
-    [FG_CAUSE_IO] = {"io", "storage", 0xa4e84a},
-    [FG_CAUSE_SHADER] = {"shader", "shader compile", 0xffe45c},
-    [FG_CAUSE_GPU] = {"gpu", "GPU work", 0xff7eb0},
+    [FG_CAUSE_UNKNOWN] = {"unknown", "cause unknown", 0xb3bccc},
+    [FG_CAUSE_CPU] = {"cpu", "main thread's work", 0x57b6ff},
+    [FG_CAUSE_WORKER] = {"worker", "waited for a thread", 0x9cecff},
+    [FG_CAUSE_PREEMPTED] = {"preempted", "waited for a CPU", 0xf8524b},
+    [FG_CAUSE_THROTTLED] = {"throttled", "CPU quota", 0xcf9a70},
+    [FG_CAUSE_FAULTS] = {"faults", "page faults", 0xb17cd2},
+    [FG_CAUSE_IO] = {"io", "storage", 0x9ee365},
+    [FG_CAUSE_SHADER] = {"shader", "shader compile", 0xffe956},
+    [FG_CAUSE_GPU] = {"gpu", "GPU work", 0xee6c9f},
     [FG_CAUSE_BLOCKED] = {"blocked", "slept or waited", 0xffffff},
 };
 

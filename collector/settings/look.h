@@ -44,15 +44,15 @@ enum fg_colour_role {
 
 /* The table of settings quotes these, so each is a plain 0xRRGGBB. */
 #define FG_DEFAULT_TEXT_COLOUR 0xffffff
-#define FG_DEFAULT_LABEL_COLOUR 0xb4bfd0
+#define FG_DEFAULT_LABEL_COLOUR 0xb3bccc
 #define FG_DEFAULT_BACKGROUND_COLOUR 0x0c1018
 #define FG_DEFAULT_FRAME_COLOUR 0x3ee6b0
-#define FG_DEFAULT_CPU_COLOUR 0x5cb6ff
-#define FG_DEFAULT_GPU_COLOUR 0xff7eb0
-#define FG_DEFAULT_RAM_COLOUR 0xc59bff
-#define FG_DEFAULT_VRAM_COLOUR 0xff7eb0
-#define FG_DEFAULT_WARNING_COLOUR 0xffa63d
-#define FG_DEFAULT_CRITICAL_COLOUR 0xff5a52
+#define FG_DEFAULT_CPU_COLOUR 0x57b6ff
+#define FG_DEFAULT_GPU_COLOUR 0xee6c9f
+#define FG_DEFAULT_RAM_COLOUR 0xb17cd2
+#define FG_DEFAULT_VRAM_COLOUR 0xee6c9f
+#define FG_DEFAULT_WARNING_COLOUR 0xf9a13a
+#define FG_DEFAULT_CRITICAL_COLOUR 0xf8524b
 
 enum { FG_ROWS_SIZE = 8192 };
 

@@ -12,43 +12,149 @@
 
 #define SOONEST_REPAINT_NS (100 * FG_MS) /* for a hitch; each picture costs the game an upload */
 
+/* The GL renderer asks for the window's size after each new picture, so even an unchanged one is posted this often. */
+#define REPOST_NS (2 * FG_SECOND)
+
 /* A side window that has not presented for this long gets no pictures until it does. */
 #define DORMANT_AFTER_NS (10 * FG_SECOND)
 
+/* The first picture waits this long for the user's font. */
+#define FONT_PATIENCE_NS (300 * FG_MS)
+
+/* How long a message stays. */
+#define MESSAGE_NS (2 * FG_SECOND)
+#define MESSAGE_BYTE_NS (50 * FG_MS)
+#define LONGEST_MESSAGE_NS (10 * FG_SECOND)
+
+struct font_job {
+    char path[PATH_MAX];
+    struct fg_font *font;
+    int error;
+};
+
+static void load_font(void *data)
+{
+    struct font_job *job = data;
+    job->error = fg_font_create(job->path, &job->font);
+}
+
+static void drop_font(void *data)
+{
+    fg_font_destroy(((struct font_job *)data)->font);
+}
+
+static void replace_font(struct fg_display *display, struct fg_font *font)
+{
+    fg_font_destroy(display->font);
+    display->font = font;
+    display->is_outdated = true;
+}
+
+static void ask_for_font(struct fg_display *display, struct fg_link *link, const char *path)
+{
+    struct fg_font *built_in;
+
+    if (display->font_file ? !strcmp(display->font_file, path) : !*path && display->font)
+        return;
+    free(display->font_file);
+    display->font_file = *path ? strdup(path) : NULL;
+    fg_chore_destroy(display->font_loader);
+    display->font_loader = *path ? fg_chore_create(sizeof(struct font_job), load_font, drop_font, &link->wake) : NULL;
+    struct font_job *job = fg_chore_data(display->font_loader);
+    if (job) {
+        fg_format(job->path, sizeof job->path, "%s", path);
+        display->font_asked_ns = fg_now();
+        fg_chore_start(display->font_loader);
+    } else if (*path) {
+        link->notify("cannot load the font %s: %s", path, strerror(ENOMEM));
+    } else if (!fg_font_create("", &built_in)) {
+        replace_font(display, built_in);
+    }
+}
+
+/* False if memory ran out. */
+static bool tend_font(struct fg_display *display, struct fg_link *link, int64_t now)
+{
+    struct font_job *job = fg_chore_data(display->font_loader);
+
+    if (job) {
+        if (job->error)
+            link->notify("cannot load the font %s: %s", job->path, fg_font_trouble(job->error));
+        else
+            replace_font(display, job->font);
+        job->font = NULL;
+        fg_chore_destroy(display->font_loader);
+        display->font_loader = NULL;
+    }
+    if (display->font || (display->font_loader && now - display->font_asked_ns < FONT_PATIENCE_NS))
+        return true;
+    return !fg_font_create("", &display->font);
+}
+
+static void forget_rows(struct fg_display *display)
+{
+    fg_facts_finish(&display->finder);
+    for (struct fg_display_place *place = display->places; place < display->places + FG_STREAM_LIMIT; place++) {
+        fg_hud_destroy(place->hud);
+        free(place->spare);
+        place->hud = NULL;
+        place->spare = NULL;
+    }
+}
+
+static void hide(struct fg_display *display, struct fg_link *link)
+{
+    link->shows_hud = false;
+    forget_rows(display);
+    free(display->design);
+    display->design = NULL;
+}
+
+static void give_up(struct fg_display *display, struct fg_link *link)
+{
+    link->notify("no HUD: out of memory");
+    hide(display, link);
+}
+
 void fg_display_configure(struct fg_display *display, struct fg_link *link, const struct fg_settings *settings)
 {
-    display->scale = settings->scale;
-    display->hdr_white_nits = settings->hdr_white_nits > 0 ? settings->hdr_white_nits : FG_DEFAULT_HDR_WHITE_NITS;
-    display->counters.shows_gpu = settings->gpu_counters;
-    link->shows_hud = display->is_shown = false;
-    if (settings->hidden || link->exiting)
-        return;
-    int error = display->font ? 0 : fg_font_create(settings->font_file, &display->font);
-    if (error) {
-        link->notify("no HUD: cannot load the font %s: %s", settings->font_file,
-                     error == -EBADMSG ? "it is damaged, or not a scalable font with digits" : strerror(-error));
+    if (settings->hidden || link->exiting) {
+        hide(display, link);
         return;
     }
-    link->shows_hud = display->is_shown = true;
+    struct fg_design *design = fg_design_create(settings);
+    if (!design) {
+        give_up(display, link);
+        return;
+    }
+    if (!display->design || !fg_design_shows_same(design, display->design)) {
+        forget_rows(display);
+        fg_facts_init(&display->finder, design);
+    }
+    free(display->design);
+    display->design = design;
+    display->hdr_white_nits = (float)settings->hdr_white_nits;
+    display->has_chosen_gpu = *settings->gpu;
+    display->is_outdated = true;
+    ask_for_font(display, link, settings->font_file);
+    link->shows_hud = true;
 }
 
 uint32_t fg_display_sources(const struct fg_display *display)
 {
-    return display->is_shown
-               ? FG_SOURCE_BIT(CPU_TEMP) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) | FG_SOURCE_BIT(GPU)
-               : 0;
+    return display->design ? display->design->sources : 0;
 }
 
 uint32_t fg_display_gpus(const struct fg_display *display)
 {
-    (void)display;
-    return 0;
+    return display->design ? display->design->gpus : 0;
 }
 
 void fg_display_tell(struct fg_display *display, const char *text)
 {
     fg_format(display->message, sizeof display->message, "%s", text);
-    display->message_ns = fg_now();
+    display->message_end_ns =
+        fg_now() + FG_MIN(MESSAGE_NS + (int64_t)strlen(text) * MESSAGE_BYTE_NS, LONGEST_MESSAGE_NS);
     display->is_outdated = true;
 }
 
@@ -61,106 +167,142 @@ void fg_display_set_log(struct fg_display *display, enum fg_log_mark state, int6
 
 void fg_display_finish(struct fg_display *display)
 {
+    forget_rows(display);
+    fg_chore_destroy(display->font_loader);
     fg_font_destroy(display->font);
-    fg_counter_history_finish(&display->counters);
-    for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
-        free(display->places[place].times);
+    free(display->font_file);
+    free(display->design);
     *display = (struct fg_display){0};
 }
 
-/* False if memory ran out. */
-static bool follow_times(struct fg_time_history **times, const struct fg_track *track, bool new_stream, bool new_sample)
+/* The game's API has the best name for the GPU that it draws with. */
+static const char *gpu_name_for(const struct fg_display *display, const struct fg_snapshot *snapshot,
+                                const struct fg_graphics *graphics)
 {
-    const bool vulkan = fg_track_graphics(track)->family == FG_API_VULKAN;
+    if (!snapshot->main_gpu)
+        return NULL;
+    if (fg_gpu_may_be(&snapshot->main_gpu->identity, graphics))
+        return graphics->device;
+    return display->has_chosen_gpu ? fg_gpu_name(snapshot->main_gpu) : NULL;
+}
 
-    if (!*times)
-        *times = calloc(1, sizeof **times);
-    if (!*times)
+static void describe_window(struct fg_hud_input *input, const struct fg_display *display,
+                            struct fg_display_place *place, const struct fg_track *track)
+{
+    float frame_ms[FG_GRAPH_FRAMES];
+    const uint32_t frames = fg_frame_stats_newest(&track->stats, 1, frame_ms, FG_GRAPH_FRAMES);
+
+    input->window_width = (int)(place->size >> 16);
+    input->window_height = (int)(place->size & 0xffff);
+    input->graphics = fg_track_graphics(track);
+    input->gpu_name = gpu_name_for(display, input->snapshot, input->graphics);
+    input->frame_values = track->values;
+    input->bound = track->split.bound;
+    input->frame_scale = place->frame_scale = fg_frame_scale_fit(frame_ms, frames, place->frame_scale);
+}
+
+static bool look_the_same(const struct fg_picture *a, const struct fg_picture *b)
+{
+    const size_t head = offsetof(struct fg_picture, pixels) - offsetof(struct fg_picture, panel);
+    const size_t pixels = (size_t)a->panel.width * (size_t)a->panel.height * sizeof *a->pixels;
+
+    return !memcmp((const char *)a + offsetof(struct fg_picture, panel),
+                   (const char *)b + offsetof(struct fg_picture, panel), head) &&
+           !memcmp(a->pixels, b->pixels, pixels);
+}
+
+/* False if memory ran out. */
+static bool paint(struct fg_display *display, struct fg_display_place *place, struct fg_mailbox *mailbox,
+                  const struct fg_hud_input *input, bool new_sample)
+{
+    if (!place->hud)
+        place->hud = fg_hud_create(display->design);
+    if (!place->hud)
         return false;
-    if (new_stream)
-        (*times)->cpu_ms.count = (*times)->gpu_ms.count = 0;
-    if (new_sample) {
-        fg_history_add(&(*times)->cpu_ms, &track->values[FG_CPU_MS]);
-        fg_history_add(&(*times)->gpu_ms, &track->values[vulkan ? FG_GPU_MS : FG_GPU_SPAN_MS]);
+    if (new_sample)
+        fg_hud_sample(place->hud, input);
+
+    struct fg_picture *picture = place->spare ? place->spare : fg_mailbox_reclaim(mailbox);
+    place->spare = NULL;
+    picture = fg_hud_paint(place->hud, picture, display->font, input);
+    if (!picture)
+        return false;
+    picture->hdr_white_nits = display->hdr_white_nits;
+    if (place->posted && place->painted_ns - place->posted_ns < REPOST_NS && look_the_same(picture, place->posted)) {
+        place->spare = picture;
+        return true;
     }
+    picture->serial = ++display->serial;
+    place->posted = picture;
+    place->posted_ns = place->painted_ns;
+    fg_mailbox_post(mailbox, picture);
     return true;
 }
 
-static bool paint(struct fg_display *display, size_t place, struct fg_link *link, const struct fg_tracker *tracker,
-                  const struct fg_snapshot *snapshot, const struct fg_hitch *hitch)
+/* Whether the place needs a picture now, for which it is then made ready. */
+static bool is_due(struct fg_display_place *place, uint32_t stream, uint32_t size, const struct fg_hitch *hitch,
+                   bool is_outdated, int64_t now)
 {
-    struct fg_mailbox *mailbox = &link->streams.places[place].mailbox;
-    const struct fg_track *track = tracker->tracks[place];
-    float frame_ms[FG_GRAPH_FRAMES];
-    const uint32_t frames = fg_frame_stats_newest(&track->stats, 1, frame_ms, FG_GRAPH_FRAMES);
-    const uint32_t size = display->places[place].size;
-    const struct fg_graphics *graphics = fg_track_graphics(track);
-    const bool on_main_gpu = snapshot->main_gpu && fg_gpu_may_be(&snapshot->main_gpu->identity, graphics);
-    const struct fg_hud_input input = {
-        .snapshot = snapshot,
-        .frame_values = track->values,
-        .gpu_time = graphics->family == FG_API_VULKAN ? FG_GPU_MS : FG_GPU_SPAN_MS,
-        .gpu_name = on_main_gpu ? graphics->device : NULL,
-        .bound = track->split.bound,
-        .times = display->places[place].times,
-        .cpu_load = &display->cpu_load,
-        .game_load = &display->game_load,
-        .frame_scale = fg_frame_scale_fit(frame_ms, frames, display->places[place].frame_scale),
-        .window_width = (int)(size >> 16),
-        .window_height = (int)(size & 0xffff),
-        .scale = display->scale,
-        .hitch = hitch,
-        .hitch_age_ns = hitch ? fg_now() - link->streams.first_ns - hitch->time_ns : 0,
-        .counters = place == tracker->main ? &display->counters : NULL,
-    };
+    const bool new_hitch = hitch && hitch->frame != place->hitch_frame && now - place->painted_ns > SOONEST_REPAINT_NS;
 
-    struct fg_picture *picture = fg_hud_paint(fg_mailbox_reclaim(mailbox), display->font, &input);
-    if (!picture)
+    if (place->stream != stream) {
+        fg_hud_destroy(place->hud);
+        place->hud = NULL;
+    }
+    if (!is_outdated && place->hud && !new_hitch && place->size == size)
         return false;
-    picture->serial = ++display->serial;
-    picture->hdr_white_nits = (float)display->hdr_white_nits;
-    display->places[place].frame_scale = input.frame_scale;
-    fg_mailbox_post(mailbox, picture);
+    place->size = size;
+    place->stream = stream;
+    place->hitch_frame = hitch ? hitch->frame : 0;
+    place->painted_ns = now;
     return true;
 }
 
 void fg_display_update(struct fg_display *display, struct fg_link *link, const struct fg_tracker *tracker,
                        const struct fg_hitches *hitches, const struct fg_snapshot *snapshot, bool new_sample)
 {
+    if (!display->design || !link->shows_hud)
+        return;
     const int64_t now = fg_now();
+    struct fg_hud_input input = {
+        .design = display->design,
+        .snapshot = snapshot,
+        .facts = &display->finder.facts,
+        .program = link->program,
+        .unix_s = fg_clock_ns(CLOCK_REALTIME) / FG_SECOND,
+        .message = now < display->message_end_ns ? display->message : NULL,
+        .log = display->log,
+        .log_ns = display->log == FG_MARK_WAITING ? display->log_ns - now : now - display->log_ns,
+    };
+    bool has_memory = tend_font(display, link, now);
 
-    if (new_sample) {
-        fg_history_add(&display->cpu_load, &snapshot->values[FG_CPU_LOAD_PCT]);
-        fg_history_add(&display->game_load, &snapshot->values[FG_GAME_LOAD_PCT]);
-        fg_counter_history_add(&display->counters, snapshot);
-    }
-    for (size_t place = 0; place < FG_STREAM_LIMIT && display->font && link->shows_hud; place++) {
-        struct fg_stream *stream = &link->streams.places[place];
-        const struct fg_track *track = tracker->tracks[place];
+    if (new_sample)
+        fg_facts_update(&display->finder, now, input.unix_s);
+    for (size_t at = 0; at < FG_STREAM_LIMIT && display->font && has_memory; at++) {
+        struct fg_stream *stream = &link->streams.places[at];
+        struct fg_display_place *place = &display->places[at];
+        const struct fg_track *track = tracker->tracks[at];
         if (!track)
             continue;
-        if (!stream->surface || (place != tracker->main && now - track->last_ns > DORMANT_AFTER_NS)) {
+        if (!stream->surface || (at != tracker->main && now - track->last_ns > DORMANT_AFTER_NS)) {
             free(fg_mailbox_reclaim(&stream->mailbox));
+            free(place->spare);
+            place->spare = NULL;
             continue;
         }
-        uint32_t size = stream->size;
-        if (!size && now - link->streams.first_ns < SIZE_PATIENCE_NS)
+        const uint32_t size = stream->size;
+        input.hitch = fg_hitches_latest(hitches, track->stream);
+        if ((!size && now - link->streams.first_ns < SIZE_PATIENCE_NS) ||
+            !is_due(place, track->stream, size ? size : USUAL_SIZE, input.hitch, new_sample || display->is_outdated,
+                    now))
             continue;
-        size = size ? size : USUAL_SIZE;
-        const bool new_stream = display->places[place].stream != track->stream;
-        const struct fg_hitch *hitch = fg_hitches_latest(hitches, track->stream);
-        const bool new_hitch = hitch && hitch->frame != display->places[place].hitch_frame &&
-                               now - display->places[place].painted_ns > SOONEST_REPAINT_NS;
-        if (!new_sample && !new_stream && !new_hitch && display->places[place].size == size)
-            continue;
-        display->places[place].size = size;
-        display->places[place].stream = track->stream;
-        display->places[place].hitch_frame = hitch ? hitch->frame : 0;
-        display->places[place].painted_ns = now;
-        if (!follow_times(&display->places[place].times, track, new_stream, new_sample) ||
-            !paint(display, place, link, tracker, snapshot, hitch)) {
-            link->notify("no HUD: out of memory");
-            link->shows_hud = false;
-        }
+        input.is_main = at == tracker->main;
+        input.hitch_age_ns = input.hitch ? now - link->streams.first_ns - input.hitch->time_ns : 0;
+        fg_value_set(&input.hitch_count, (double)fg_hitches_count(hitches, track->stream));
+        describe_window(&input, display, place, track);
+        has_memory = paint(display, place, &stream->mailbox, &input, new_sample);
     }
+    display->is_outdated = false;
+    if (!has_memory)
+        give_up(display, link);
 }

@@ -1,35 +1,38 @@
 /* Keeps each stream supplied with a picture. Collector thread only. */
 #pragma once
 
-#include "collector/frames/scale.h"
-#include "collector/history.h"
-#include "fonts/font.h"
 #include "overlay/core/hitches.h"
 #include "overlay/core/tracker.h"
-#include "overlay/hud/counters.h"
+#include "overlay/hud/facts.h"
+#include "overlay/hud/layout.h"
 
 enum { FG_MESSAGE_SIZE = 512 };
 
-enum fg_log_mark { FG_MARK_NONE, FG_MARK_WAITING, FG_MARK_RUNNING };
+struct fg_display_place {
+    uint32_t stream, size; /* what the last picture was for */
+    uint64_t hitch_frame;  /* the hitch that it names; 0 for none */
+    int64_t painted_ns, posted_ns;
+    struct fg_frame_scale frame_scale;
+    struct fg_hud *hud;              /* NULL before the first picture of these rows */
+    const struct fg_picture *posted; /* the newest, which the mailbox holds */
+    struct fg_picture *spare;        /* one that was not worth posting */
+};
 
 /* Zeroed storage shows nothing. */
 struct fg_display {
-    struct fg_font *font; /* NULL until something is drawn */
-    bool is_shown, is_outdated;
-    char message[FG_MESSAGE_SIZE];
-    int64_t message_ns, log_ns;
-    enum fg_log_mark log;
-    double scale, hdr_white_nits;
+    struct fg_design *design; /* NULL while nothing is shown */
+    struct fg_font *font;     /* NULL until something is drawn */
+    char *font_file;          /* the one that was asked for last; NULL for the built-in font */
+    struct fg_chore *font_loader;
+    int64_t font_asked_ns;
+    struct fg_fact_finder finder;
+    float hdr_white_nits;
+    bool has_chosen_gpu, is_outdated;
     uint32_t serial;
-    struct fg_history cpu_load, game_load;
-    struct fg_counter_history counters;
-    struct {
-        uint32_t stream, size; /* what the last picture was for */
-        uint64_t hitch_frame;  /* the hitch that it names; 0 for none */
-        int64_t painted_ns;
-        struct fg_frame_scale frame_scale;
-        struct fg_time_history *times; /* NULL before the place's first picture */
-    } places[FG_STREAM_LIMIT];
+    char message[FG_MESSAGE_SIZE];
+    int64_t message_end_ns, log_ns;
+    enum fg_log_mark log;
+    struct fg_display_place places[FG_STREAM_LIMIT];
 };
 
 /*

@@ -18,7 +18,7 @@ static int row_inset(const struct fg_picture *picture, int y)
     const struct fg_pixel *row = picture->pixels + (ptrdiff_t)y * width;
     int inset = 0;
 
-    while (row[inset].alpha < row[width / 2].alpha / 2)
+    while (inset < width / 2 && row[inset].alpha < picture->pixels[width / 2].alpha / 2)
         inset++;
     return inset;
 }

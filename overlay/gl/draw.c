@@ -53,7 +53,7 @@ static bool is_placed(const struct fg_gl_job *job)
     const struct fg_graph *graph = &job->picture->graph;
 
     return has_corners(job) && context->placed_graph.top_ms == graph->top_ms &&
-           context->placed_graph.slow_ms == graph->slow_ms && context->placed_graph.line_width == graph->line_width &&
+           context->placed_graph.slow_ms == graph->slow_ms && context->placed_graph.line_width == graph->line_width && context->placed_graph.opacity == graph->opacity && !memcmp(&context->placed_graph.usual, &graph->usual, sizeof graph->usual) && !memcmp(&context->placed_graph.slow, &graph->slow, sizeof graph->slow) &&
            context->placed_target.encodes_srgb == job->target.encodes_srgb &&
            context->placed_target.texture_unit == job->target.texture_unit;
 }
@@ -81,7 +81,7 @@ FG_HOT bool fg_gl_draw_touches_objects(const struct fg_gl_job *job)
 FG_COLD static bool upload(const struct fg_gl_job *job, struct fg_gl_changes *changes)
 {
     const struct fg_picture *picture = job->picture;
-    const bool plain = job->context->shader.plain;
+    const bool plain = job->context->shader.plain && picture->graph.area.width;
     struct fg_pixel *composed = plain ? fg_graph_compose(picture, job->frame_ms) : NULL;
 
     if (plain && !composed)
@@ -104,8 +104,10 @@ FG_HOT bool fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *change
     fg_gl_rebind(changes, GL_CURRENT_PROGRAM, job->program, context->shader.program);
     if (!is_placed(job))
         place(job, changes);
+    if (job->picture->graph.area.width) {
     fg_graph_pack(&job->picture->graph, job->frame_ms, words);
     glUniform1fv(context->shader.words_at, FG_GRAPH_WORDS, words);
+    }
 
     if (context->vertex_array) {
         fg_gl_bind(changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);

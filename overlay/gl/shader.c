@@ -18,7 +18,7 @@ extern const char fg_graph_source[] __attribute__((visibility("hidden")));
 
 /* Drivers upload every uniform again for every draw, so there are as few as can be. */
 static const char fragment_inputs[] = "uniform sampler2D fg_panel;\n"
-                                      "uniform vec4 fg_look[2];\n"
+                                      "uniform vec4 fg_look[4];\n"
                                       "#if !PLAIN\n"
                                       "uniform float fg_words[THIRD + 1];\n";
 
@@ -66,17 +66,13 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features,
     const bool es = !(features.bits & FG_GL_DESKTOP);
     const char *result = modern ? "out vec4 result;\n#define RESULT result\n" : "#define RESULT gl_FragColor\n";
     const bool fragment = stage == GL_FRAGMENT_SHADER;
-    const struct fg_pixel usual = FG_FRAME_COLOUR;
-    const struct fg_pixel slow = FG_SLOW_COLOUR;
     char prelude[512];
     char inks[512];
 
     define_inks(inks, sizeof inks);
     fg_format(prelude, sizeof prelude,
-              "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n"
-              "#define USUAL (vec3(%d, %d, %d) / 255.0)\n#define SLOW (vec3(%d, %d, %d) / 255.0)\n%s%s%s",
-              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD, usual.red, usual.green,
-              usual.blue, slow.red, slow.green, slow.blue, modern ? NEW_WORDS : OLD_WORDS,
+              "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n%s%s%s",
+              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD, modern ? NEW_WORDS : OLD_WORDS,
               es && fragment ? PRECISION : "", fragment ? result : "");
     const GLuint shader = glCreateShader(stage);
     if (!shader)
@@ -131,11 +127,11 @@ bool fg_gl_shader_locate(struct fg_gl_shader *shader, char *error, size_t error_
 void fg_gl_shader_set_look(const struct fg_gl_shader *shader, const struct fg_graph *graph, struct fg_gl_target target,
                            unsigned mark)
 {
-    GLfloat look[2][4];
+    GLfloat look[FG_GRAPH_LOOK_ROWS][4];
 
     fg_graph_look(graph, look);
     look[1][3] = target.encodes_srgb ? (GLfloat)mark : -(GLfloat)mark;
-    glUniform4fv(shader->look_at, 2, (const GLfloat *)look);
+    glUniform4fv(shader->look_at, FG_GRAPH_LOOK_ROWS, (const GLfloat *)look);
     glUniform1i(shader->panel_at, target.texture_unit);
 }
 

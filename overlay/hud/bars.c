@@ -1,9 +1,7 @@
 /* fg_draw_cpu_bars. */
-#include "overlay/hud/widgets.h"
+#include "overlay/hud/cell.h"
 
 enum { LEAST_BAR_PITCH = 3, BAR_ROW_LIMIT = 4 };
-
-#define OTHER_SHADE FG_RGB(0x7fe3e8)
 
 struct bar {
     float load_pct; /* negative if not known */
@@ -46,17 +44,21 @@ static struct bar next_bar(struct walk *walk, int count)
     return bar;
 }
 
-static void draw_bar(struct fg_canvas canvas, struct fg_rect track, struct bar bar, struct fg_pixel colour)
+static void draw_bar(const struct fg_pen *pen, const struct fg_item *item, struct fg_rect track, struct bar bar)
 {
+    const struct fg_pixel plain = pen->inks[FG_COLOUR_TEXT];
+    const struct fg_pixel own = item->cell->kind == FG_CELL_CORES ? fg_item_ink(pen, item) : pen->inks[FG_COLOUR_CPU];
     const int radius = track.width / 4;
 
-    fg_canvas_box(canvas, track, radius, fg_fade(FG_RGB(0xffffff), bar.allowed ? 0.12F : 0.04F));
+    if (pen->halo.alpha)
+        fg_canvas_box(pen->canvas, track, radius, pen->halo);
+    fg_canvas_box(pen->canvas, track, radius, fg_fade(plain, bar.allowed ? 0.12F : 0.04F));
     if (bar.load_pct < 0)
         return;
     const int height = FG_MAX((int)(bar.load_pct / 100 * (float)track.height + 0.5F), 1);
-    colour = bar.group % 2 ? OTHER_SHADE : colour;
-    fg_canvas_box(canvas, (struct fg_rect){track.x, track.y + track.height - height, track.width, height}, radius,
-                  bar.allowed ? colour : fg_fade(FG_RGB(0xffffff), 0.2F));
+    const struct fg_pixel colour = fg_item_level_ink(pen, item, bar.load_pct, bar.group % 2 ? fg_mix(own, plain) : own);
+    fg_canvas_box(pen->canvas, (struct fg_rect){track.x, track.y + track.height - height, track.width, height}, radius,
+                  bar.allowed ? colour : fg_fade(plain, 0.2F));
 }
 
 static int divided_up(int amount, int parts)
@@ -72,13 +74,14 @@ static int count_groups(const struct fg_snapshot *snapshot)
     return walk.group + 1;
 }
 
-int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct fg_snapshot *snapshot,
-                     struct fg_pixel colour)
+int fg_draw_cpu_bars(const struct fg_pen *pen, const struct fg_item *item, struct fg_rect area)
 {
+    const struct fg_snapshot *snapshot = pen->input->snapshot;
+    const bool fills = item->cell->kind == FG_CELL_CORES;
     const int column_limit = area.width / LEAST_BAR_PITCH;
     const int cpus = (int)snapshot->topology.cpus;
 
-    if (!cpus || !column_limit)
+    if (!cpus || column_limit <= 0)
         return 0;
 
     const int cpus_per_bar = divided_up(cpus, column_limit * BAR_ROW_LIMIT);
@@ -87,7 +90,7 @@ int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct 
     const int columns = divided_up(bars, rows);
     const int between = count_groups(snapshot) - 1; /* in one row, an empty column parts two groups if there is room */
     const int spaces = rows == 1 && columns + between <= column_limit && 2 * between < columns ? between : 0;
-    const int pitch = FG_MAX(FG_MIN(area.width / (columns + spaces), area.height * 2 / 5), 1);
+    const int pitch = FG_MAX(FG_MIN(area.width / (columns + spaces), fills ? area.height : area.height * 2 / 5), 1);
     const int gap = FG_MAX(pitch / 4, 1);
     const int row_pitch = (area.height + gap) / rows;
     const int width = (columns + spaces) * pitch - gap;
@@ -99,9 +102,9 @@ int fg_draw_cpu_bars(struct fg_canvas canvas, struct fg_rect area, const struct 
         const int column = i % columns + (spaces ? bar.group : 0);
         const int joined =
             i % columns && bar.core != FG_NOWHERE && bar.core == last_core ? gap : 0; /* SMT siblings touch */
-        const struct fg_rect track = {area.x + area.width - width + column * pitch - joined,
+        const struct fg_rect track = {area.x + (fills ? 0 : area.width - width) + column * pitch - joined,
                                       area.y + i / columns * row_pitch, pitch - gap, row_pitch - gap};
-        draw_bar(canvas, track, bar, colour);
+        draw_bar(pen, item, track, bar);
         last_core = bar.core;
     }
     return width;

@@ -46,6 +46,11 @@ struct fg_pixel fg_fade(struct fg_pixel colour, float opacity)
     return unpacked(scaled(packed(colour), (unsigned)(opacity * 255 + 0.5F)));
 }
 
+struct fg_pixel fg_mix(struct fg_pixel a, struct fg_pixel b)
+{
+    return unpacked(scaled(packed(a), 128) + scaled(packed(b), 127));
+}
+
 void fg_canvas_blend(struct fg_canvas canvas, int x, int y, struct fg_pixel colour, unsigned coverage)
 {
     if (coverage && x >= 0 && y >= 0 && x < canvas.width && y < canvas.height)
@@ -57,6 +62,28 @@ void fg_canvas_mask(struct fg_canvas canvas, struct fg_rect area, const uint8_t 
     for (int y = 0; y < area.height; y++)
         for (int x = 0; x < area.width; x++)
             fg_canvas_blend(canvas, area.x + x, area.y + y, colour, *mask++);
+}
+
+void fg_canvas_halo(struct fg_canvas canvas, struct fg_rect area, const uint8_t *mask, int reach,
+                    struct fg_pixel colour)
+{
+    enum { WIDEST = 544 };
+    const int width = area.width + 2 * reach;
+    uint8_t tall[WIDEST]; /* a row grown up and down, with blanks on both sides */
+
+    for (int y = -reach; y < area.height + reach && width + 2 * reach <= WIDEST && area.width; y++) {
+        uint8_t *middle = &tall[reach + reach];
+        memset(tall, 0, (size_t)width + 2 * (size_t)reach);
+        for (int row = FG_MAX(y - reach, 0); row <= FG_MIN(y + reach, area.height - 1); row++)
+            for (int x = 0; x < area.width; x++)
+                middle[x] = FG_MAX(middle[x], mask[row * area.width + x]);
+        for (int x = 0; x < width; x++) {
+            uint8_t most = 0;
+            for (int i = 0; i <= 2 * reach; i++)
+                most = FG_MAX(most, tall[x + i]);
+            fg_canvas_blend(canvas, area.x - reach + x, area.y + y, colour, most);
+        }
+    }
 }
 
 /* How much of the pixel that lies (x, y) in from a corner is inside its rounding, shrunk by `inset`. */
@@ -107,12 +134,12 @@ void fg_canvas_panel(struct fg_canvas canvas, int radius, struct fg_pixel colour
 {
     const size_t row_bytes = (size_t)canvas.width * sizeof *canvas.pixels;
 
-    radius = FG_MIN(radius, (FG_MIN(canvas.width, canvas.height) - 1) / 2);
+    radius = FG_CLAMP(radius, 1, (FG_MIN(canvas.width, canvas.height) - 1) / 2); /* 1 is square */
     for (int y = 0; y <= radius; y++) {
         struct fg_pixel *row = row_at(canvas, y);
         for (int x = 0; x < canvas.width; x++)
             row[x] = x == 0 || y == 0 || x == canvas.width - 1 ? over(rim, colour) : colour;
-        for (int x = 0; x < radius && y < radius; x++) {
+        for (int x = 0; x < radius && y < radius && radius > 1; x++) {
             const struct fg_pixel solid = over(fg_fade(rim, 1 - corner_coverage(x, y, radius, 1)), colour);
             row[x] = row[canvas.width - 1 - x] = fg_fade(solid, corner_coverage(x, y, radius, 0));
         }

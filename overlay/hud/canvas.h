@@ -15,11 +15,18 @@ struct fg_canvas {
 /* The colour at `opacity` (0 to 1) times its own. */
 struct fg_pixel fg_fade(struct fg_pixel colour, float opacity);
 
+/* Halfway between the two. */
+struct fg_pixel fg_mix(struct fg_pixel a, struct fg_pixel b);
+
 /* Lays one pixel of the colour over the canvas, at `coverage` from 0 to 255. */
 void fg_canvas_blend(struct fg_canvas canvas, int x, int y, struct fg_pixel colour, unsigned coverage);
 
 /* Lays the colour over an area through a mask of area.width * area.height coverages. */
 void fg_canvas_mask(struct fg_canvas canvas, struct fg_rect area, const uint8_t *mask, struct fg_pixel colour);
+
+/* The same with the mask grown by `reach` on every side. */
+void fg_canvas_halo(struct fg_canvas canvas, struct fg_rect area, const uint8_t *mask, int reach,
+                    struct fg_pixel colour);
 
 /* Lays the colour over an area that has round corners. */
 void fg_canvas_box(struct fg_canvas canvas, struct fg_rect area, int radius, struct fg_pixel colour);

@@ -26,8 +26,18 @@ static float slow_height(const struct fg_graph *graph)
     return (float)(graph->area.height - 1) * graph->slow_ms / graph->top_ms;
 }
 
-void fg_graph_look(const struct fg_graph *graph, float look[2][4])
+static void set_colour(float out[4], struct fg_pixel colour)
 {
+    out[0] = (float)colour.red / 255;
+    out[1] = (float)colour.green / 255;
+    out[2] = (float)colour.blue / 255;
+}
+
+void fg_graph_look(const struct fg_graph *graph, float look[FG_GRAPH_LOOK_ROWS][4])
+{
+    memset(look, 0, FG_GRAPH_LOOK_ROWS * sizeof *look);
+    if (!graph->area.width)
+        return;
     look[0][0] = (float)graph->area.width;
     look[0][1] = (float)graph->area.height;
     look[0][2] = frames_per_pixel(graph);
@@ -35,6 +45,9 @@ void fg_graph_look(const struct fg_graph *graph, float look[2][4])
     look[1][0] = 0.4F / (float)graph->area.height;
     look[1][1] = 4 / slow_height(graph);
     look[1][2] = graph->line_width / 2 + 0.5F;
+    set_colour(look[2], graph->usual);
+    look[2][3] = graph->opacity;
+    set_colour(look[3], graph->slow);
 }
 
 static int level_of(float frame_ms, float factor)
@@ -101,9 +114,9 @@ static struct fg_pixel colour_at(const struct fg_graph *graph, float y, int caus
 
     if (cause)
         return FG_RGB(fg_cause_words[FG_MIN(cause, FG_CAUSE_COUNT - 1)].colour);
-    return (struct fg_pixel){mixed(FG_FRAME_COLOUR.red, FG_SLOW_COLOUR.red, slow),
-                             mixed(FG_FRAME_COLOUR.green, FG_SLOW_COLOUR.green, slow),
-                             mixed(FG_FRAME_COLOUR.blue, FG_SLOW_COLOUR.blue, slow), 255};
+    return (struct fg_pixel){mixed(graph->usual.red, graph->slow.red, slow),
+                             mixed(graph->usual.green, graph->slow.green, slow),
+                             mixed(graph->usual.blue, graph->slow.blue, slow), 255};
 }
 
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES])
@@ -125,7 +138,7 @@ void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const
             const float line = saturated(graph->line_width / 2 + 0.5F - FG_MAX(beside, beyond));
             const float fill = saturated(-above) * (0.1F + 0.4F * y / (float)area.height);
             fg_canvas_blend(canvas, area.x + column, area.y + area.height - 1 - row, colour_at(graph, y, cause),
-                            (unsigned)(FG_MAX(line, fill) * 255 + 0.5F));
+                            (unsigned)(FG_MAX(line, fill) * graph->opacity * 255 + 0.5F));
         }
     }
 }

@@ -1,5 +1,5 @@
 // The frame-time graph, for every shader language from GLSL ES 1.00 on. graph.c is the same graph in software.
-// It needs fg_words and fg_look, which graph.h fills, and THIRD, USUAL and SLOW.
+// It needs fg_words and fg_look, which graph.h fills, and THIRD.
 // INK_OF(cause) is a cause's colour as the number 0xRRGGBB.
 
 // `at` counts whole pixels from the bottom left corner of the graph.
@@ -27,8 +27,8 @@ vec4 with_graph(vec4 colour, vec2 at)
         float beside = abs(above) * inversesqrt(1.0 + slope * slope);
         float beyond = abs(at.y - ends.x - climb * 0.5) - abs(climb * 0.5);
         float fill = clamp(-above, 0.0, 1.0) * (0.1 + at.y * fill_factor);
-        float cover = min(max(reach - max(beside, beyond), fill), 1.0);
-        vec3 ink = mix(USUAL, SLOW, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));
+        float cover = min(max(reach - max(beside, beyond), fill), 1.0) * fg_look[2].a;
+        vec3 ink = mix(fg_look[2].rgb, fg_look[3].rgb, clamp(at.y * slow_factor - 3.0, 0.0, 1.0));
         float cause = climb > 0.0 ? causes.y : causes.x;
         if (cause > 0.5)
             ink = floor(fract(INK_OF(cause) * vec3(1.0 / 16777216.0, 1.0 / 65536.0, 1.0 / 256.0)) * 256.0) / 255.0;

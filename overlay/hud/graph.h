@@ -3,9 +3,6 @@
 
 #include "overlay/hud/canvas.h"
 
-#define FG_FRAME_COLOUR FG_RGB(0x3ee6b0)
-#define FG_SLOW_COLOUR FG_RGB(0xffa63d)
-
 /*
  * The graph goes to the GPU on every frame, so it is small. Each frame is a byte: 0 if it has not happened, a level
  * from 1 to 135, or for a hitch one of 12 heights, from 5 to 16 sixteenths, for each of the 10 causes. Each float holds
@@ -16,8 +13,10 @@ enum { FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3, FG_GRAPH_WORDS = FG_GRAPH_THI
 
 void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES], float words[FG_GRAPH_WORDS]);
 
-/* The shaders' `fg_look`, but for its last number, which is left as it is. */
-void fg_graph_look(const struct fg_graph *graph, float look[2][4]);
+enum { FG_GRAPH_LOOK_ROWS = 4 };
+
+/* The shaders' `fg_look`, but for look[1][3], which is the renderer's own. */
+void fg_graph_look(const struct fg_graph *graph, float look[FG_GRAPH_LOOK_ROWS][4]);
 
 /* For frames on which no shader may run. Gives the same pixels as the shaders. */
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES]);

@@ -41,10 +41,15 @@ struct fg_rect {
 };
 
 struct fg_graph {
-    struct fg_rect area; /* within the panel */
+    struct fg_rect area; /* within the panel, and off its left and top edges */
     float top_ms, slow_ms;
     float line_width;
+    struct fg_pixel usual, slow; /* opaque */
+    float opacity;
 };
+
+/* For a HUD that has none. */
+#define FG_NO_GRAPH ((struct fg_graph){.area = {1, 1, 0, 0}})
 
 struct fg_picture {
     struct fg_picture *next; /* the mailbox's */

@@ -1,52 +1,76 @@
 #include "overlay/hud/widgets.h"
 
-#include <string.h>
-
-enum { EN_DASH = 0x2013, LESS_OR_EQUAL = 0x2264 };
-
-static struct fg_glyph glyph_for(const struct fg_text_style *style, char character)
+/* Moves past one character. A name that was cut in the middle of its last one ends in an ellipsis. */
+static uint32_t next_character(const char **text)
 {
-    const uint32_t plain = character == FG_AT_MOST[0] ? LESS_OR_EQUAL : (unsigned char)character;
-    return fg_font_glyph(style->font, style->size, character == FG_DASH[0] ? EN_DASH : plain);
+    static const uint32_t least[] = {0, 0xa0, 0x800, 0x10000};
+    const unsigned char lead = (unsigned char)*(*text)++;
+
+    if (lead < 0xc2 || lead > 0xf4)
+        return lead >= ' ' && lead <= '~' ? lead : '?';
+    const int more = 1 + (lead >= 0xe0) + (lead >= 0xf0);
+    uint32_t character = lead & 0x3fU >> more;
+    for (int i = 0; i < more; i++) {
+        if ((**text & 0xc0) != 0x80)
+            return **text ? '?' : U'\u2026';
+        character = character << 6 | (*(*text)++ & 0x3f);
+    }
+    return character >= least[more] && character <= 0x10ffff ? character : '?';
 }
 
-/* Whole pixels keep every glyph as sharp as it was rendered. A space that was rounded down would vanish. */
-static int advance_of(const struct fg_glyph *glyph, char character)
+/* Its advance is in whole pixels, which keep it as sharp as it was rendered. A space rounded down would vanish. */
+static struct fg_glyph next_glyph(const struct fg_text_style *style, const char **text, int *advance)
 {
-    return (int)(character == ' ' ? ceilf(glyph->advance) : roundf(glyph->advance));
+    const uint32_t character = next_character(text);
+    const struct fg_glyph glyph = fg_font_glyph(style->font, style->size, character);
+
+    *advance = (int)(character == ' ' ? ceilf(glyph.advance) : roundf(glyph.advance));
+    return glyph;
 }
 
 int fg_text_width(const struct fg_text_style *style, const char *text)
 {
     int width = 0;
 
-    for (; *text; text++) {
-        const struct fg_glyph glyph = glyph_for(style, *text);
-        width += advance_of(&glyph, *text);
-    }
+    for (int advance; *text; width += advance)
+        next_glyph(style, &text, &advance);
     return width;
 }
 
-void fg_text_fit(const struct fg_text_style *style, char *text, int width)
+size_t fg_text_fitting(const struct fg_text_style *style, const char *text, int width)
 {
-    size_t length = strlen(text);
+    const char *end = text;
 
-    for (char *at = text; *at; at++)
-        if ((unsigned char)*at < ' ' || (unsigned char)*at > '~')
-            *at = '?';
-    while (length && fg_text_width(style, text) > width)
-        text[--length] = 0;
+    for (const char *at = text; *at; end = at) {
+        int advance;
+        next_glyph(style, &at, &advance);
+        width -= advance;
+        if (width < 0)
+            break;
+    }
+    return (size_t)(end - text);
 }
 
-int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text)
+static int draw_run(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text,
+                    const char *end, bool as_halo)
 {
-    for (; *text; text++) {
-        const struct fg_glyph glyph = glyph_for(style, *text);
-        fg_canvas_mask(canvas, (struct fg_rect){x + glyph.left, y - glyph.top, glyph.width, glyph.height},
-                       glyph.coverage, style->colour);
-        x += advance_of(&glyph, *text);
+    for (int advance; text < end; x += advance) {
+        const struct fg_glyph glyph = next_glyph(style, &text, &advance);
+        const struct fg_rect area = {x + glyph.left, y - glyph.top, glyph.width, glyph.height};
+        if (as_halo)
+            fg_canvas_halo(canvas, area, glyph.coverage, style->halo_width, style->halo);
+        else
+            fg_canvas_mask(canvas, area, glyph.coverage, style->colour);
     }
     return x;
+}
+
+int fg_draw_text(struct fg_canvas canvas, int x, int y, const struct fg_text_style *style, const char *text,
+                 size_t length)
+{
+    if (style->halo.alpha)
+        draw_run(canvas, x, y, style, text, text + length, true);
+    return draw_run(canvas, x, y, style, text, text + length, false);
 }
 
 /* Covers a column of the area between two heights, with soft ends. */
@@ -66,8 +90,9 @@ static float level_at(const struct fg_trace *trace, const struct fg_history *his
     const float newer = fg_history_at(history, (unsigned)(back / step));
     const float older = fg_history_at(history, (unsigned)(back / step + 1));
     const float value = isnan(older) ? newer : newer + (older - newer) * (float)(back % step) / (float)step;
+    const float share = value / trace->top;
 
-    return value / trace->top * (float)(trace->area.height - 1);
+    return (share > 1 ? 1 : share < 0 ? 0 : share) * (float)(trace->area.height - 1); /* NaN stays NaN */
 }
 
 void fg_draw_history(struct fg_canvas canvas, const struct fg_trace *trace, const struct fg_history *history,

@@ -13,8 +13,7 @@ const int SRGB = 0, LINEAR = 1, SCRGB = 2, PQ = 3, HLG = 4;
 const int THIRD = 39, PASS_LIMIT = 32;
 
 layout(binding = 0, std430) readonly buffer Sheet {
-    vec4 fg_look[2];
-    vec4 usual, slow;
+    vec4 fg_look[4];
     ivec4 panel;        // x, y, width and height in the window
     ivec2 graph_corner; // its bottom left pixel in the panel
     float white_nits, unused;
@@ -27,8 +26,6 @@ layout(location = 0) flat in int pass;
 layout(location = 0) out vec4 result;
 
 #define fg_words words[pass]
-#define USUAL usual.rgb
-#define SLOW slow.rgb
 #define INK_OF(cause) inks[int(cause)]
 #include "../hud/graph.glsl"
 

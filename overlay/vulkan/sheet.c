@@ -7,8 +7,7 @@
 /* `Sheet` in hud.frag. */
 struct content {
     struct head {
-        float look[2][4];
-        float usual[4], slow[4];
+        float look[FG_GRAPH_LOOK_ROWS][4];
         struct fg_rect panel;
         int32_t graph_corner[2];
         float white_nits, unused;
@@ -18,7 +17,7 @@ struct content {
     struct fg_pixel pixels[];
 };
 
-_Static_assert(FG_GRAPH_THIRD == 39 && FG_VK_PASS_LIMIT == 32, "hud.frag has these numbers");
+_Static_assert(FG_GRAPH_THIRD == 39 && FG_GRAPH_LOOK_ROWS == 4 && FG_VK_PASS_LIMIT == 32, "hud.frag has these numbers");
 
 static bool create_set(const struct fg_vk_device *device, struct fg_vk_sheet *sheet)
 {
@@ -45,13 +44,6 @@ static bool create_set(const struct fg_vk_device *device, struct fg_vk_sheet *sh
     return true;
 }
 
-static void set_colour(float out[4], struct fg_pixel colour)
-{
-    out[0] = (float)colour.red / 255;
-    out[1] = (float)colour.green / 255;
-    out[2] = (float)colour.blue / 255;
-}
-
 bool fg_vk_sheet_fill(const struct fg_vk_device *device, struct fg_vk_sheet *sheet, const struct fg_picture *picture)
 {
     const struct fg_rect area = picture->graph.area;
@@ -76,8 +68,6 @@ bool fg_vk_sheet_fill(const struct fg_vk_device *device, struct fg_vk_sheet *she
 
     struct content *content = sheet->buffer.mapped;
     fg_graph_look(&picture->graph, head.look);
-    set_colour(head.usual, FG_FRAME_COLOUR);
-    set_colour(head.slow, FG_SLOW_COLOUR);
     for (int cause = 0; cause < FG_CAUSE_COUNT; cause++)
         head.inks[cause] = (float)fg_cause_words[cause].colour;
     content->head = head;
@@ -88,7 +78,9 @@ bool fg_vk_sheet_fill(const struct fg_vk_device *device, struct fg_vk_sheet *she
 FG_HOT void fg_vk_sheet_set_graph(struct fg_vk_sheet *sheet, unsigned pass, const float frame_ms[FG_GRAPH_FRAMES])
 {
     struct content *content = sheet->buffer.mapped;
-    fg_graph_pack(&sheet->graph, frame_ms, content->words[pass]);
+
+    if (sheet->graph.area.width)
+        fg_graph_pack(&sheet->graph, frame_ms, content->words[pass]);
 }
 
 void fg_vk_sheet_finish(const struct fg_vk_device *device, struct fg_vk_sheet *sheet)

@@ -136,10 +136,10 @@ def test_a_context_that_is_too_old_gets_one_line_and_a_log():
     assert_logged(100)
 
 
-def test_a_corrupt_font_gets_one_line_and_a_log():
+def test_a_corrupt_font_gets_one_line_and_the_built_in_font():
     Path("font.ttf").write_bytes(b"\0\1\0\0" + bytes(range(256)) * 8)
     done = play("game", 50, 4, options=["--set", "font_file=font.ttf"], notices=1)
-    assert "font.ttf: it is damaged" in done.stderr and done.stdout.endswith(" 0\n")
+    assert "font.ttf: it is damaged" in done.stderr and not done.stdout.endswith(" 0\n")
     assert_logged(50)
 
 

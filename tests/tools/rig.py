@@ -57,7 +57,7 @@ def shows_hud(image: Image.Image) -> bool:
     colours = {colour for _, colour in image.convert("RGB").getcolors(1 << 24) or []}
     return all(
         any(max(abs(have - want) for have, want in zip(colour, wanted)) < 14 for colour in colours)
-        for wanted in [(0x3E, 0xE6, 0xB0), (0x5C, 0xB6, 0xFF), (0xC5, 0x9B, 0xFF)]
+        for wanted in [(0x3E, 0xE6, 0xB0), (0x57, 0xB6, 0xFF), (0xB1, 0x7C, 0xD2)]
     )
 
 

@@ -1,59 +1,10 @@
-#include "overlay/hud/counters.h"
 #include "overlay/hud/graph.h"
-#include "tests/unit/support.h"
+#include "overlay/hud/pen.h"
+#include "tests/unit/layout/easel.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static struct fg_font *font;
-static struct fg_snapshot snapshot;
-static struct fg_history history;
-static struct fg_time_history times;
-static enum fg_bound bound;
-
-static const struct fg_hitch *hitch;
-static struct fg_counter_history counters;
-
-static int load_font(void **state)
-{
-    return fg_font_create("", &font);
-}
-
-static int free_font(void **state)
-{
-    fg_font_destroy(font);
-    return 0;
-}
-
-static struct fg_picture *paint(int width, int height)
-{
-    const struct fg_hud_input input = {&snapshot, snapshot.values, FG_GPU_MS, bound, "",    &times, &history, &history,
-                                       {20, 15},  width,           height,    0,     hitch, 0,      &counters};
-    struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
-
-    assert_non_null(picture);
-    return picture;
-}
-
-/* The box around the pixels that differ. Frees both pictures. */
-static struct fg_rect difference(struct fg_picture *a, struct fg_picture *b)
-{
-    struct fg_rect box = {a->panel.width, a->panel.height, 0, 0};
-    int right = 0;
-
-    for (int i = 0; i < a->panel.width * a->panel.height; i++) {
-        if (memcmp(&a->pixels[i], &b->pixels[i], sizeof a->pixels[i]) != 0) {
-            box.x = FG_MIN(box.x, i % a->panel.width);
-            box.y = FG_MIN(box.y, i / a->panel.width);
-            right = FG_MAX(right, i % a->panel.width + 1);
-            box = (struct fg_rect){box.x, box.y, right - box.x, i / a->panel.width + 1 - box.y};
-        }
-    }
-    free(a);
-    free(b);
-    return box;
-}
 
 static struct fg_picture *paint_with(enum fg_metric_id id, double number)
 {
@@ -88,21 +39,22 @@ static void a_missing_value_does_not_look_like_zero(void **state)
 static void each_bound_has_words_of_its_own_within_its_box(void **state)
 {
     for (enum fg_bound other = FG_BOUND_CPU; other < FG_BOUND_COUNT; other++) {
-        bound = other - 1;
+        input.bound = other - 1;
         struct fg_picture *earlier = paint(1920, 1080);
-        bound = other;
+        input.bound = other;
         assert_int_equal(difference(earlier, paint(1920, 1080)).width, 100);
     }
 }
 
 static void both_times_are_graphed(void **state)
 {
-    struct fg_history *histories[] = {&times.cpu_ms, &times.gpu_ms};
-
-    for (size_t i = 0; i < FG_COUNT(histories); i++) {
-        struct fg_picture *without = paint(1920, 1080);
-        for (int sample = 0; sample < 10; sample++)
-            fg_history_add(histories[i], &(struct fg_value){5 - (double)i, FG_OK, ""});
+    for (int gpu = 0; gpu < 2; gpu++) {
+        lay_out("");
+        snapshot.values[gpu ? FG_CPU_MS : FG_GPU_MS].status = FG_STALE;
+        snapshot.values[FG_CPU_LOAD_PCT].status = snapshot.values[FG_GAME_LOAD_PCT].status = FG_STALE;
+        struct fg_picture *without = paint_with(gpu ? FG_GPU_MS : FG_CPU_MS, 5);
+        for (int i = 0; i < 10; i++)
+            sample();
         assert_int_equal(difference(without, paint(1920, 1080)).width, 30);
     }
 }
@@ -198,8 +150,7 @@ static void any_window_machine_and_value_can_be_painted(void **state)
                                                 .allowed = random_below(2)};
         for (int id = 0; id < FG_METRIC_COUNT; id++)
             fg_value_set(&snapshot.values[id], (double)random_below(1U << 30) / (1 << random_below(31)));
-        fg_history_add(&history, &(struct fg_value){random_below(101), random_below(5) ? FG_OK : FG_STALE, ""});
-        fg_history_add(&times.gpu_ms, &snapshot.values[FG_GPU_MS]);
+        sample();
         for (int i = 0; i < FG_GRAPH_FRAMES; i++)
             frame_ms[i] = i < round ? FG_NO_FRAME : (float)random_below(1U << random_below(31));
 
@@ -223,35 +174,25 @@ static void packed_frames_are_exact_in_a_float(void **state)
     assert_int_equal(words[FG_GRAPH_THIRD], 0x018744);
 }
 
-static bool has_colour(const struct fg_picture *picture, struct fg_rect area, enum fg_cause cause)
-{
-    const struct fg_pixel wanted = FG_RGB(fg_cause_words[cause].colour);
-
-    for (int y = area.y; y < area.y + area.height; y++)
-        for (int x = area.x; x < area.x + area.width; x++)
-            if (!memcmp(&picture->pixels[y * picture->panel.width + x], &wanted, sizeof wanted))
-                return true;
-    return false;
-}
-
 static void a_spike_and_its_words_have_the_colour_of_its_cause(void **state)
 {
     float frame_ms[FG_GRAPH_FRAMES];
 
     for (enum fg_cause cause = FG_CAUSE_CPU; cause < FG_CAUSE_COUNT; cause++) {
-        hitch = &(struct fg_hitch){.frame_ms = 61, .blame.cause = cause};
+        const uint32_t colour = fg_cause_words[cause].colour;
+        input.hitch = &(struct fg_hitch){.frame_ms = 61, .blame.cause = cause};
         struct fg_picture *picture = paint(3840, 2160);
         const struct fg_rect area = picture->graph.area;
-        assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height, area.width, 40}, cause));
-        assert_false(has_colour(picture, area, cause));
+        assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height, area.width, 40}, colour));
+        assert_false(has_colour(picture, area, colour));
         for (int i = 0; i < FG_GRAPH_FRAMES; i++)
             frame_ms[i] = i == 60 ? fg_graph_frame(15, cause) : 5;
         fg_graph_paint((struct fg_canvas){picture->pixels, picture->panel.width, picture->panel.height},
                        &picture->graph, frame_ms);
-        assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height / 4, area.width, 5}, cause));
-        assert_false(has_colour(picture, (struct fg_rect){area.x, area.y, area.width, area.height / 4 - 4}, cause));
+        assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height / 4, area.width, 5}, colour));
+        assert_false(has_colour(picture, (struct fg_rect){area.x, area.y, area.width, area.height / 4 - 4}, colour));
         free(picture);
-        hitch = NULL;
+        input.hitch = NULL;
     }
 }
 
@@ -274,14 +215,14 @@ static void counters_take_room_only_where_there_are_any(void **state)
     const int plain = height_in(1080);
     fg_value_set(&snapshot.values[FG_VERTICES_PER_FRAME], 3);
     assert_int_equal(height_in(1080), plain);
-    counters.shows_gpu = true;
+    lay_out("gpu_counters=yes");
     const int one_row = height_in(1080);
     fg_value_set(&snapshot.values[FG_GAME_IPC], 1.5);
     assert_true(fg_named_parse(events, "page-faults", error));
     assert_true(plain < one_row && one_row + 60 < height_in(1080));
 
     fg_value_set(&events->items->value, 0);
-    fg_counter_history_add(&counters, &snapshot);
+    sample();
     struct fg_picture *zero = paint(1920, 1080);
     fg_value_miss(&events->items->value, FG_DENIED, "no");
     assert_true(difference(zero, paint(1920, 1080)).width > 0);
@@ -290,7 +231,6 @@ static void counters_take_room_only_where_there_are_any(void **state)
     for (int window_height = 200; window_height < 1200; window_height += 37)
         height_in(window_height);
     events->count = 0;
-    fg_counter_history_finish(&counters);
 }
 
 static void counts_keep_three_digits(void **state)
@@ -333,5 +273,5 @@ int main(void)
         cmocka_unit_test(counts_keep_three_digits),
         scratch_test(a_file_that_is_no_font_is_refused),
     };
-    return cmocka_run_group_tests(tests, load_font, free_font);
+    return cmocka_run_group_tests(tests, easel_create, easel_destroy);
 }

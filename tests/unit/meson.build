@@ -9,7 +9,7 @@ unit_tests = {
   'cpu_set': {},
   'cpu_trees': {},
   'feed': {},
-  'hud': {'dependencies': hud},
+  'hud': {'dependencies': hud, 'sources': files('layout/easel.c')},
   'log': {'suite': 'threaded'},
   'mailbox': {'suite': 'threaded'},
   'registry': {'suite': 'threaded', 'sources': registry_sources},

@@ -22,28 +22,32 @@ static struct fg_picture *paint(void)
 {
     static const uint32_t swatches[] = {0x000000, 0xffffff, 0x808080, 0xff0000, 0x00ff00, 0x0000ff, 0x3ee6b0, 0x0c1018};
     static struct fg_snapshot snapshot;
-    static struct fg_time_history times;
+    static struct fg_settings settings;
+
+    fg_settings_init(&settings);
+    settings.scale = 1;
     const struct fg_hud_input input = {
+        .design = fg_design_create(&settings),
         .snapshot = &snapshot,
         .frame_values = snapshot.values,
-        .gpu_time = FG_GPU_MS,
+        .graphics = &(struct fg_graphics){.family = FG_API_VULKAN},
         .bound = FG_BOUND_GPU,
-        .times = &times,
-        .cpu_load = &times.cpu_ms,
-        .game_load = &times.gpu_ms,
         .frame_scale = {20, 15},
         .window_width = STAGE_WIDTH,
         .window_height = 2 * STAGE_HEIGHT, /* the whole panel fits, though its margin does not */
-        .scale = 1,
     };
     struct fg_font *font;
 
-    for (int id = 0; id < FG_METRIC_COUNT; id++) {
-        fg_value_set(&snapshot.values[id], 17.3 * id);
-        fg_history_add(id % 2 ? &times.cpu_ms : &times.gpu_ms, &(struct fg_value){id * 37 % 100, FG_OK, ""});
+    CHECK(input.design);
+    struct fg_hud *hud = fg_hud_create(input.design);
+    CHECK(hud);
+    for (int sample = 0; sample < 50; sample++) {
+        for (int id = 0; id < FG_METRIC_COUNT; id++)
+            fg_value_set(&snapshot.values[id], (sample + id) * 37 % 100);
+        fg_hud_sample(hud, &input);
     }
     CHECK(!fg_font_create("", &font));
-    struct fg_picture *picture = fg_hud_paint(NULL, font, &input);
+    struct fg_picture *picture = fg_hud_paint(hud, NULL, font, &input);
     CHECK(picture);
     const struct fg_canvas canvas = {picture->pixels, picture->panel.width, picture->panel.height};
     for (int i = 0; i < (int)COUNT(swatches); i++)
