@@ -114,9 +114,22 @@ static void paint_background(const struct fg_pen *pen)
                     fg_fade(FG_RGB(look->colours[FG_COLOUR_TEXT]), 0.145F * (float)look->opacity));
 }
 
+static void paint_rule(const struct fg_pen *pen, struct fg_rect rule)
+{
+    fg_canvas_box(pen->canvas, rule, 0, fg_fade(pen->inks[FG_COLOUR_TEXT], 0.16F));
+}
+
 static void paint_item(struct fg_pen pen, const struct fg_item *item, int shift)
 {
+    const bool follows_row = pen.input->design->look.horizontal && item->is_first && item->x > pen.left;
+
     pen.top = item->top + shift;
+    if (follows_row) {
+        struct fg_rect rule = fg_pen_strip(&pen, 3, item->height - 6);
+        rule.x = item->x - fg_pen_px(&pen, FG_ROW_GAP_IN_BAR / 2 + 1);
+        rule.width = FG_MAX(fg_pen_px(&pen, 1), 1);
+        paint_rule(&pen, rule);
+    }
     pen.left = item->body_x;
     pen.right = item->end;
     if (*item->label)
@@ -131,7 +144,7 @@ static void paint_notes(struct fg_pen pen, int top, int height, int rule_top)
     pen.top = 0;
     struct fg_rect rule = fg_pen_strip(&pen, rule_top + NOTES_GAP / 2, 1);
     rule.height = FG_MAX(rule.height, 1);
-    fg_canvas_box(pen.canvas, rule, 0, fg_fade(pen.inks[FG_COLOUR_TEXT], 0.13F));
+    paint_rule(&pen, rule);
     pen.top = top;
     fg_notes_paint(&pen, height);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* In the design's pixels. */
-enum { LABEL_GAP = 7, BODY_GAP = 8, COLUMN_GAP = 14, CELL_GAP_IN_BAR = 6, ROW_GAP_IN_BAR = 20, LONGEST_LABEL = 200 };
+enum { LABEL_GAP = 7, BODY_GAP = 8, COLUMN_GAP = 14, CELL_GAP_IN_BAR = 8, LONGEST_LABEL = 200 };
 
 /* What the cells of a column have in common. The label and the unit include the gap after them. */
 struct column {
@@ -158,7 +158,7 @@ static int cut_row(const struct fg_pen *pen, struct row row, int right)
 /* A row that the window is too narrow for goes on a further line. */
 static struct fg_extent arrange_bar(const struct fg_pen *pen, struct fg_item *items, struct fg_extent room)
 {
-    const int gap = fg_pen_px(pen, ROW_GAP_IN_BAR);
+    const int gap = fg_pen_px(pen, FG_ROW_GAP_IN_BAR);
     struct fg_extent taken = {0};
     int line_top = 0;
     int x = pen->left;

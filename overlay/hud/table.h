@@ -3,6 +3,8 @@
 
 #include "overlay/hud/cell.h"
 
+enum { FG_ROW_GAP_IN_BAR = 21 };
+
 /* Widths are in the picture's pixels, and heights in the design's. */
 struct fg_extent {
     int width, height;

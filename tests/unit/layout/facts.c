@@ -105,7 +105,8 @@ static void await_line(struct fg_fact_finder *finder, const char *text)
     for (int tries = 0; !finder->facts.line_count || strcmp(finder->facts.lines->text, text) != 0; tries++) {
         assert_true(tries < 20000);
         usleep(1000);
-        fg_facts_update(finder, fg_now() + ++seconds * FG_SECOND, 60 * seconds);
+        seconds++;
+        fg_facts_update(finder, fg_now() + seconds * FG_SECOND, 60 * seconds);
     }
 }
 

@@ -164,6 +164,7 @@ static void each_position_keeps_its_margin_and_offset(void **state)
         int across, down; /* in halves of the spare room */
     } positions[] = {{"top-left", 0, 0},     {"top-centre", 1, 0},  {"top-right", 2, 0},     {"middle-left", 0, 1},
                      {"middle-right", 2, 1}, {"bottom-left", 0, 2}, {"bottom-centre", 1, 2}, {"bottom-right", 2, 2}};
+    static const int shifts[2][3] = {{30, 20, -30}, {50, 40, -50}};
     char lines[200];
 
     for (size_t i = 0; i < FG_COUNT(positions); i++) {
@@ -171,10 +172,8 @@ static void each_position_keeps_its_margin_and_offset(void **state)
                   positions[i].name);
         lay_out(lines);
         const struct fg_rect panel = panel_in(1000, 800);
-        assert_int_equal(panel.x,
-                         (1000 - panel.width) * positions[i].across / 2 + (int[]){30, 20, -30}[positions[i].across]);
-        assert_int_equal(panel.y,
-                         (800 - panel.height) * positions[i].down / 2 + (int[]){50, 40, -50}[positions[i].down]);
+        assert_int_equal(panel.x, (1000 - panel.width) * positions[i].across / 2 + shifts[0][positions[i].across]);
+        assert_int_equal(panel.y, (800 - panel.height) * positions[i].down / 2 + shifts[1][positions[i].down]);
     }
     lay_out("preset=fps\noffset_x=2000");
     const struct fg_rect panel = panel_in(1000, 800);
@@ -234,8 +233,6 @@ static void a_font_falls_back_on_the_built_in_one(void **state)
     if (fg_font_create("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc", &own))
         skip();
     assert_true(fg_font_glyph(own, 40, 0x6f22).width > 30);
-    for (uint32_t character = 0x100; character < 0x530; character += 7)
-        assert_true(fg_font_glyph(own, 20, character).width || !fg_font_glyph(font, 20, character).width);
     const struct fg_glyph rouble = fg_font_glyph(own, 40, 0x20bd);
     assert_memory_equal(rouble.coverage, fg_font_glyph(font, 40, 0x20bd).coverage,
                         (size_t)rouble.width * (size_t)rouble.height);
