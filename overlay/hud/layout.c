@@ -99,7 +99,7 @@ static struct fg_rect place_panel(const struct fg_pen *pen, int width, int heigh
 static struct fg_extent room_for(const struct fg_pen *pen)
 {
     const int margin = FG_MIN(pen->input->design->look.margin, USUAL_MARGIN);
-    const int width = pen->input->window_width - 2 * fg_pen_px(pen, margin) - 2 * fg_pen_px(pen, PADDING_X);
+    const int width = pen->input->window_width - 2 * fg_pen_px(pen, margin) - fg_pen_px(pen, 2 * PADDING_X);
     const int height = (int)((float)pen->input->window_height / pen->scale) - 2 * (margin + PADDING_Y);
 
     return (struct fg_extent){FG_MAX(width, 1), height};
@@ -179,8 +179,8 @@ struct fg_picture *fg_hud_paint(struct fg_hud *hud, struct fg_picture *old, stru
     prepare(hud, &pen);
     const int notes = arrange(hud, &pen, &rows);
     const int added = notes ? notes + NOTES_GAP : 0;
-    const struct fg_rect panel =
-        place_panel(&pen, pen.right + pen.left, fg_pen_px(&pen, rows.height + added + 2 * PADDING_Y));
+    const struct fg_rect panel = place_panel(&pen, rows.width + fg_pen_px(&pen, 2 * PADDING_X),
+                                             fg_pen_px(&pen, rows.height + added + 2 * PADDING_Y));
 
     struct fg_picture *picture =
         realloc(old, sizeof *picture + (size_t)panel.width * (size_t)panel.height * sizeof *picture->pixels);

@@ -4,6 +4,8 @@
  * Under a hidden HUD, posts a picture and frame times of its own, and writes the frame that shows them to stdout: top
  * row first, in the surface's format. The panel has a row of opaque swatches over its bottom edge. The scene is
  * SCENE, as the surface's format takes it, in every channel.
+ *
+ * With LIVE set, it posts nothing and writes a frame every few, with the real HUD, until it is killed.
  */
 #include "collector/clock.h"
 #include "overlay/core/link.h"
@@ -17,6 +19,7 @@
 enum { SWATCH = 10, FRAMES = 12 };
 
 static struct fg_link *shared;
+static bool is_live;
 
 static struct fg_picture *paint(void)
 {
@@ -64,6 +67,8 @@ static void post_picture(void)
     struct fg_link *(*entry)(void) = dlsym(RTLD_DEFAULT, FG_QUOTE(FG_SHIM_ENTRY));
 
     CHECK(entry);
+    if (is_live)
+        return;
     shared = entry();
     CHECK(fg_event_reach(&shared->loaded, shared->gl_wanted ? 2 : 1, fg_now() + 20 * FG_SECOND));
     fg_mailbox_post(&shared->streams.places[0].mailbox, paint());
@@ -72,8 +77,11 @@ static void post_picture(void)
 
 static void set_frame_times(void)
 {
+    if (is_live) {
+        sleep_ms(4);
+        return;
+    }
     struct fg_stream *stream = &shared->streams.places[0];
-
     stream->graph_start = 0;
     for (int i = 0; i < FG_GRAPH_FRAMES; i++)
         stream->graph_ms[i] = i < 9 ? FG_NO_FRAME
@@ -89,14 +97,16 @@ static void play_gl(float scene)
     stage_frame(&stage);
     post_picture();
     glClearColor(scene, scene, scene, 1);
-    for (int i = 0; i < FRAMES; i++) {
-        glClear(GL_COLOR_BUFFER_BIT);
-        set_frame_times();
-        CHECK(eglSwapBuffers(stage.display, stage.surface));
-    }
-    glReadPixels(0, 0, STAGE_WIDTH, STAGE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    for (int row = STAGE_HEIGHT; row--;)
-        fwrite(pixels[row], sizeof pixels[row], 1, stdout);
+    do {
+        for (int i = 0; i < FRAMES; i++) {
+            glClear(GL_COLOR_BUFFER_BIT);
+            set_frame_times();
+            CHECK(eglSwapBuffers(stage.display, stage.surface));
+        }
+        glReadPixels(0, 0, STAGE_WIDTH, STAGE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        for (int row = STAGE_HEIGHT; row--;)
+            fwrite(pixels[row], sizeof pixels[row], 1, stdout);
+    } while (!fflush(stdout) && is_live);
 }
 
 static void play_vulkan(VkSurfaceFormatKHR format, float scene)
@@ -109,13 +119,15 @@ static void play_vulkan(VkSurfaceFormatKHR format, float scene)
     window_renew(&window);
     window_frame(&window);
     post_picture();
-    for (int i = 0; i < FRAMES; i++) {
-        window_draw(&window, true);
-        set_frame_times();
-        VK(window_present(&window, theatre.queues[0]));
-    }
-    fwrite(window.pixels, format.format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4, (size_t)STAGE_WIDTH * STAGE_HEIGHT,
-           stdout);
+    do {
+        for (int i = 0; i < FRAMES; i++) {
+            window_draw(&window, true);
+            set_frame_times();
+            VK(window_present(&window, theatre.queues[0]));
+        }
+        fwrite(window.pixels, format.format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4,
+               (size_t)STAGE_WIDTH * STAGE_HEIGHT, stdout);
+    } while (!fflush(stdout) && is_live);
     window_close(&window);
     theatre_close(&theatre);
 }
@@ -125,6 +137,7 @@ int main(int argc, char **argv)
     const char *text = getenv("SCENE");
     const float scene = text ? strtof(text, NULL) : 0;
 
+    is_live = getenv("LIVE");
     if (argc > 2)
         play_vulkan(
             (VkSurfaceFormatKHR){(VkFormat)strtol(argv[1], NULL, 10), (VkColorSpaceKHR)strtol(argv[2], NULL, 10)},
