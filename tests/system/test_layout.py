@@ -89,7 +89,7 @@ def test_each_preset_has_a_shape_of_its_own():
     ]:
         with playing(api, f"preset={preset}", "scale=0.5") as frame_with:
             left, top, right, bottom = panel(
-                frame_with(lambda frame: panel(frame)[3] > 150 or preset in ("fps", "bar"))
+                frame_with(lambda frame: panel(frame)[3] > 100 or preset in ("fps", "bar"))
             )
         shapes[preset] = right - left, bottom - top
     assert shapes["fps"][1] == shapes["bar"][1] == 17 and shapes["bar"][0] > 3 * shapes["fps"][0]
