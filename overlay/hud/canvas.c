@@ -59,9 +59,16 @@ void fg_canvas_blend(struct fg_canvas canvas, int x, int y, struct fg_pixel colo
 
 void fg_canvas_mask(struct fg_canvas canvas, struct fg_rect area, const uint8_t *mask, struct fg_pixel colour)
 {
-    for (int y = 0; y < area.height; y++)
-        for (int x = 0; x < area.width; x++)
-            fg_canvas_blend(canvas, area.x + x, area.y + y, colour, *mask++);
+    const int first = FG_MAX(-area.x, 0);
+    const int end = FG_MIN(area.width, canvas.width - area.x);
+
+    for (int y = FG_MAX(-area.y, 0); y < FG_MIN(area.height, canvas.height - area.y); y++) {
+        const uint8_t *coverage = mask + (ptrdiff_t)y * area.width;
+        struct fg_pixel *row = row_at(canvas, area.y + y);
+        for (int x = first; x < end; x++)
+            if (coverage[x])
+                row[area.x + x] = over(unpacked(scaled(packed(colour), coverage[x])), row[area.x + x]);
+    }
 }
 
 void fg_canvas_halo(struct fg_canvas canvas, struct fg_rect area, const uint8_t *mask, int reach,

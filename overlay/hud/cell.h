@@ -11,7 +11,7 @@ struct fg_counter_history;
 struct fg_cell_past {
     struct fg_history *histories[2];     /* NULL until they have a sample */
     struct fg_counter_history *counters; /* the same */
-    bool was_filled;
+    bool was_filled;                     /* for the list of CPUs, with their clocks */
     int widest; /* of its figure or its words, in the picture's pixels; for a list, its lines */
 };
 
@@ -95,8 +95,3 @@ void fg_paint_thread_name(const struct fg_pen *pen, int x, int right, int line, 
 
 /* Accepts NULL. */
 void fg_counter_history_destroy(struct fg_counter_history *history);
-
-static inline bool fg_value_is_possible(const struct fg_value *value)
-{
-    return value->status != FG_UNSUPPORTED && value->status != FG_DENIED;
-}

@@ -21,6 +21,7 @@ enum { ROW_LIMIT = FG_COUNT(gpu_metrics) + FG_NAMED_KINDS * FG_NAMED_LIMIT };
 
 struct fg_counter_history {
     struct fg_history *rows[ROW_LIMIT]; /* NULL until the row has a value */
+    bool had[FG_METRIC_COUNT];
 };
 
 struct row {
@@ -30,15 +31,25 @@ struct row {
     double counted_pct;
 };
 
+/* A stale value does not tell whether the machine has the metric, so the panel then stays as it was. */
+static bool has(const struct fg_item *item, const struct fg_hud_input *input, enum fg_metric_id id)
+{
+    const enum fg_status status = input->snapshot->values[id].status;
+
+    if (status == FG_STALE)
+        return item->past.counters && item->past.counters->had[id];
+    return status == FG_OK || status == FG_ASLEEP;
+}
+
 /* What was asked for by name comes first, and is shown even if it is missing. */
-static struct row row_at(const struct fg_hud_input *input, unsigned index)
+static struct row row_at(const struct fg_item *item, const struct fg_hud_input *input, unsigned index)
 {
     const struct fg_snapshot *snapshot = input->snapshot;
     const unsigned kind = index / FG_NAMED_LIMIT;
 
     if (kind >= FG_NAMED_KINDS) {
         const enum fg_metric_id id = gpu_metrics[index - FG_NAMED_KINDS * FG_NAMED_LIMIT];
-        const bool shown = input->design->counts_gpu && fg_value_is_possible(&snapshot->values[id]);
+        const bool shown = input->design->counts_gpu && has(item, input, id);
         return (struct row){shown ? &snapshot->values[id] : NULL, fg_metrics[id].label, fg_metrics[id].unit,
                             FG_COLOUR_GPU, 100};
     }
@@ -55,9 +66,13 @@ static void sample(struct fg_item *item, const struct fg_hud_input *input)
 
     if (!item->past.counters)
         item->past.counters = calloc(1, sizeof *item->past.counters);
-    for (unsigned i = 0; i < ROW_LIMIT && item->past.counters; i++) {
+    if (!item->past.counters)
+        return;
+    for (int id = 0; id < FG_METRIC_COUNT; id++)
+        item->past.counters->had[id] = has(item, input, (enum fg_metric_id)id);
+    for (unsigned i = 0; i < ROW_LIMIT; i++) {
         struct fg_history **history = &item->past.counters->rows[i];
-        const struct fg_value *value = row_at(input, i).value;
+        const struct fg_value *value = row_at(item, input, i).value;
         if (value && fg_value_ok(value) && !*history)
             *history = calloc(1, sizeof **history);
         if (*history)
@@ -72,28 +87,22 @@ void fg_counter_history_destroy(struct fg_counter_history *history)
     free(history);
 }
 
-static bool shows_cpu(const struct fg_hud_input *input)
-{
-    return fg_value_is_possible(&input->snapshot->values[FG_GAME_IPC]);
-}
-
 /* Its row stays while there is no answer, so that the panel keeps its size. */
-static bool shows_gpu_answer(const struct fg_hud_input *input)
+static bool shows_gpu_answer(const struct fg_item *item, const struct fg_hud_input *input)
 {
-    return input->design->counts_gpu && fg_value_is_possible(&input->snapshot->values[FG_GPU_DRAM_PCT]);
+    return input->design->counts_gpu && has(item, input, FG_GPU_DRAM_PCT);
 }
 
 static int height_in(const struct fg_pen *pen, const struct fg_item *item, int room)
 {
     const struct fg_hud_input *input = pen->input;
 
-    (void)item;
     if (!input->is_main)
         return 0;
-    int rows = 2 * shows_cpu(input) + shows_gpu_answer(input);
+    int rows = 2 * has(item, input, FG_GAME_IPC) + shows_gpu_answer(item, input);
 
     for (unsigned i = 0; i < ROW_LIMIT; i++)
-        rows += row_at(input, i).value != NULL;
+        rows += row_at(item, input, i).value != NULL;
     rows = FG_MIN(rows, (room - END_HEIGHT) / ROW_HEIGHT);
     return rows > 0 ? rows * ROW_HEIGHT + END_HEIGHT : 0;
 }
@@ -160,17 +169,17 @@ static void paint(const struct fg_pen *pen, const struct fg_item *item)
     const int end = item->height;
     int line = FIRST_LINE;
 
-    for (int part = 0; part < 2 && shows_cpu(input) && line < end; part++, line += ROW_HEIGHT)
+    for (int part = 0; part < 2 && has(item, input, FG_GAME_IPC) && line < end; part++, line += ROW_HEIGHT)
         (part ? paint_misses : paint_ipc)(pen, line);
     for (unsigned i = 0; i < ROW_LIMIT && line < end; i++) {
-        const struct row row = row_at(input, i);
+        const struct row row = row_at(item, input, i);
         if (row.value) {
             const struct fg_history *history = item->past.counters ? item->past.counters->rows[i] : NULL;
             paint_row(pen, line, &row, history ? history : fg_item_history(item, 0));
             line += ROW_HEIGHT;
         }
     }
-    if (shows_gpu_answer(input) && line < end)
+    if (shows_gpu_answer(item, input) && line < end)
         paint_gpu_answer(pen, line);
 }
 

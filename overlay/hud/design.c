@@ -33,10 +33,10 @@ static const char *const presets[FG_PRESET_COUNT] = {
                                 "battery_left_min label=Left\n"
                                 "counters\n"
                                 "api label=\"\" | resolution\n"
-                                "driver label=\"\" | present_mode\n"
+                                "driver label=\"\" | arch\n"
                                 "engine label=\"\" | wine\n"
-                                "clock label=\"\" | arch\n",
-    [FG_PRESET_DEVELOPER] = HEAD "max_frame_ms label=Worst | hitch_count\n"
+                                "present_mode label=Mode | clock\n",
+    [FG_PRESET_DEVELOPER] = HEAD "max_frame_ms label=Worst | hitch_count label=Hitches\n"
                                  "time_part\n"
                                  "game_cpu_pct label=Game | game_thread_count label=Threads\n"
                                  "threads\n"

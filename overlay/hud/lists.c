@@ -42,14 +42,9 @@ static void paint_load(const struct fg_pen *pen, const struct fg_item *item, int
                  fg_fade(fg_item_level_ink(pen, item, load_pct, fg_item_ink(pen, item)), strength));
 }
 
-static bool has_clocks(const struct fg_pen *pen)
+static int core_columns(const struct fg_pen *pen, const struct fg_item *item)
 {
-    return fg_value_is_possible(&pen->input->snapshot->values[FG_CPU_CLOCK_MHZ]);
-}
-
-static int core_columns(const struct fg_pen *pen)
-{
-    const int pitch = fg_pen_px(pen, CORE_WIDTH + has_clocks(pen) * CLOCK_WIDTH + CORE_GAP - 2);
+    const int pitch = fg_pen_px(pen, CORE_WIDTH + item->past.was_filled * CLOCK_WIDTH + CORE_GAP - 2);
     const int cpus = (int)pen->input->snapshot->topology.cpus;
 
     return FG_MAX(FG_MIN((pen->right - pen->left + fg_pen_px(pen, CORE_GAP)) / pitch, cpus), 1);
@@ -59,12 +54,13 @@ static void measure_cores(const struct fg_pen *pen, struct fg_item *item)
 {
     const int cpus = (int)pen->input->snapshot->topology.cpus;
 
+    item->past.was_filled |= fg_value_ok(&pen->input->snapshot->values[FG_CPU_CLOCK_MHZ]);
     item->shape.body = fg_pen_px(pen, item->cell->form == FG_AS_BAR ? FG_CLAMP(cpus * 6, 24, 160) : FG_HUD_INNER_WIDTH);
 }
 
 static int cores_height(const struct fg_pen *pen, const struct fg_item *item, int room)
 {
-    const int columns = core_columns(pen);
+    const int columns = core_columns(pen, item);
 
     if (item->cell->form == FG_AS_BAR)
         return FG_ROW_HEIGHT;
@@ -81,7 +77,7 @@ static void paint_core(const struct fg_pen *pen, const struct fg_item *item, uns
 
     fg_format(text.characters, sizeof text.characters, "%u", id);
     fg_pen_put_right(pen, name_end, line, FG_HUD_SMALL_SIZE, fg_item_ink(pen, item), text.characters);
-    if (has_clocks(pen)) {
+    if (item->past.was_filled) {
         fg_format(text.characters, sizeof text.characters, "%s GHz", fg_figure(&clock, 1000, 1).characters);
         fg_pen_put_right(pen, right, line, FG_HUD_SMALL_SIZE, pen->inks[FG_COLOUR_LABEL], text.characters);
         right -= fg_pen_px(pen, CLOCK_WIDTH);
@@ -93,7 +89,7 @@ static void paint_core(const struct fg_pen *pen, const struct fg_item *item, uns
 static void paint_cores(const struct fg_pen *pen, const struct fg_item *item)
 {
     const struct fg_snapshot *snapshot = pen->input->snapshot;
-    const int columns = core_columns(pen);
+    const int columns = core_columns(pen, item);
     const int gap = fg_pen_px(pen, CORE_GAP);
     const int pitch = (pen->right - pen->left + gap) / columns;
     const int most = (item->height - END_HEIGHT) / LINE_HEIGHT * columns;

@@ -90,13 +90,17 @@ static void sample(struct fg_item *item, const struct fg_hud_input *input)
     fg_item_remember(item, 0, &value);
 }
 
-/* Frame statistics are missing only until there are frames. */
+/* Frame statistics are missing only until there are frames. A stale value may yet turn out to be unsupported. */
 static bool is_filled(const struct fg_item *item, const struct fg_hud_input *input)
 {
-    const struct fg_value value = value_of(item->cell, input);
+    const struct fg_cell *cell = item->cell;
+    const struct fg_value value = value_of(cell, input);
 
-    return fg_value_is_possible(&value) ||
-           (item->cell->kind == FG_CELL_METRIC && item->cell->metric <= FG_MAX_FRAME_MS);
+    if (cell->kind == FG_CELL_METRIC && cell->metric <= FG_MAX_FRAME_MS)
+        return true;
+    if (cell->metric == FG_SWAP_USED_MIB)
+        return full_of(cell, input) > 0;
+    return fg_value_ok(&value) || value.status == FG_ASLEEP;
 }
 
 static void measure(const struct fg_pen *pen, struct fg_item *item)

@@ -58,6 +58,7 @@ static void a_panel_keeps_its_size_as_values_change_or_go_missing(void **state)
     for (size_t i = 0; i <= FG_COUNT(presets); i++) {
         lay_out(i < FG_COUNT(presets) ? presets[i] : "row=fps|ram_used_mib|gpu_power_w\nrow=bound|throttling|frame_ms");
         set_all(1);
+        sample();
         const struct fg_rect first = panel_in(1920, 1080);
         for (int round = 0; round < 6; round++) {
             set_all(random_below(9990) / 10.0);
@@ -90,6 +91,9 @@ static void a_preset_gives_no_room_to_what_the_machine_lacks(void **state)
         lay_out(bar ? "preset=bar" : "preset=detailed");
         fg_snapshot_miss_all(&snapshot, FG_UNSUPPORTED, "no");
         const struct fg_rect bare = panel_in(1920, 1080);
+        fg_snapshot_miss_all(&snapshot, FG_STALE, "slow");
+        assert_true(panel_in(1920, 1080).width == bare.width && panel_in(1920, 1080).height == bare.height);
+        fg_snapshot_miss_all(&snapshot, FG_UNSUPPORTED, "no");
         fg_value_set(&snapshot.values[FG_BATTERY_PCT], 50);
         const struct fg_rect full = panel_in(1920, 1080);
         assert_true(bar ? full.width > bare.width + 60 && full.height == bare.height : full.height == bare.height + 22);
