@@ -7,7 +7,6 @@
 
 #define HEAD "fps_part\nframes\nhitch\n"
 
-/* docs/layout.md has these too, for people to start from. */
 static const char *const presets[FG_PRESET_COUNT] = {
     [FG_PRESET_FPS] = "fps label=\"\"\n",
     [FG_PRESET_BAR] = "fps label=\"\" | frame_ms | frames\n"
