@@ -2,8 +2,6 @@
 
 #include "collector/thread.h"
 
-#include <unistd.h>
-
 static const struct fg_borrowed *_Atomic followed;
 
 /* FG_LENDER_LIMIT if it has none. */
@@ -30,9 +28,8 @@ static size_t take_place(struct fg_borrowed *borrowed, pid_t thread)
     return FG_LENDER_LIMIT;
 }
 
-void fg_borrowed_add(struct fg_borrowed *borrowed, int64_t ns)
+void fg_borrowed_add(struct fg_borrowed *borrowed, pid_t thread, int64_t ns)
 {
-    const pid_t thread = gettid();
     size_t place = place_of(borrowed, thread);
 
     if (place == FG_LENDER_LIMIT)

@@ -14,8 +14,7 @@ struct fg_borrowed {
     _Atomic int64_t ns[FG_LENDER_LIMIT];
 };
 
-/* Charges it to the calling thread. */
-void fg_borrowed_add(struct fg_borrowed *borrowed, int64_t ns);
+void fg_borrowed_add(struct fg_borrowed *borrowed, pid_t thread, int64_t ns);
 
 /* The account that the next two read, which has to last. Before this they give 0. */
 void fg_borrowed_follow(const struct fg_borrowed *borrowed);

@@ -24,6 +24,14 @@ struct fg_frame {
     int64_t period_ns;    /* of the limit that it was held to, or 0 */
 };
 
+/* fg_hitch_usual_ms for a frame that was held to a limit, which may be lower than its neighbours'. 0 is none. */
+static inline float fg_limited_usual_ms(float frame_ms, const float earlier_ms[FG_HITCH_NEIGHBOURS], float period_ms)
+{
+    const float usual_ms = frame_ms < FG_HITCH_FACTOR * period_ms ? -1 : fg_hitch_usual_ms(frame_ms, earlier_ms);
+
+    return usual_ms >= 0 && usual_ms < period_ms ? period_ms : usual_ms;
+}
+
 /* Where finished frames go, in the order of their times. */
 struct fg_frame_sink {
     void (*add)(void *context, const struct fg_frame *frame);

@@ -16,6 +16,7 @@ enum fg_stamp_kind {
     FG_STAMP_GPU,           /* an earlier frame's gpu_ms */
     FG_STAMP_GPU_SPAN,      /* an earlier frame's gpu_span_ms */
     FG_STAMP_CALLS,         /* the next present's builds and submits; left out if there is nothing to say */
+    FG_STAMP_HOLD,          /* the limiter's wait, of any length, before the next present */
     FG_STAMP_COUNT,         /* something that an earlier frame gave the GPU */
     FG_STAMP_NO_COUNT,      /* why that is not known */
 };
@@ -25,7 +26,7 @@ struct fg_stamp {
     uint32_t frame;  /* presents of this stream before this one; wraps */
     uint32_t stream; /* streams are numbered from 0 in the order of their first presents */
     union {
-        int64_t length_ns; /* of the present, or the GPU time; negative if that will never be known */
+        int64_t length_ns; /* of the present, the wait or the GPU time; negative if that will never be known */
         struct {
             uint32_t builds, submits;
         };
@@ -35,6 +36,7 @@ struct fg_stamp {
     union {
         uint32_t acquire_us; /* waited for an image since the previous present */
         uint32_t least_us;   /* that the GPU surely held the frame up */
+        uint32_t period_us;  /* of the limit */
         uint32_t work;       /* the enum fg_work_id of a count */
     };
     uint8_t kind; /* enum fg_stamp_kind */

@@ -5,11 +5,16 @@
 #define GPU_STALE_AFTER_NS (2 * FG_SECOND)
 #define SHORTEST_REFRESH_MS 1.6 /* 600 Hz */
 #define LOCKED_WITHIN 0.005
+#define AT_LIMIT_WITHIN 0.05
+#define LEAST_LIMITED 0.01 /* of the frame */
+#define MOSTLY_LIMITED 0.25
 
 void fg_split_add(struct fg_split *split, const struct fg_frame *frame, int64_t acquire_ns)
 {
     split->cpu_ns += frame->cpu_ns;
     split->present_ns += frame->present_ns;
+    split->limiter_ns += FG_MAX(frame->limiter_ns, 0);
+    split->period_ns += frame->period_ns;
     split->acquire_ns += FG_MIN(acquire_ns, frame->cpu_ns);
     split->frames++;
 }
@@ -34,6 +39,8 @@ static void end_period(struct fg_split *split, int64_t now_ns)
     if (split->frames) {
         split->cpu_ms = take_mean_ms(&split->cpu_ns, split->frames);
         split->present_ms = take_mean_ms(&split->present_ns, split->frames);
+        split->limiter_ms = take_mean_ms(&split->limiter_ns, split->frames);
+        split->period_ms = take_mean_ms(&split->period_ns, split->frames);
         split->acquire_ms = take_mean_ms(&split->acquire_ns, split->frames);
     }
     if (split->gpu_frames) {
@@ -64,6 +71,26 @@ static const struct fg_value *report_gpu(const struct fg_split *split, const str
     else
         fg_value_miss(own, FG_STALE, "waiting for the GPU's timestamps");
     return own;
+}
+
+static void report_limit(const struct fg_split *split, double limit_fps, struct fg_value *values)
+{
+    if (limit_fps <= 0) {
+        fg_value_miss(&values[FG_LIMIT_FPS], FG_UNSUPPORTED, "the setting fps_limit sets no limit");
+        values[FG_LIMITER_MS] = values[FG_LIMIT_FPS];
+        return;
+    }
+    fg_value_set(&values[FG_LIMIT_FPS], limit_fps);
+    values[FG_LIMITER_MS] = values[FG_FRAME_MS];
+    if (fg_value_ok(&values[FG_FRAME_MS]))
+        fg_value_set(&values[FG_LIMITER_MS], split->limiter_ms);
+}
+
+/* This needs no evidence from the threads or the GPU: our own limiter waits, and the game keeps its pace. */
+static bool is_limited(const struct fg_split *split, double frame_ms)
+{
+    return split->limiter_ms > LEAST_LIMITED * frame_ms &&
+           (split->limiter_ms > MOSTLY_LIMITED * frame_ms || frame_ms < (1 + AT_LIMIT_WITHIN) * split->period_ms);
 }
 
 static bool is_locked(struct fg_split *split, double frame_ms)
@@ -122,8 +149,11 @@ void fg_split_report(struct fg_split *split, const struct fg_split_context *cont
         fg_value_set(&values[FG_CPU_MS], split->cpu_ms);
         fg_value_set(&values[FG_PRESENT_MS], split->present_ms);
     }
+    report_limit(split, context->limit_fps, values);
 
-    if (!fg_value_ok(frame_ms) || gpu->status == FG_STALE || !context->threads->known) {
+    if (fg_value_ok(frame_ms) && is_limited(split, frame_ms->number)) {
+        split->bound = FG_BOUND_LIMIT;
+    } else if (!fg_value_ok(frame_ms) || gpu->status == FG_STALE || !context->threads->known) {
         split->bound = FG_BOUND_UNKNOWN;
         split->bound_reason = fg_value_ok(frame_ms) && gpu->status != FG_STALE
                                   ? "the load of the game's threads is not known"

@@ -1,5 +1,6 @@
 /* The threads source. A thread that has not run since the last sample costs one clock or one file, and is not looked
  * at. */
+#include "collector/borrowed.h"
 #include "collector/clock.h"
 #include "collector/cpu/usable.h"
 #include "collector/gauge.h"
@@ -179,7 +180,7 @@ static void read_thread(struct state *state, const struct fg_scope *scope, struc
 {
     struct fg_game_thread *shown = &thread->shown;
     int64_t old_queued_ns = thread->queued_ns;
-    int64_t run_ns = scope->inside_game ? fg_thread_cpu_ns(shown->id) : -1;
+    int64_t run_ns = scope->inside_game ? fg_thread_cpu_ns(shown->id) - fg_borrowed_ns(shown->id) : -1;
 
     if (run_ns < 0 || run_ns != thread->run_ns)
         read_schedstat(state, scope, thread, &run_ns);
@@ -264,7 +265,7 @@ static double process_share(struct state *state, const struct fg_scope *scope, i
 
     if (!scope->inside_game)
         return 0;
-    state->process_cpu_ns = -fg_threads_cpu_ns();
+    state->process_cpu_ns = -fg_own_cpu_ns();
     state->process_cpu_ns += fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     return period_ns ? (double)(state->process_cpu_ns - old_ns) / (double)period_ns : 0;
 }

@@ -1,8 +1,8 @@
 /* The process source: one process's CPU time and resident memory. */
+#include "collector/borrowed.h"
 #include "collector/clock.h"
 #include "collector/source.h"
 #include "collector/text.h"
-#include "collector/thread.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -50,7 +50,7 @@ static struct reading read_cpu_time(const struct fg_scope *scope)
     if (error)
         return (struct reading){.error = -error};
     /* Reading a thread's clock brings the process's up to date, so ours come first. */
-    int64_t ours_ns = scope->inside_game ? fg_threads_cpu_ns() : 0;
+    int64_t ours_ns = scope->inside_game ? fg_own_cpu_ns() : 0;
     int64_t cpu_ns = fg_clock_ns(clock);
     return (struct reading){.error = cpu_ns < 0 ? -ESRCH : 0, .at_ns = fg_now(), .cpu_ns = cpu_ns - ours_ns};
 }

@@ -28,6 +28,13 @@ FG_COLD static void give_up(struct fg_link *link)
         link->notify("off: out of memory");
 }
 
+FG_COLD static void start(struct fg_link *link)
+{
+    if (link->admit())
+        fg_pacing_start(link);
+    link->boot();
+}
+
 static void stamp_gpu_times(struct fg_stream *stream, const struct fg_gpu_times *gpu_times)
 {
     for (unsigned i = 0; i < gpu_times->count; i++)
@@ -38,7 +45,7 @@ FG_HOT bool fg_frame_count(struct fg_link *link, enum fg_api api, uint64_t surfa
                            const struct fg_gpu_times *gpu_times, uint32_t edition, struct fg_counted *counted)
 {
     if (link->state == FG_INERT)
-        link->boot();
+        start(link);
     if (link->state != FG_RUNNING)
         return false;
     struct fg_stream *stream = fg_stream_lock(&link->streams, surface, stamp.ns);

@@ -42,9 +42,12 @@ struct fg_present {
     void *display;
     uintptr_t surface;
     int64_t ns;
+    bool may_be_limited;
     const void *seen_context; /* the one that this thread was last seen making current on the surface, or NULL */
+    bool flushes;             /* the limiter will have the context flushed before it waits */
 
     /* The renderer's answers. */
+    bool can_flush;
     struct fg_rect drawn;            /* what it covered, from the bottom left; no width if nothing */
     const void *timed_context;       /* if not NULL, after_swap is to be called */
     struct fg_gl_counters *counters; /* the context's, if they have seen this swap; the same */
@@ -74,6 +77,9 @@ struct fg_renderer {
     /* These two run on a game's thread that holds the stream's `drawing`. */
     void (*before_swap)(const struct fg_turn *turn, struct fg_present *present);
     void (*after_swap)(const struct fg_counted *counted, const struct fg_present *present, int64_t returned_ns);
+
+    /* On the thread of a swap whose answer was `can_flush`. */
+    void (*flush)(void);
 
     /* Any thread; never waits. A context that is not `new` is being destroyed, and lives on while it is current. */
     void (*forget_context)(const void *context, bool is_new);

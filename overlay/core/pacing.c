@@ -26,5 +26,6 @@ void fg_pacing_configure(struct fg_link *link, const struct fg_pace *pace, unsig
 
 void fg_pacing_start(struct fg_link *link)
 {
-    (void)link;
+    if (!link->streams.pacing.configured)
+        set(&link->streams.pacing, &link->first_settings->pace, 0);
 }

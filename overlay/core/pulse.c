@@ -1,6 +1,7 @@
 #include "overlay/core/pulse.h"
 
 #include "collector/clock.h"
+#include "collector/frames/frame.h"
 #include "overlay/core/link.h"
 
 #include <unistd.h>
@@ -72,7 +73,9 @@ static void read_account(struct fg_link *link, struct fg_stream *stream, int64_t
                                pulse->read_ns <= stream->last_ns;
     /* The collector decides, from times that are rounded otherwise. */
     const float frame_ms = (float)(now_ns - stream->last_ns) * 1.001e-6F;
-    const float usual_ms = fg_hitch_usual_ms(frame_ms, fg_stream_graph(stream) + FG_GRAPH_FRAMES - FG_HITCH_NEIGHBOURS);
+    const float period_ms = pulse->limited_frame == stream->frames ? (float)pulse->period_us * 1e-3F : 0;
+    const float usual_ms =
+        fg_limited_usual_ms(frame_ms, fg_stream_graph(stream) + FG_GRAPH_FRAMES - FG_HITCH_NEIGHBOURS, period_ms);
 
     if (!is_same_stream) {
         pulse->usual = (struct fg_strain){{0}};
@@ -92,6 +95,14 @@ static void read_account(struct fg_link *link, struct fg_stream *stream, int64_t
     pulse->reading = reading;
     pulse->read_ns = now_ns;
     pulse->read_frame = stream->frames;
+}
+
+void fg_pulse_excuse(struct fg_pulse *pulse, uint32_t frame, uint32_t period_us, int64_t cpu_ns)
+{
+    pulse->period_us = pulse->limited_frame == frame ? FG_MAX(pulse->period_us, period_us) : period_us;
+    pulse->limited_frame = frame;
+    if (pthread_equal(pulse->reader, pthread_self()))
+        pulse->reading.of[FG_STRAIN_RUN_MS] += (double)cpu_ns * 1e-6;
 }
 
 FG_HOT void fg_pulse_beat(struct fg_link *link, uint64_t surface, int64_t now_ns)

@@ -41,6 +41,7 @@ struct fg_pulse {
     /* Under `busy`. */
     uint32_t marked;
     uint32_t read_frame;
+    uint32_t limited_frame, period_us; /* the latest frame that was held to a limit, and that limit */
     int64_t opened_ns, read_ns;
     pthread_t reader;
     struct fg_strain reading, usual;
@@ -52,6 +53,9 @@ struct fg_pulse {
 
 /* On a game's thread, as a present is called. */
 void fg_pulse_beat(struct fg_link *link, uint64_t surface, int64_t now_ns);
+
+/* Under `busy`. The limiter has held `frame` on the calling thread, which took `cpu_ns`. */
+void fg_pulse_excuse(struct fg_pulse *pulse, uint32_t frame, uint32_t period_us, int64_t cpu_ns);
 
 /* On the collector's thread. Has a frame drawn in its cause's colour, if it is still in the graph. */
 static inline void fg_pulse_mark(struct fg_pulse *pulse, uint32_t stream, uint32_t frame, enum fg_cause cause)

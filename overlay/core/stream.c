@@ -46,6 +46,8 @@ static struct fg_stream *lock_new(struct fg_streams *streams, uint64_t surface, 
     stream->uncounted = NULL;
     stream->frames = stream->described = 0;
     stream->has_id = false;
+    stream->cadence.beat_ns = 0;
+    stream->pulse.period_us = 0;
     for (size_t i = 0; i < FG_COUNT(stream->graph_ms); i++)
         stream->graph_ms[i] = FG_NO_FRAME;
     return stream;

@@ -8,6 +8,7 @@
 #include "collector/frames/graphics.h"
 #include "collector/frames/ring.h"
 #include "collector/named.h"
+#include "overlay/core/cadence.h"
 #include "overlay/core/pacing.h"
 #include "overlay/core/pulse.h"
 #include "overlay/hud/mailbox.h"
@@ -37,6 +38,7 @@ struct fg_calls {
 struct fg_stream {
     _Atomic uint64_t surface; /* 0 if the place is free */
     _Atomic int64_t last_ns;
+    _Atomic int64_t bystood_ns; /* when its thread last ended a wait of the limiter for another stream */
     atomic_bool busy, drawing;
 
     /* For the collector. */
@@ -57,6 +59,8 @@ struct fg_stream {
     uint32_t builds, submits; /* the API's calls at the latest present */
     uint32_t described;       /* the edition of the last description; 0 for none */
     int64_t opened_ns;
+    struct fg_cadence cadence;
+    uint32_t held_frame; /* the latest that the cadence has seen */
     uint32_t graph_start;
     float graph_ms[2 * FG_GRAPH_FRAMES]; /* written twice over, so that the newest frames always lie in one piece */
 };

@@ -16,6 +16,7 @@ static void begin_stream(struct fg_track *track, uint32_t stream)
     fg_frame_stats_reset(&track->stats);
     track->split = (struct fg_split){0};
     track->builds = track->submits = 0;
+    track->held_ns = track->period_ns = 0;
     track->work = (struct fg_work){0};
     for (int id = 0; id < FG_METRIC_COUNT; id++)
         fg_value_miss(&track->values[id], FG_STALE, "waiting for a second frame");
@@ -53,23 +54,27 @@ static void take_present(struct fg_tracker *tracker, struct fg_track *track, con
         begin_stream(track, stamp->stream);
     const uint32_t lost = stamp->frame - (uint32_t)track->frames;
     const bool follows = track->frames && !lost;
+    const int64_t between_ns = FG_MAX(stamp->ns - track->returned_ns, 0);
+    const int64_t held_ns = FG_MIN(track->held_ns, between_ns);
     struct fg_frame frame = {
         .number = track->frames + lost,
         .stream = stamp->stream,
         .bound = track->split.bound,
         .time_ns = FG_MAX(stamp->ns - streams->first_ns, 0),
         .frame_ns = follows ? stamp->ns - track->last_ns : -1,
-        .cpu_ns = follows ? FG_MAX(stamp->ns - track->returned_ns, 0) : -1,
+        .cpu_ns = follows ? between_ns - held_ns : -1,
         .present_ns = stamp->length_ns,
-        .limiter_ns = -1,
+        .limiter_ns = follows && track->period_ns ? held_ns : -1,
         .gpu_ns = -1,
         .gpu_span_ns = -1,
+        .period_ns = track->period_ns,
     };
     const int64_t usual_ns = FG_MAX(frame.frame_ns, stamp->length_ns);
     const int64_t due_ns = stamp->ns + FG_CLAMP(PATIENCE_FRAMES * usual_ns, LEAST_PATIENCE_NS, MOST_PATIENCE_NS);
 
     take_work(track, stamp, streams->counters_on, &frame);
     track->frames = frame.number + 1;
+    track->held_ns = track->period_ns = 0;
     track->last_ns = stamp->ns;
     track->returned_ns = stamp->ns + stamp->length_ns;
     if (follows) {
@@ -122,6 +127,9 @@ static void take_stamp(struct fg_tracker *tracker, struct fg_track *track, const
     } else if (stamp->kind == FG_STAMP_CALLS) {
         track->builds = stamp->builds;
         track->submits = stamp->submits;
+    } else if (stamp->kind == FG_STAMP_HOLD) {
+        track->held_ns += stamp->length_ns;
+        track->period_ns = FG_MAX(track->period_ns, stamp->period_us * INT64_C(1000));
     } else {
         take_count(tracker, stamp, sink);
     }
@@ -230,7 +238,8 @@ void fg_tracker_report(struct fg_tracker *tracker, const struct fg_streams *stre
         fg_frame_stats_report(&track->stats, now_ns, track->values);
         fg_split_report(&track->split,
                         &(struct fg_split_context){now_ns, &track->stats, graphics, threads,
-                                                   streams->places[place].presenter, untimed},
+                                                   streams->places[place].presenter, untimed,
+                                                   streams->pacing.limit_millifps / 1000.0},
                         track->values);
         const char *uncounted = streams->places[place].uncounted;
         fg_work_report(&track->work,

@@ -12,7 +12,8 @@ struct fg_track {
     int64_t last_ns, returned_ns;      /* the latest present's call and return */
     struct fg_description description; /* may be of an earlier or a later stream */
     struct fg_split split;
-    uint32_t builds, submits; /* of the present that is to come */
+    uint32_t builds, submits;   /* of the present that is to come */
+    int64_t held_ns, period_ns; /* the same; no period if it is held to no limit */
     struct fg_work work;
     struct fg_named_list *gpu_events;        /* NULL unless some were asked for; kept up to date with `values` */
     struct fg_value values[FG_METRIC_COUNT]; /* only the frame statistics are set */

@@ -11,6 +11,9 @@
 /* Setting up takes a step each frame, to keep each stall short, but a slow game does not wait longer than this. */
 #define SPREAD_SETUP_NS (60 * FG_MS)
 
+/* With no HUD and no frame to time, the window's size is still followed this often. */
+#define REST_NS FG_MS
+
 /* This many presents in a row on a surface that is not current are no accident. */
 enum { STRAY_LIMIT = 100 };
 
@@ -18,6 +21,7 @@ enum { STRAY_LIMIT = 100 };
 static struct place {
     struct fg_gl_size size;
     unsigned strays;
+    int64_t rests_until_ns; /* with no HUD, swaps before this have nothing to do */
     struct fg_gl_records records;
 } places[FG_STREAM_LIMIT];
 
@@ -113,6 +117,9 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
         turn->stream->untimed = FG_REASON_TIMING_OFF;
     else if (fg_gl_timer_end_frame(&context->timer, context->features, turn, present))
         present->timed_context = handle;
+    if (!counts && !present->timed_context)
+        place->rests_until_ns = context->timer.due_ns > present->ns ? context->timer.due_ns : present->ns + REST_NS;
+    present->can_flush = present->flushes;
     const bool late = present->ns - shared->streams.first_ns > SPREAD_SETUP_NS;
     const bool shown = shared->shows_hud;
     if (shown && context->stage < FG_GL_READY)
@@ -166,6 +173,9 @@ FG_HOT static void before_swap(const struct fg_turn *turn, struct fg_present *pr
 {
     struct place *place = &places[turn->place];
     const void *handle;
+
+    if (present->ns < place->rests_until_ns && !shared->shows_hud && !present->flushes)
+        return;
     struct fg_gl_context *context = usable_context(place, present, &handle);
 
     if (context) {
@@ -187,6 +197,11 @@ FG_HOT static void after_swap(const struct fg_counted *counted, const struct fg_
         fg_gl_counters_begin(counted, present, returned_ns);
 }
 
+static void flush(void)
+{
+    glFlush();
+}
+
 static void forget_context(const void *handle, bool is_new)
 {
     if (counts)
@@ -197,7 +212,7 @@ static void forget_context(const void *handle, bool is_new)
 
 const struct fg_renderer *FG_GL_ENTRY(struct fg_link *link)
 {
-    static const struct fg_renderer renderer = {before_swap, after_swap, forget_context};
+    static const struct fg_renderer renderer = {before_swap, after_swap, flush, forget_context};
 
     shared = link;
     counts = fg_gl_counters_init(link);

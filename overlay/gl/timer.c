@@ -155,10 +155,15 @@ FG_HOT bool fg_gl_timer_end_frame(struct fg_gl_timer *timer, struct fg_gl_featur
     present->timed = timer->begun && frame->id.frame == turn->frame && frame->begun_ns >= turn->opened_ns;
     if (timer->begun && !present->timed)
         turn->stream->untimed = "several contexts take turns on the window";
+    if (present->timed && turn->stream->bystood_ns > frame->begun_ns) {
+        present->timed = false;
+        turn->stream->untimed = "the limiter waits for another window in the middle of its frames";
+    }
     timer->begun = false;
     if (present->timed) {
         glQueryCounter(timer->names[frame->slot][1], GL_TIMESTAMP);
         frame->ended_ns = present->ns;
+        frame->flushed = present->flushes;
         timer->used_slots |= 1U << frame->slot;
         timer->count++;
     }
@@ -170,7 +175,7 @@ FG_HOT void fg_gl_timer_begin_frame(struct fg_gl_timer *timer, struct fg_frame_i
 {
     if (timer->state != FG_GL_TIMER_READY)
         return;
-    if (present->timed && timer->count && timer->lagging == LAGGING_LIMIT) {
+    if (present->timed && !present->flushes && timer->count && timer->lagging == LAGGING_LIMIT) {
         glFlush();
         timer->frames[timer->count - 1].flushed = true;
     }

@@ -15,7 +15,7 @@ struct fg_gl_timed_frame {
     struct fg_frame_id id;
     int64_t begun_ns, ended_ns; /* when the timestamps were asked for */
     unsigned slot;
-    bool flushed; /* by us, after its swap */
+    bool flushed; /* by us, about the time of its swap */
 };
 
 /* Zeroed storage has not looked at its context. */

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     GL_VERSION = 0x1f02,
@@ -96,6 +97,13 @@ const void *fg_window_current_context(void)
     return context;
 }
 
+uintptr_t fg_window_current_glx_drawable(void)
+{
+    const struct library *library = &libraries[FG_GLX];
+
+    return library->loaded && library->current_context ? library->current_surface.glx() : 0;
+}
+
 static int32_t query(const struct fg_present *present, int32_t name)
 {
     const struct library *library = &libraries[present->system];
@@ -126,25 +134,34 @@ const char *fg_window_gl_string(const struct fg_present *present, unsigned name)
     return get_string ? get_string(name) : NULL;
 }
 
-static enum fg_gl_pacing glx_pacing(const struct fg_present *present, int *interval)
+static bool glx_has(const struct fg_present *present, const char *extension)
 {
     const struct library *library = &libraries[FG_GLX];
     int (*query_context)(void *, void *, int, int *) = dlsym(library->file, "glXQueryContext");
     const char *(*query_extensions)(void *, int) = dlsym(library->file, "glXQueryExtensionsString");
-    int (*get_interval)(void) = library->proc_address("glXGetSwapIntervalMESA");
     int screen = 0;
 
     if (!query_context || !query_extensions ||
         query_context(present->display, library->current_context(), GLX_SCREEN, &screen))
-        return FG_GL_UNTOLD;
+        return false;
     const char *extensions = query_extensions(present->display, screen);
-    if (!extensions)
-        return FG_GL_UNTOLD;
-    if (fg_has_word(extensions, ' ', "GLX_MESA_swap_control") && get_interval) {
+    return extensions && fg_has_word(extensions, ' ', extension);
+}
+
+bool fg_window_can_tear(const struct fg_present *present)
+{
+    return present->system == FG_GLX && glx_has(present, "GLX_EXT_swap_control_tear");
+}
+
+static enum fg_gl_pacing glx_pacing(const struct fg_present *present, int *interval)
+{
+    int (*get_interval)(void) = libraries[FG_GLX].proc_address("glXGetSwapIntervalMESA");
+
+    if (glx_has(present, "GLX_MESA_swap_control") && get_interval) {
         *interval = get_interval();
-    } else if (fg_has_word(extensions, ' ', "GLX_EXT_swap_control")) {
+    } else if (glx_has(present, "GLX_EXT_swap_control")) {
         *interval = query(present, GLX_SWAP_INTERVAL_EXT);
-        if (fg_has_word(extensions, ' ', "GLX_EXT_swap_control_tear") && query(present, GLX_LATE_SWAPS_TEAR_EXT))
+        if (fg_window_can_tear(present) && query(present, GLX_LATE_SWAPS_TEAR_EXT))
             *interval = -*interval;
     } else {
         return FG_GL_UNTOLD;
@@ -179,6 +196,56 @@ static enum fg_gl_pacing egl_pacing(const struct fg_present *present, int *inter
 enum fg_gl_pacing fg_window_pacing(const struct fg_present *present, int *interval)
 {
     return present->system == FG_GLX ? glx_pacing(present, interval) : egl_pacing(present, interval);
+}
+
+/* Xlib has one handler of errors for the process, and calls it on the thread that reads the error. */
+typedef int x_error_handler(void *display, void *error);
+static x_error_handler *_Atomic games_handler;
+static _Atomic pid_t trapping_thread;
+
+static int trap_error(void *display, void *error)
+{
+    x_error_handler *handler = games_handler;
+
+    return trapping_thread == gettid() || !handler ? 0 : handler(display, error);
+}
+
+/* It answers a drawable that is no window with an X error, which would end the game, and nothing tells those apart. */
+static void set_interval_by_ext(const struct fg_present *present, int interval)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    const struct library *library = &libraries[FG_GLX];
+    void (*set)(void *, uintptr_t, int) = library->proc_address("glXSwapIntervalEXT");
+    x_error_handler *(*set_handler)(x_error_handler *) = dlsym(library->file, "XSetErrorHandler");
+    int (*synchronise)(void *, int) = dlsym(library->file, "XSync");
+
+    if (!set || !set_handler || !synchronise)
+        return;
+    synchronise(present->display, false);
+    pthread_mutex_lock(&mutex);
+    trapping_thread = gettid();
+    games_handler = set_handler(trap_error);
+    set(present->display, present->surface, interval);
+    synchronise(present->display, false);
+    set_handler(games_handler);
+    pthread_mutex_unlock(&mutex);
+}
+
+void fg_window_set_interval(const struct fg_present *present, int interval)
+{
+    const struct library *library = &libraries[present->system];
+
+    if (present->system == FG_EGL) {
+        unsigned (*set)(void *, int32_t) = dlsym(library->file, "eglSwapInterval");
+        if (set)
+            set(present->display, interval);
+    } else if (interval >= 0 && glx_has(present, "GLX_MESA_swap_control")) {
+        int (*set)(unsigned) = library->proc_address("glXSwapIntervalMESA");
+        if (set)
+            set((unsigned)interval);
+    } else if (glx_has(present, "GLX_EXT_swap_control")) {
+        set_interval_by_ext(present, interval);
+    }
 }
 
 /* One that has been destroyed stays current, but EGL no longer answers for it. */

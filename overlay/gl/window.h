@@ -14,6 +14,9 @@ enum fg_gl_current fg_window_context(const struct fg_present *present, const voi
 /* The calling thread's, in a window system that fg_window_context has been asked of; NULL if there is none. */
 const void *fg_window_current_context(void);
 
+/* The calling thread's; 0 too if fg_window_context has not been asked of GLX. */
+uintptr_t fg_window_current_glx_drawable(void);
+
 /* The rest need FG_GL_CURRENT. */
 
 /* In pixels. May take a round trip to the X server. False if it cannot be told. */
@@ -32,6 +35,12 @@ enum fg_gl_pacing { FG_GL_UNTOLD, FG_GL_OFFSCREEN, FG_GL_INTERVAL };
  * force, which is negative if late swaps tear.
  */
 enum fg_gl_pacing fg_window_pacing(const struct fg_present *present, int *interval);
+
+/* Whether a negative swap interval, with which late swaps tear, can be set. */
+bool fg_window_can_tear(const struct fg_present *present);
+
+/* With FG_GL_INTERVAL. The driver may keep to another; the game sees no error. */
+void fg_window_set_interval(const struct fg_present *present, int interval);
 
 /* Checks everything that libepoxy would abort on, and loads what it needs. Returns NULL, or why it must not be used. */
 const char *fg_window_confirm_gl(const struct fg_present *present);

@@ -3,64 +3,17 @@
 #include "collector/text.h"
 #include "overlay/core/boot.h"
 #include "overlay/core/frame.h"
-#include "overlay/gl/window.h"
+#include "overlay/shim/interval.h"
 
 #include <string.h>
 
-enum { GL_VENDOR = 0x1f00, GL_RENDERER = 0x1f01, GL_VERSION = 0x1f02, EGL_DEFAULT_INTERVAL = 1 };
-
-_Atomic uint32_t fg_gl_edition = 1;
-
-static struct {
-    _Atomic uintptr_t surface;
-    atomic_int interval;
-} egl_intervals[FG_STREAM_LIMIT];
-static atomic_uint egl_intervals_set;
-
-void fg_gl_note_glx_interval(uintptr_t drawable, int interval)
-{
-    static _Atomic uint64_t last = UINT64_MAX;
-    const uint64_t call = (uint64_t)drawable << 32 | (uint32_t)interval;
-
-    if (atomic_exchange(&last, call) != call)
-        fg_gl_edition++;
-}
-
-void fg_gl_forget_egl_interval(uintptr_t surface)
-{
-    for (size_t i = 0; i < FG_COUNT(egl_intervals); i++)
-        atomic_compare_exchange_strong(&egl_intervals[i].surface, &(uintptr_t){surface}, 0);
-}
-
-/* FG_COUNT(egl_intervals) if it has none. */
-static size_t find_egl_interval(uintptr_t surface)
-{
-    size_t index = 0;
-
-    while (index < FG_COUNT(egl_intervals) && egl_intervals[index].surface != surface)
-        index++;
-    return index;
-}
-
-void fg_gl_set_egl_interval(uintptr_t surface, int interval)
-{
-    size_t index = find_egl_interval(surface);
-
-    if (index < FG_COUNT(egl_intervals) && egl_intervals[index].interval == interval)
-        return; /* some games set it on every frame */
-    if (index == FG_COUNT(egl_intervals))
-        index = egl_intervals_set++ % FG_COUNT(egl_intervals);
-    egl_intervals[index].interval = interval;
-    egl_intervals[index].surface = surface;
-    fg_gl_edition++;
-}
+enum { GL_VENDOR = 0x1f00, GL_RENDERER = 0x1f01, GL_VERSION = 0x1f02 };
 
 /* In Vulkan's words, so that logs can be compared. */
 static void describe_mode(const struct fg_present *present, struct fg_graphics *graphics)
 {
-    const size_t index = find_egl_interval(present->surface);
-    int interval = index < FG_COUNT(egl_intervals) ? egl_intervals[index].interval : EGL_DEFAULT_INTERVAL;
-    const enum fg_gl_pacing pacing = fg_window_pacing(present, &interval);
+    int interval;
+    const enum fg_gl_pacing pacing = fg_interval_enforce(present, &interval);
     const char *mode = pacing == FG_GL_OFFSCREEN ? "offscreen" : "driver default";
 
     graphics->vsync = pacing == FG_GL_OFFSCREEN ? FG_VSYNC_OFF : FG_VSYNC_UNKNOWN;

@@ -1,12 +1,13 @@
 #include "overlay/shim/hooks.h"
 
 #include "collector/util.h"
-#include "overlay/shim/describe.h"
+#include "overlay/shim/interval.h"
 #include "overlay/shim/present.h"
 #include "overlay/shim/routes.h"
 #include "overlay/shim/surfaces.h"
 #include "overlay/shim/watch.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* The ABI's types, so that no graphics header or library comes near the shim. */
@@ -97,24 +98,30 @@ static egl_boolean egl_make_current(egl_boolean (*real)(void *, void *, void *, 
 
 static egl_boolean egl_interval(egl_boolean (*real)(void *, int32_t), void *display, int32_t interval)
 {
-    const egl_boolean result = real(display, interval);
+    const struct fg_interval_call call = {fg_current_egl_surface(), interval, INT_MIN};
+    const egl_boolean result = real(display, fg_interval_replace(&call));
 
     if (result)
-        fg_note_egl_interval(interval);
+        fg_interval_note(&call);
     return result;
 }
 
 static void glx_interval_of(void (*real)(void *, xid, int), void *display, xid drawable, int interval)
 {
-    real(display, drawable, interval);
-    fg_gl_note_glx_interval(drawable, interval);
+    const struct fg_interval_call call = {drawable, interval, INT_MIN};
+
+    real(display, drawable, fg_interval_replace(&call));
+    fg_interval_note(&call);
 }
 
+/* It serves MESA's function and SGI's, which refuses 0, so ours is not passed on in the game's place. */
 static int glx_interval(int (*real)(int), int interval)
 {
-    const int result = real(interval);
+    const struct fg_interval_call call = {fg_window_current_glx_drawable(), interval, 0};
+    const int result = fg_interval_replace(&call) == interval ? real(interval) : 0;
 
-    fg_gl_note_glx_interval(0, interval);
+    if (!result)
+        fg_interval_note(&call);
     return result;
 }
 

@@ -3,8 +3,10 @@
 #include "collector/clock.h"
 #include "overlay/core/boot.h"
 #include "overlay/core/frame.h"
+#include "overlay/core/limiter.h"
 #include "overlay/shim/describe.h"
 #include "overlay/shim/imports.h"
+#include "overlay/shim/interval.h"
 
 #include <errno.h>
 
@@ -21,10 +23,62 @@ FG_HOT bool fg_present_encloses(uintptr_t address)
     return address < thread.presenting;
 }
 
-FG_HOT bool fg_present_begin(struct fg_present *present)
+static inline void draw(struct fg_present *present)
 {
+    const struct fg_renderer *renderer = fg_link.renderer;
     struct fg_turn turn;
 
+    if (renderer && !fg_link.exiting && fg_frame_take_turn(&fg_link, present->surface, present->ns, &turn)) {
+        renderer->before_swap(&turn, present);
+        fg_flag_unlock(&turn.stream->drawing);
+    }
+}
+
+/* The GPU is to work on the frame during the limiter's wait, which would otherwise be in its span. */
+static void flush(const struct fg_present *present)
+{
+    const struct fg_renderer *renderer = fg_link.renderer;
+
+    if (renderer && present->can_flush)
+        renderer->flush();
+}
+
+/* A wait before the present comes last of all, and the present is taken to begin when it ends. */
+static void draw_limited(struct fg_present *present)
+{
+    struct fg_hold hold;
+    const bool holds = fg_hold_begin(&hold, &fg_link, false, present->ns);
+
+    if (holds)
+        fg_hold_join(&hold, present->surface);
+    present->flushes = holds ? fg_hold_will_wait(&hold) : hold.period_ns != 0;
+    if (holds && present->flushes) {
+        draw(present);
+        flush(present);
+        present->ns = fg_hold_end(&hold);
+        fg_pulse_beat(&fg_link, present->surface, present->ns);
+        return;
+    }
+    if (holds)
+        fg_hold_end(&hold);
+    fg_pulse_beat(&fg_link, present->surface, present->ns);
+    draw(present);
+}
+
+/* Returns when the game goes on. */
+static int64_t hold_after(const struct fg_present *present, int64_t returned_ns)
+{
+    struct fg_hold hold;
+
+    if (!fg_hold_begin(&hold, &fg_link, true, returned_ns))
+        return returned_ns;
+    fg_hold_join(&hold, present->surface);
+    flush(present);
+    return fg_hold_end(&hold);
+}
+
+FG_HOT bool fg_present_begin(struct fg_present *present)
+{
     present->drawn.width = 0;
     if (fg_present_encloses((uintptr_t)present) || fg_link.state == FG_OFF || !present->surface)
         return false;
@@ -35,16 +89,17 @@ FG_HOT bool fg_present_begin(struct fg_present *present)
     if (!atomic_load_explicit(&fg_link.swapping, memory_order_relaxed))
         fg_link.swapping = true;
     present->ns = fg_now();
-    fg_pulse_beat(&fg_link, present->surface, present->ns);
     present->seen_context = thread.current_surface == present->surface ? thread.current_context : NULL;
     present->timed_context = NULL;
     present->counters = NULL;
-    present->timed = present->counted = false;
+    present->timed = present->counted = present->flushes = present->can_flush = false;
     present->gpu_times.count = 0;
-    const struct fg_renderer *renderer = fg_link.renderer;
-    if (renderer && !fg_link.exiting && fg_frame_take_turn(&fg_link, present->surface, present->ns, &turn)) {
-        renderer->before_swap(&turn, present);
-        fg_flag_unlock(&turn.stream->drawing);
+    present->may_be_limited = fg_may_be_limited(&fg_link);
+    if (present->may_be_limited) {
+        draw_limited(present);
+    } else {
+        fg_pulse_beat(&fg_link, present->surface, present->ns);
+        draw(present);
     }
     if (fg_link.streams.counters_on)
         fg_link.streams.calls[FG_API_GL].submits++;
@@ -63,7 +118,7 @@ FG_COLD static void want_renderer(void)
 
 static void count_frame(const struct fg_present *present)
 {
-    const int64_t returned_ns = fg_now();
+    int64_t returned_ns = fg_now();
     const struct fg_stamp stamp = {
         .ns = present->ns,
         .length_ns = returned_ns - present->ns,
@@ -74,13 +129,16 @@ static void count_frame(const struct fg_present *present)
 
     if (!atomic_load_explicit(&fg_link.gl_wanted, memory_order_relaxed))
         want_renderer();
-    if (!fg_frame_count(&fg_link, FG_API_GL, present->surface, stamp, &present->gpu_times, fg_gl_edition, &counted))
+    const uint32_t edition = fg_link.streams.pacing.gl_changes + 1;
+    if (!fg_frame_count(&fg_link, FG_API_GL, present->surface, stamp, &present->gpu_times, edition, &counted))
         return;
     if (counted.undescribed && present->system == FG_GLX && present->display)
         fg_window_note_x(&fg_link, present->surface, present->display, (uint32_t)present->surface);
     fg_window_presented(&fg_link.windows, present->surface);
     if (counted.undescribed && !fg_link.exiting)
         fg_gl_describe(&counted, present);
+    if (present->may_be_limited)
+        returned_ns = hold_after(present, returned_ns);
     const struct fg_renderer *renderer = present->timed_context || present->counters ? fg_link.renderer : NULL;
     if (renderer && !fg_link.exiting && fg_frame_retake_turn(counted.stream)) {
         renderer->after_swap(&counted, present, returned_ns);
@@ -109,9 +167,9 @@ void fg_note_current(uintptr_t surface, const void *context)
     thread.current_context = context;
 }
 
-void fg_note_egl_interval(int interval)
+uintptr_t fg_current_egl_surface(void)
 {
-    fg_gl_set_egl_interval(thread.current_surface, interval);
+    return thread.current_surface;
 }
 
 static void *forget_context(void *context, bool is_new)
@@ -125,8 +183,10 @@ static void *forget_context(void *context, bool is_new)
 
 void *fg_note_new_context(void *context)
 {
-    if (context)
+    if (context) {
         fg_imports_start();
+        fg_interval_recheck();
+    }
     return forget_context(context, true);
 }
 
@@ -137,7 +197,7 @@ void *fg_forget_context(void *context)
 
 void fg_forget_surface(uintptr_t surface)
 {
-    fg_gl_forget_egl_interval(surface);
+    fg_interval_forget(surface);
     fg_window_forget(&fg_link, surface);
     if (fg_link.state == FG_RUNNING)
         fg_stream_close(&fg_link.streams, surface);

@@ -4,8 +4,9 @@
 #include "overlay/core/link.h"
 
 /*
- * Stamps the time and draws the HUD. `present` is on the caller's stack. Returns false, and fg_present_end is not
- * called, if we are off or the call is inside another present of this thread, which already owns the frame.
+ * Stamps the time and draws the HUD. This or fg_present_end waits for the limiter. `present` is on the caller's stack.
+ * Returns false, and fg_present_end is not called, if we are off or the call is inside another present of this thread,
+ * which already owns the frame.
  */
 bool fg_present_begin(struct fg_present *present);
 
@@ -18,8 +19,8 @@ bool fg_present_encloses(uintptr_t address);
 /* The link's `claim_swap`. */
 void fg_claim_swap(void);
 
-/* This thread has set the swap interval of its current EGL surface. */
-void fg_note_egl_interval(int interval);
+/* The one that this thread was last seen making current, or 0. */
+uintptr_t fg_current_egl_surface(void);
 
 /* This thread has made a context current on a surface. */
 void fg_note_current(uintptr_t surface, const void *context);

@@ -2,7 +2,7 @@
 
 #include "collector/clock.h"
 #include "overlay/core/frame.h"
-#include "overlay/vulkan/damage.h"
+#include "overlay/core/limiter.h"
 #include "overlay/vulkan/swapchain.h"
 
 #include <errno.h>
@@ -19,6 +19,9 @@ struct present {
         in_order; /* the game's semaphores are signalled by this queue, so the present waits for them and we need not */
     uint32_t drawn_count;
     VkSemaphore *drawn; /* room for one for each swapchain, and for the game's */
+    VkResult *results;
+    VkPresentModeKHR *modes; /* these two have room for each swapchain */
+    int64_t returned_ns;
 };
 
 static const char *obstacle_to(const struct present *present, const struct fg_vk_swapchain *swapchain)
@@ -66,11 +69,11 @@ static void draw(struct present *present, struct fg_vk_swapchain *swapchain, uin
     fg_flag_unlock(&turn.stream->drawing);
 }
 
-static void count(const struct present *present, struct fg_vk_swapchain *swapchain, uint64_t epoch, int64_t returned_ns)
+static void count(const struct present *present, struct fg_vk_swapchain *swapchain, uint64_t epoch)
 {
     const struct fg_stamp stamp = {
         .ns = present->ns,
-        .length_ns = returned_ns - present->ns,
+        .length_ns = present->returned_ns - present->ns,
         .acquire_us = (uint32_t)FG_MIN(swapchain->acquire_ns / 1000, UINT32_MAX),
         .kind = FG_STAMP_TIMED_PRESENT,
     };
@@ -102,13 +105,34 @@ FG_COLD static void signal_again(const struct present *present, VkQueue queue)
                                      VK_NULL_HANDLE);
 }
 
-static VkResult present_and_count(struct present *present, VkQueue queue, VkResult *results)
+/* Fills in `modes`. Returns whether the present has to name them, in place of any that the game named. */
+static bool choose_modes(const struct present *present, const VkSwapchainPresentModeInfoEXT *named)
+{
+    bool differs = false;
+    bool can_name = true;
+
+    for (uint32_t i = 0; i < present->game->swapchainCount; i++) {
+        struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(present->device, present->game->pSwapchains[i]);
+        const VkPresentModeKHR *own = named ? &named->pPresentModes[i] : NULL;
+        if (swapchain) {
+            present->modes[i] = fg_vk_modes_choose(&swapchain->modes, present->device, own);
+            differs |= present->modes[i] != (own ? *own : swapchain->mode);
+        } else if (own) {
+            present->modes[i] = *own;
+        }
+        can_name &= own || (swapchain && swapchain->modes.has_list);
+    }
+    return differs && can_name;
+}
+
+static VkResult present_and_count(struct present *present, VkQueue queue)
 {
     struct fg_vk_device *device = present->device;
     const VkSwapchainPresentModeInfoEXT *modes =
         fg_vk_find(present->game, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
     VkPresentInfoKHR info = *present->game;
-    struct fg_vk_chain chain;
+    VkSwapchainPresentModeInfoEXT our_modes;
+    struct fg_vk_chain chains[2];
 
     if (present->drawn_count) {
         /* Ours come first: a driver that blocks on each in turn then blocks once. */
@@ -117,14 +141,21 @@ static VkResult present_and_count(struct present *present, VkQueue queue, VkResu
             memcpy(present->drawn + present->drawn_count, info.pWaitSemaphores, kept * sizeof(VkSemaphore));
         info.waitSemaphoreCount = present->drawn_count + kept;
         info.pWaitSemaphores = present->drawn;
-        info.pNext = fg_vk_without_damage(info.pNext, &chain);
+        /* A compositor repaints only the regions that a present names, which would leave the HUD stale. */
+        info.pNext = fg_vk_without(info.pNext, VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR, &chains[0]);
+    }
+    if (choose_modes(present, modes)) { /* if the game's cannot be taken out, drivers go by the first */
+        const VkStructureType type = VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT;
+        our_modes = (VkSwapchainPresentModeInfoEXT){type, (void *)fg_vk_without(info.pNext, type, &chains[1]),
+                                                    info.swapchainCount, present->modes};
+        info.pNext = modes = &our_modes;
     }
     /* With several swapchains, one can fail while the others are shown. */
     if (info.swapchainCount > 1 && !info.pResults)
-        info.pResults = results;
+        info.pResults = present->results;
     const uint64_t epoch = fg_vk_timer_end_epoch(device);
     const VkResult result = device->QueuePresentKHR(queue, &info);
-    const int64_t returned_ns = fg_now();
+    present->returned_ns = fg_now();
     const int saved_errno = errno;
     const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
                          result == VK_ERROR_DEVICE_LOST;
@@ -138,10 +169,67 @@ static VkResult present_and_count(struct present *present, VkQueue queue, VkResu
         if (swapchain && refused) /* our semaphore has not been waited for, and so cannot be signalled again */
             swapchain->obstacle = "a present failed for lack of memory, or the device was lost";
         else if (swapchain && (result >= 0 || (info.swapchainCount > 1 && info.pResults[i] >= 0)))
-            count(present, swapchain, epoch, returned_ns);
+            count(present, swapchain, epoch);
     }
     errno = saved_errno;
     return result;
+}
+
+static void beat(const struct present *present)
+{
+    for (uint32_t i = 0; i < present->game->swapchainCount; i++) {
+        const struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(present->device, present->game->pSwapchains[i]);
+        if (swapchain)
+            fg_pulse_beat(fg_vk_link, swapchain->stream_key, present->ns);
+    }
+}
+
+static void draw_all(struct present *present)
+{
+    for (uint32_t i = 0; i < present->game->swapchainCount && fg_vk_link->shows_hud && !fg_vk_link->exiting; i++) {
+        struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(present->device, present->game->pSwapchains[i]);
+        if (swapchain)
+            draw(present, swapchain, present->game->pImageIndices[i]);
+    }
+}
+
+static bool begin_hold(struct fg_hold *hold, const struct present *present, bool is_after_present)
+{
+    if (!fg_hold_begin(hold, fg_vk_link, is_after_present, is_after_present ? present->returned_ns : present->ns))
+        return false;
+    for (uint32_t i = 0; i < present->game->swapchainCount; i++) {
+        const struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(present->device, present->game->pSwapchains[i]);
+        if (swapchain)
+            fg_hold_join(hold, swapchain->stream_key);
+    }
+    return true;
+}
+
+/* A wait before the present comes last of all, and the present is taken to begin when it ends. */
+static VkResult present_limited(struct present *present, VkQueue queue)
+{
+    struct fg_hold hold;
+    const bool holds = begin_hold(&hold, present, false);
+    const bool waits = holds && fg_hold_will_wait(&hold);
+
+    if (waits)
+        draw_all(present);
+    if (holds)
+        present->ns = fg_hold_end(&hold);
+    beat(present);
+    if (!waits)
+        draw_all(present);
+    const VkResult result = present_and_count(present, queue);
+    if (result >= 0 && begin_hold(&hold, present, true))
+        fg_hold_end(&hold);
+    return result;
+}
+
+static VkResult present_unlimited(struct present *present, VkQueue queue)
+{
+    beat(present);
+    draw_all(present);
+    return present_and_count(present, queue);
 }
 
 /* Where GL runs on Zink, the swap is the frame. Zink presents later, on a thread of its own. */
@@ -155,29 +243,31 @@ FG_HOT VkResult fg_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info
     struct fg_vk_device *device = fg_vk_device_of(queue);
     VkSemaphore usual_drawn[USUAL_LIMIT];
     VkResult usual_results[USUAL_LIMIT] = {0};
-    struct present present = {
-        device,     fg_vk_queue_of(device, queue), info, fg_now(), fg_vk_note_present(&device->signals, queue, info), 0,
-        usual_drawn};
+    VkPresentModeKHR usual_modes[USUAL_LIMIT];
+    struct present present = {device,
+                              fg_vk_queue_of(device, queue),
+                              info,
+                              fg_now(),
+                              fg_vk_note_present(&device->signals, queue, info),
+                              0,
+                              usual_drawn,
+                              usual_results,
+                              usual_modes,
+                              0};
     const size_t room = (size_t)info->swapchainCount + info->waitSemaphoreCount;
-    VkResult *results = usual_results;
 
     if (!is_ours(device))
         return device->QueuePresentKHR(queue, info);
     if (room > USUAL_LIMIT) {
-        present.drawn = calloc(room, sizeof(VkSemaphore) + sizeof(VkResult));
+        present.drawn = calloc(room, sizeof(VkSemaphore) + sizeof(VkResult) + sizeof(VkPresentModeKHR));
         if (!present.drawn)
             return device->QueuePresentKHR(queue, info);
-        results = (VkResult *)(present.drawn + room);
+        present.results = (VkResult *)(present.drawn + room);
+        present.modes = (VkPresentModeKHR *)(present.results + room);
     }
     fg_vk_link->claim_swap();
-    for (uint32_t i = 0; i < info->swapchainCount; i++) {
-        struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(device, info->pSwapchains[i]);
-        if (swapchain)
-            fg_pulse_beat(fg_vk_link, swapchain->stream_key, present.ns);
-        if (swapchain && fg_vk_link->shows_hud && !fg_vk_link->exiting)
-            draw(&present, swapchain, info->pImageIndices[i]);
-    }
-    const VkResult result = present_and_count(&present, queue, results);
+    const VkResult result =
+        fg_may_be_limited(fg_vk_link) ? present_limited(&present, queue) : present_unlimited(&present, queue);
     if (present.drawn != usual_drawn)
         free(present.drawn);
     return result;

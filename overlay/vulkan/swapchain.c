@@ -1,10 +1,7 @@
 #include "overlay/vulkan/swapchain.h"
 
 #include "collector/clock.h"
-#include "collector/text.h"
 #include "overlay/core/frame.h"
-
-#define FIFO_LATEST_READY 1000361000 /* newer than Debian 12's headers */
 
 static _Atomic uint32_t editions;
 
@@ -17,8 +14,7 @@ static const char *obstacle_of(const struct fg_vk_device *device, const VkSwapch
         return "the swapchain's format cannot be blended";
     if (info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR)
         return "the swapchain is protected";
-    if (info->presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
-        info->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR)
+    if (fg_vk_mode_is_shared(info->presentMode))
         return "the swapchain shares one image with the display";
     return device->grouped ? "the game renders on a group of GPUs" : NULL;
 }
@@ -30,12 +26,14 @@ VkResult fg_vkCreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR
     struct fg_vk_device *device = fg_vk_device_of(handle);
     struct fg_vk_swapchain *swapchain = calloc(1, sizeof *swapchain);
     VkSwapchainCreateInfoKHR ours = *info;
+    struct fg_vk_mode_room room;
 
     if (!swapchain)
         return device->CreateSwapchainKHR(handle, info, allocator, created);
     swapchain->obstacle = obstacle_of(device, info);
     if (!swapchain->obstacle)
         ours.imageUsage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    fg_vk_modes_create(&swapchain->modes, device, &ours, &room);
     const VkResult result = device->CreateSwapchainKHR(handle, &ours, allocator, created);
     if (result == VK_SUCCESS) {
         swapchain->target = (struct fg_vk_target){*created,
@@ -44,7 +42,7 @@ VkResult fg_vkCreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR
                                                   info->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR};
         swapchain->stream_key = fg_vk_stream_key(info->surface);
         swapchain->usage_added = ours.imageUsage != info->imageUsage;
-        fg_vk_swapchain_set_mode(swapchain, info->presentMode);
+        fg_vk_swapchain_set_mode(swapchain, ours.presentMode);
     }
     if (result != VK_SUCCESS || !fg_vk_registry_add(&device->swapchains, (uint64_t)*created, swapchain))
         free(swapchain);
@@ -125,30 +123,9 @@ void fg_vk_swapchain_set_mode(struct fg_vk_swapchain *swapchain, VkPresentModeKH
 
 struct fg_graphics fg_vk_swapchain_describe(const struct fg_vk_device *device, const struct fg_vk_swapchain *swapchain)
 {
-    static const struct {
-        int mode;
-        enum fg_vsync vsync;
-        const char *name;
-    } modes[] = {
-        {VK_PRESENT_MODE_IMMEDIATE_KHR, FG_VSYNC_OFF, "immediate"},
-        {VK_PRESENT_MODE_MAILBOX_KHR, FG_VSYNC_OFF, "mailbox"},
-        {VK_PRESENT_MODE_FIFO_KHR, FG_VSYNC_ON, "fifo"},
-        {VK_PRESENT_MODE_FIFO_RELAXED_KHR, FG_VSYNC_ON, "fifo_relaxed"},
-        {FIFO_LATEST_READY, FG_VSYNC_ON, "fifo_latest_ready"},
-        {VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR, FG_VSYNC_OFF, "shared_demand_refresh"},
-        {VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR, FG_VSYNC_OFF, "shared_continuous_refresh"},
-    };
     struct fg_graphics graphics = device->graphics;
-    size_t i = 0;
 
-    while (i < FG_COUNT(modes) && modes[i].mode != (int)swapchain->mode)
-        i++;
-    if (i == FG_COUNT(modes)) {
-        fg_format(graphics.present_mode, sizeof graphics.present_mode, "mode %d", (int)swapchain->mode);
-    } else {
-        fg_format(graphics.present_mode, sizeof graphics.present_mode, "%s", modes[i].name);
-        graphics.vsync = modes[i].vsync;
-    }
+    fg_vk_mode_describe(swapchain->mode, &graphics);
     return graphics;
 }
 

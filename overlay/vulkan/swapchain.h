@@ -1,6 +1,7 @@
 /* Our state for a swapchain, and its hooks. Used by the thread that has the swapchain, as Vulkan demands. */
 #pragma once
 
+#include "overlay/vulkan/modes.h"
 #include "overlay/vulkan/painter.h"
 
 enum { FG_VK_MARK_LIMIT = 16 };
@@ -8,7 +9,8 @@ enum { FG_VK_MARK_LIMIT = 16 };
 struct fg_vk_swapchain {
     struct fg_vk_target target;
     uint64_t stream_key; /* its surface's, so that a stream outlasts a change of size */
-    VkPresentModeKHR mode;
+    struct fg_vk_modes modes;
+    VkPresentModeKHR mode;         /* in force */
     uint32_t edition;              /* of its description */
     bool usage_added;              /* its images are colour attachments only because of us */
     const char *obstacle;          /* why it cannot be drawn on, or NULL */

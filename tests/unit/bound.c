@@ -75,7 +75,7 @@ static void report(struct play *play, const struct game *game)
                                         game->threads / frame,
                                         game->rasteriser / frame};
     const struct fg_split_context context = {
-        play->now_ns, &play->stats, &graphics, &load, 1, game->gpu < 0 ? "no timestamps" : NULL};
+        play->now_ns, &play->stats, &graphics, &load, 1, game->gpu < 0 ? "no timestamps" : NULL, 0};
 
     fg_frame_stats_report(&play->stats, play->now_ns, play->values);
     fg_split_report(&play->split, &context, play->values);

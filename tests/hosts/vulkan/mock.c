@@ -10,12 +10,17 @@
 #define NEXT_OF_INSTANCE(name) ((PFN_##name)next_instance_function(instance, #name))
 #define INFO(type, tag, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##tag, __VA_ARGS__})
 
+/* The present modes that surfaces offer, a digit for each. With it, every present prints its own. */
+#define MOCK_MODES "MOCK_MODES"
+
 enum { FAMILIES = 3, IMAGES = 3, WAIT_LIMIT = 32 };
 
 struct swapchain {
     VkImage images[IMAGES];
     VkDeviceMemory memories[IMAGES];
     uint32_t acquired;
+    VkPresentModeKHR mode;
+    uint32_t listed; /* a bit for each mode that a present may name */
 };
 
 static PFN_vkGetInstanceProcAddr next_instance_function;
@@ -39,6 +44,17 @@ static void count_unknown(const VkBaseInStructure *chain)
         unknown_structures += (int)chain->sType == MOCK_UNKNOWN_STRUCTURE;
         CHECK(chain->sType != VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR); /* the HUD would go stale */
     }
+}
+
+static const void *find_only(const VkBaseInStructure *chain, VkStructureType type)
+{
+    const void *found = NULL;
+
+    for (; chain; chain = chain->pNext) {
+        CHECK(chain->sType != type || !found);
+        found = chain->sType == type ? chain : found;
+    }
+    return found;
 }
 
 static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
@@ -115,6 +131,58 @@ static VkResult get_support(VkPhysicalDevice gpu, uint32_t family, VkSurfaceKHR 
     return next_get_support(gpu, 0, surface, supported);
 }
 
+static VkResult get_modes(VkPhysicalDevice gpu, VkSurfaceKHR surface, uint32_t *count, VkPresentModeKHR *modes)
+{
+    const char *offered = getenv(MOCK_MODES) ? getenv(MOCK_MODES) : "0123";
+
+    CHECK(gpu && surface && (!modes || *count >= strlen(offered)));
+    for (*count = 0; offered[*count]; ++*count)
+        if (modes)
+            modes[*count] = (VkPresentModeKHR)(offered[*count] - '0');
+    return VK_SUCCESS;
+}
+
+static uint32_t least_images(VkPresentModeKHR mode)
+{
+    return mode == VK_PRESENT_MODE_MAILBOX_KHR ? IMAGES + 1 : 2;
+}
+
+static VkResult get_capabilities(VkPhysicalDevice gpu, const VkPhysicalDeviceSurfaceInfo2KHR *info,
+                                 VkSurfaceCapabilities2KHR *answer)
+{
+    const VkSurfacePresentModeEXT *mode = find_only(info->pNext, VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_EXT);
+
+    CHECK(gpu && mode);
+    answer->surfaceCapabilities = (VkSurfaceCapabilitiesKHR){.minImageCount = least_images(mode->presentMode)};
+    return VK_SUCCESS;
+}
+
+/* Mailbox goes with no other mode. */
+static uint32_t check_list(const VkSwapchainCreateInfoKHR *info)
+{
+    const VkSwapchainPresentModesCreateInfoEXT *list =
+        find_only(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODES_CREATE_INFO_EXT);
+    const uint32_t mailbox = 1U << VK_PRESENT_MODE_MAILBOX_KHR;
+    uint32_t listed = 0;
+
+    CHECK(!getenv(MOCK_MODES) || strchr(getenv(MOCK_MODES), '0' + (int)info->presentMode));
+    if (!list)
+        return 0;
+    for (uint32_t i = 0; i < list->presentModeCount; i++)
+        listed |= 1U << list->pPresentModes[i];
+    CHECK(listed >> info->presentMode & 1 && (listed == mailbox || !(listed & mailbox)));
+    CHECK(info->minImageCount >= least_images(info->presentMode));
+    return listed;
+}
+
+static void show_in_mode(struct swapchain *swapchain, const VkPresentModeKHR *named)
+{
+    CHECK(!named || swapchain->listed >> *named & 1);
+    swapchain->mode = named ? *named : swapchain->mode;
+    if (getenv(MOCK_MODES))
+        printf("%d\n", (int)swapchain->mode);
+}
+
 static void get_queue(VkDevice handle, uint32_t family, uint32_t index, VkQueue *queue)
 {
     CHECK(handle == device && !index);
@@ -167,6 +235,8 @@ static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
     VkMemoryRequirements needs;
 
     CHECK(swapchain);
+    swapchain->mode = info->presentMode;
+    swapchain->listed = check_list(info);
     count_unknown(info->pNext);
     for (size_t i = 0; i < IMAGES; i++) {
         CHECK(!NEXT(vkCreateImage)(handle, image_info, allocator, &swapchain->images[i]));
@@ -225,6 +295,10 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     if (first && !strcmp(first, "no memory"))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     presented = true;
+    const VkSwapchainPresentModeInfoEXT *modes =
+        find_only(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
+    for (uint32_t i = 0; i < info->swapchainCount; i++)
+        show_in_mode((struct swapchain *)info->pSwapchains[i], modes ? &modes->pPresentModes[i] : NULL);
     count_unknown(info->pNext);
     for (size_t i = 0; i < WAIT_LIMIT; i++)
         stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
@@ -273,6 +347,8 @@ static PFN_vkVoidFunction own_function(const char *name)
         {"vkGetInstanceProcAddr", get_instance_function},
         {"vkGetPhysicalDeviceProperties", get_properties},
         {"vkGetPhysicalDeviceQueueFamilyProperties", get_families},
+        {"vkGetPhysicalDeviceSurfaceCapabilities2KHR", get_capabilities},
+        {"vkGetPhysicalDeviceSurfacePresentModesKHR", get_modes},
         {"vkGetPhysicalDeviceSurfaceSupportKHR", get_support},
         {"vkGetQueryPoolResults", abort}, /* it may wait */
         {"vkGetSwapchainImagesKHR", get_images},
