@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import LOG, about, run, running_game, sample_with, snapshot, wait_for
-from rig import FRAMEGLASS, HOSTS, read_log, started
+from rig import FRAMEGLASS, HOSTS, read_log, screenshot, started, virtual_screen
 
 FOLDER = Path(".local/share/frameglass")
 
@@ -124,6 +124,45 @@ def test_a_game_that_has_stopped_presenting_ends_its_log_and_refuses_too_many_ma
         for _ in range(10):
             ctl(game, "mark", "x" * 100)
         assert "too many markers" in ctl(game, "mark", "x" * 100, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        pytest.param(["glxgears", "-geometry", "640x480"], marks=pytest.mark.full),
+        ["vkcube", "--width", "640", "--height", "480"],
+    ],
+)
+def test_ctl_and_keys_show_move_and_hide_the_hud(program, monkeypatch):
+    def box():
+        """Of the panel, which alone is pure magenta."""
+        picture = screenshot(screen).convert("RGB")
+        return (
+            picture.point([255 * (value == wanted) for wanted in (255, 0, 255) for value in range(256)])
+            .convert("L")
+            .point(lambda grey: grey == 255)
+            .getbbox()
+        )
+
+    def press(shift, key):  # by their codes, since xdotool would add Shift_L to the name Shift_R
+        run("xdotool", "keydown", shift, "key", key, "keyup", shift)
+
+    options = sets("hidden", "background_colour=ff00ff", "opacity=1", "fps_limit=60,30")
+    with virtual_screen("640x480") as screen:
+        monkeypatch.setenv("DISPLAY", screen)
+        with started([FRAMEGLASS, "run", *options, "--", *program], stdout=subprocess.DEVNULL) as game:
+            sample_with(game.pid, "fps")
+            assert not box()
+            ctl(game, "hud", "show")
+            assert wait_for(box)[0] < 200
+            ctl(game, "position", "middle-right")
+            wait_for(lambda: (seen := box()) and seen[2] > 600)
+            for shift, key in [(62, "F11"), (62, "F10"), (50, "F1"), (50, "F2"), (50, "F3"), (62, "F12")]:
+                press(shift, key)
+            wait_for(lambda: not box() and list(FOLDER.glob("*_saved.csv")))
+            *now, path = status(game).values()
+            assert now == ["yes", "detailed", "bottom-right", "30", "running"]
+            wait_for(lambda: read_log(Path(path)))
 
 
 def test_presets_positions_and_limits_go_round():
