@@ -1,20 +1,22 @@
 """Real keys in real windows: xdotool on Xvfb, and wtype on headless sway."""
 
 import contextlib
+import io
 import os
 import shutil
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 from helpers import run, wait_for
-from rig import FRAMEGLASS, HOSTS, started, virtual_screen
+from PIL import Image
+from rig import BUILD, FRAMEGLASS, HOSTS, screenshot, shows_hud, started, virtual_screen
 
 TYPIST = HOSTS / "keys" / "typist"
 KEYS = ["hud", "position", "preset", "reset", "limit", "log", "save"]
 NO_KEYS = [word for key in KEYS for word in ("--set", f"key_{key}=none")]
+OVERLAY = [FRAMEGLASS, "run", "--set", "preset=default", "--"]
 PROBE, END = "F9", "F8"  # the ear's reset and save
 
 
@@ -35,6 +37,10 @@ class X:
                 words += ["keydown" if edge[0] == "+" else "keyup", "--delay", 0, KEYCODES.get(edge[1:], edge[1:])]
         run("xdotool", *words)
 
+    @staticmethod
+    def picture():
+        return screenshot(os.environ["DISPLAY"])
+
 
 class Wayland:
     @staticmethod
@@ -54,6 +60,10 @@ class Wayland:
     @staticmethod
     def type(*steps):
         run(*Wayland.words(*steps))
+
+    @staticmethod
+    def picture():
+        return Image.open(io.BytesIO(run("grim", "-t", "ppm", "-", text=False).stdout))
 
     @staticmethod
     @contextlib.contextmanager
@@ -114,7 +124,7 @@ class Game:
         return text.rpartition("+Home\n")[2].splitlines()
 
     def threads(self):
-        return [path.read_text().strip() for path in Path(f"/proc/{self.process.pid}/task").glob("*/comm")]
+        return run("ps", "-L", "-o", "comm=", "-p", self.process.pid).stdout.split()
 
     def ends_well(self):
         assert "frameglass: " not in self.process.communicate(timeout=20)[1] and self.process.returncode == 0
@@ -165,6 +175,58 @@ def wayland(monkeypatch):
 @pytest.fixture(params=["x", "wayland"])
 def keyboard(request):
     return request.getfixturevalue(request.param)
+
+
+def works_the_hud(keyboard):
+    def at_left():
+        return shows_hud(keyboard.picture().crop((0, 0, 100, 480)))
+
+    wait_for(at_left)
+    wait_for(lambda: not at_left() or keyboard.type("Shift_R+F11", 0.1))
+    for shown in [False, True]:
+        keyboard.type("Shift_R+F12")
+        wait_for(lambda: shows_hud(keyboard.picture()) == shown)
+
+
+def test_the_default_keys_move_and_hide_the_hud(keyboard):
+    with game(keyboard, TYPIST, launcher=OVERLAY) as player:
+        player.focus()
+        works_the_hud(keyboard)
+        player.ends_well()
+
+
+@pytest.mark.full
+def test_a_32_bit_game(x):
+    host = BUILD / "i386/tests/hosts/vulkan/scenes"
+    if not host.exists():
+        pytest.skip("the :i386 packages are not installed; ./dev test --full installs them")
+    with game(X, host, "until-killed", launcher=OVERLAY):
+        works_the_hud(X)
+
+
+def test_our_thread_does_not_keep_a_finished_game_alive(x, monkeypatch):
+    monkeypatch.setenv("LP_NUM_THREADS", "0")
+    with game(X, TYPIST, "leave", launcher=OVERLAY) as player:
+        wait_for(lambda: "fg-keys" in player.threads())
+        player.ends_well()
+
+
+def test_a_game_outlives_its_x_server(monkeypatch):
+    with contextlib.ExitStack() as server:
+        monkeypatch.setenv("DISPLAY", server.enter_context(virtual_screen("640x480")))
+        with game(X, TYPIST, launcher=OVERLAY) as player:
+            wait_for(lambda: "fg-keys" in player.threads())
+            print("wait", file=player.process.stdin, flush=True)
+            wait_for(lambda: "waiting" in player.output.read_text())
+            server.close()
+            wait_for(lambda: "fg-keys" not in player.threads())
+            player.ends_well()
+
+
+def test_with_no_keys_nothing_listens(x):
+    with game(X, TYPIST, launcher=[*OVERLAY[:-1], *NO_KEYS, "--"]) as player:
+        wait_for(lambda: shows_hud(X.picture()))
+        assert "fg-keys" not in player.threads()
 
 
 def test_every_tap_counts_once(keyboard):

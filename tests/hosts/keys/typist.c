@@ -1,7 +1,7 @@
 /*
  * typist [egl] [grab] [leave]: a white SDL2 window that prints the key events it gets, until stdin ends. It prints
- * "window ID" once it has presented. A line on stdin has it disconnect and start again. With `leave`, it ends by
- * pthread_exit.
+ * "window ID" once it has presented. A line on stdin has it disconnect and start again, or if the line starts with 'w',
+ * print "waiting" and await another first. With `leave`, it ends by pthread_exit.
  */
 #include "tests/hosts/check.h"
 
@@ -24,7 +24,7 @@ static void play(bool grabs)
     SDL_SysWMinfo system;
 
     CHECK(!SDL_Init(SDL_INIT_VIDEO));
-    SDL_Window *window = SDL_CreateWindow("typist", 0, 0, 320, 320, SDL_WINDOW_OPENGL);
+    SDL_Window *window = SDL_CreateWindow("typist", 0, 0, 640, 480, SDL_WINDOW_OPENGL);
     SDL_GLContext context = window ? SDL_GL_CreateContext(window) : NULL;
     SDL_VERSION(&system.version);
     CHECK(context && SDL_GetWindowWMInfo(window, &system));
@@ -47,6 +47,18 @@ static void play(bool grabs)
     SDL_Quit();
 }
 
+static bool is_to_go_on(void)
+{
+    char line[8];
+
+    while (fgets(line, sizeof line, stdin)) {
+        if (*line != 'w')
+            return true;
+        puts("waiting");
+    }
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -55,7 +67,7 @@ int main(int argc, char **argv)
         SDL_SetHint(SDL_HINT_VIDEO_X11_FORCE_EGL, has_word(argv, "egl") ? "1" : "0");
         SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
         play(has_word(argv, "grab"));
-    } while (getchar() != EOF);
+    } while (is_to_go_on());
     if (has_word(argv, "leave"))
         pthread_exit(NULL);
     return 0;
