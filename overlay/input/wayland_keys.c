@@ -9,8 +9,8 @@
 #define XKB_FILE "libxkbcommon.so.0"
 #define FUNCTIONS(F)                                                                                                   \
     F(xkb_context_new)                                                                                                 \
-    F(xkb_context_unref) F(xkb_keymap_new_from_buffer) F(xkb_keymap_unref) F(xkb_keymap_max_keycode)                   \
-        F(xkb_keymap_key_get_syms_by_level)
+    F(xkb_context_unref)                                                                                               \
+    F(xkb_keymap_new_from_buffer) F(xkb_keymap_unref) F(xkb_keymap_max_keycode) F(xkb_keymap_key_get_syms_by_level)
 
 enum { LAYOUTS = 4, LEVELS = 4 };
 

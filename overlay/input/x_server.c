@@ -161,8 +161,9 @@ uint8_t fg_x_extension(const struct fg_x_server *server, const char *name)
         char name[32];
     } request = {.head = {.major_opcode = XCB_QUERY_EXTENSION, .name_len = (uint16_t)strlen(name)}};
 
-    fg_format(request.name, sizeof request.name, "%s", name);
-    xcb_query_extension_reply_t *reply = fg_x_ask(server, &request, sizeof request.head + (strlen(name) + 3) / 4 * 4);
+    memcpy(request.name, name, request.head.name_len);
+    xcb_query_extension_reply_t *reply =
+        fg_x_ask(server, &request, sizeof request.head + ((request.head.name_len + 3U) & ~3U));
     const uint8_t opcode = reply && reply->present ? reply->major_opcode : 0;
     free(reply);
     return opcode;

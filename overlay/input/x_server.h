@@ -46,5 +46,5 @@ void fg_x_tell(const struct fg_x_server *server, void *request, size_t size);
 /* The reply, of at least 32 bytes and from malloc; NULL after any error. */
 void *fg_x_ask(const struct fg_x_server *server, void *request, size_t size);
 
-/* An extension's major opcode, or 0. */
+/* An extension's major opcode, or 0. Its name has at most 32 letters. */
 uint8_t fg_x_extension(const struct fg_x_server *server, const char *name);
