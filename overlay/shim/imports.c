@@ -6,6 +6,7 @@
 #include "overlay/shim/imports.h"
 
 #include "collector/clock.h"
+#include "overlay/core/admit.h"
 #include "overlay/core/boot.h"
 #include "overlay/shim/library.h"
 #include "overlay/shim/routes.h"
@@ -231,6 +232,7 @@ void fg_imports_start(void)
 
     if (!atomic_flag_test_and_set(&watches_forks))
         pthread_atfork(before_fork, in_parent, in_child);
+    fg_read_first_settings(); /* which fg_hook_find would do within a walk */
     started = true;
     fg_imports_follow();
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from helpers import LOG, run, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, SOURCE, read_log, started
+from terminals import tmux  # noqa: F401
 
 WORK = HOSTS / "perf" / "known_work"
 MOCK = {"LD_PRELOAD": str(HOSTS / "perf" / "libmock_pmu.so")}
@@ -137,6 +138,39 @@ def test_a_games_log_has_the_known_counts(sleepers):
         assert 0 < perf_descriptors(game.pid) <= 256
         assert not any("perf" in os.readlink(link) for link in Path(f"/proc/{game.pid}/fd").iterdir())
     assert_known_work(after[0] - before[0], after[1] - before[1])
+
+
+def paced_game(*options, env=None, **details):
+    command = [FRAMEGLASS, "run", "--set", "gpu_counters=yes", "--events", "page-faults,task-clock", *options]
+    environment = os.environ | {"STEADY": "1", "BARE": "1"} | (env or {})
+    return started([*command, HOSTS / "work" / "draws", "paced"], env=environment, **details)
+
+
+@needs_perf
+@pytest.mark.quiet
+def test_the_monitor_shows_the_known_counts(tmux):  # noqa: F811
+    with paced_game() as game:
+        tmux.start(FRAMEGLASS, "--interval", "200ms", size=(130, 60))
+        tmux.screen_with(f"pid {game.pid} ")
+        tmux.press("5")
+        for row in ["Vertices +9/", "Fragments +6144/", r"page-faults +(9\d{3}|10\.\dk)/s", r"task-clock +2[2-7]\dM/s"]:
+            tmux.screen_with(row)
+
+
+@needs_perf
+def test_the_hud_shows_the_known_counts():
+    """Each row has a colour that it takes only between two bounds."""
+    rows = {
+        "ff0000": "vertices_per_frame warn=8.99,9.01",
+        "00ff00": "fragments_per_frame warn=6143.9,6144.1",
+        "0000ff": "page-faults_per_s warn=9000,11000",
+        "ffff00": "task-clock_per_s warn=2.2e8,2.8e8",
+    }
+    options = [f"--set=row={row} colours=ffffff,{colour},ffffff" for colour, row in rows.items()]
+    with paced_game(*options, "--set=scale=1.5", env={"PIXELS": "1"}, stdout=subprocess.PIPE) as game:
+        game.stdout.readline()
+        for colour in rows:
+            wait_for(lambda: game.stdout.read(4 * 400 * 300).count(bytes.fromhex(colour + "ff")) > 5)
 
 
 @needs_perf

@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 enum { FRAMES = 40, UNIT_FRAGMENTS = 64 * 32 };
 
@@ -304,6 +305,31 @@ static void steady(void)
     }
 }
 
+/* Never ends. Each second has 10,000 page faults and 0.25 s of CPU time. With PIXELS, frames go to stdout. */
+static void paced(void)
+{
+    static uint32_t pixels[STAGE_HEIGHT][STAGE_WIDTH];
+    char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const double start = seconds();
+    const clock_t start_cpu = clock();
+
+    CHECK(page != MAP_FAILED);
+    for (long faults = 0;; sleep_ms(20)) {
+        frame();
+        if (getenv("PIXELS") && frames % 8 == 0) {
+            glReadPixels(0, 0, STAGE_WIDTH, STAGE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+            CHECK(fwrite(pixels, sizeof pixels, 1, stdout) && !fflush(stdout));
+        }
+        const double passed = seconds() - start;
+        for (; (double)faults < 10000 * passed; faults++) {
+            *(volatile char *)page = 1;
+            madvise(page, 1, MADV_DONTNEED);
+        }
+        while ((double)(clock() - start_cpu) < 0.25 * CLOCKS_PER_SEC * passed)
+            continue;
+    }
+}
+
 static void own_monitor(void)
 {
     GLuint monitor = 0;
@@ -332,6 +358,7 @@ int main(int argc, char **argv)
         {"destroyed-while-current", destroyed_while_current},
         {"moved-to-a-thread", moved_to_a_thread},
         {"steady", steady},
+        {"paced", paced},
         {"own-monitor", own_monitor},
     };
     static const char *const sources[] = {
