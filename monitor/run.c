@@ -90,12 +90,14 @@ static bool pass_settings(const struct fg_gathered *gathered)
     return true;
 }
 
-static bool take_events(struct fg_gathered *gathered, const char *names)
+static bool take_setting(struct fg_gathered *gathered, int option)
 {
     static char events[FG_NAMED_LIST_SIZE];
     char assignment[sizeof "events=" + sizeof events];
 
-    return fg_take_events(names, events) && fg_format(assignment, sizeof assignment, "events=%s", events) &&
+    if (option != 'e')
+        return fg_gather_option(gathered, option == 'p' ? "profile" : optarg);
+    return fg_take_events(optarg, events) && fg_format(assignment, sizeof assignment, "events=%s", events) &&
            fg_gather_option(gathered, assignment);
 }
 
@@ -133,9 +135,7 @@ int fg_run_command(int argc, char **argv)
         if (option == 'l' && (!*optarg || !strncmp(optarg, "--", 2) || !strcmp(optarg, "-")))
             return fg_misuse("--log needs a file name, not '%s'", optarg);
         log = option == 'l' ? optarg : log;
-        if ((option == 's' && !fg_gather_option(&gathered, optarg)) ||
-            (option == 'p' && !fg_gather_option(&gathered, "profile")) ||
-            (option == 'e' && !take_events(&gathered, optarg)))
+        if (option != 'l' && !take_setting(&gathered, option))
             return FG_EXIT_USAGE;
     }
     if (!fg_gather(&gathered, optind < argc ? basename(argv[optind]) : NULL, NULL))

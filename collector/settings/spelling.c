@@ -16,13 +16,17 @@ bool fg_is_spelling_of(const char *typed, const char *word)
 {
     static const char others[][2][8] = {{"color", "colour"}, {"center", "centre"}};
 
-    for (; *word; typed++, word++) {
-        for (size_t i = 0; i < FG_COUNT(others); i++) {
-            if (fg_starts_with(word, others[i][1]) && !strncasecmp(typed, others[i][0], strlen(others[i][0])))
-                return fg_is_spelling_of(typed + strlen(others[i][0]), word + strlen(others[i][1]));
-        }
-        if (fold(*typed) != fold(*word))
+    while (*word) {
+        size_t i = 0;
+        while (i < FG_COUNT(others) &&
+               (!fg_starts_with(word, others[i][1]) || strncasecmp(typed, others[i][0], strlen(others[i][0])) != 0))
+            i++;
+        if (i < FG_COUNT(others)) {
+            typed += strlen(others[i][0]);
+            word += strlen(others[i][1]);
+        } else if (fold(*typed++) != fold(*word++)) {
             return false;
+        }
     }
     return !*typed;
 }

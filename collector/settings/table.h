@@ -34,9 +34,9 @@ struct fg_setting {
     const struct fg_setting_type *type;
     unsigned short offset, size;
     const char *form, *help;
+    const char *words; /* between commas: a choice's, in the order of its enum; or the one for `unset` or no text */
     unsigned flags;
     float least, most; /* of a number */
-    const char *words; /* between commas: a choice's, in the order of its enum; or the one for `unset` or no text */
     int unset;
 };
 

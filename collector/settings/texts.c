@@ -153,7 +153,8 @@ static void straighten_quotes(const char *text, char *out)
         if (inside != piece) {
             const size_t length = strlen(inside);
             *piece = '"';
-            out = stpcpy((char *)memmove(piece + 1, inside, length) + length, "\"");
+            memmove(piece + 1, inside, length + 1);
+            out = stpcpy(piece + 1 + length, "\"");
         }
     }
 }

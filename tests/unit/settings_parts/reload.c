@@ -21,6 +21,7 @@ FG_PRINTF(1, 2) static void notify(const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): clang-tidy 14 errs on all but the first file */
     vsnprintf(notices[fg_event_count(&noticed) % FG_COUNT(notices)], sizeof *notices, format, arguments);
     va_end(arguments);
     fg_event_signal(&noticed);

@@ -67,7 +67,7 @@ static void each_default_is_a_valid_value(void **state)
     }
     assert_true(defaults.pace.limit_count == 1 && defaults.pace.gl_interval == FG_GL_INTERVAL_AS_VSYNC);
     assert_true(defaults.look.colours[FG_COLOUR_CPU] == FG_DEFAULT_CPU_COLOUR && defaults.look.margin == 10);
-    assert_true(!defaults.no_gpu_timing && !defaults.scale && !*defaults.gpu && !*defaults.blocklist);
+    assert_true(!defaults.no_gpu_timing && defaults.scale == 0 && !*defaults.gpu && !*defaults.blocklist);
 }
 
 static void every_key_reads_back(void **state)
