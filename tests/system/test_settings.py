@@ -1,10 +1,11 @@
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import VULKAN_HOSTS, play, run
-from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE
+from helpers import LOG, VULKAN_HOSTS, play, run, running_game, wait_for
+from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE, read_log
 
 FILE = Path(".config/frameglass/frameglass.ini")
 SHIM = BUILD / "overlay/libframeglass.so"
@@ -112,3 +113,22 @@ def test_a_process_without_graphics_leaves_the_file_alone():
     write("scale=2")
     run("strace", "-o", "calls", "-E", f"LD_PRELOAD={SHIM}", "true")
     assert SHIM.name in Path("calls").read_text() and FILE.name not in Path("calls").read_text()
+
+
+def test_edits_reach_a_running_game_and_its_log_goes_on():
+    with open("said", "w") as said, running_game(options=["--log", LOG], stderr=said, stdout=subprocess.DEVNULL):
+        write("scale=2\ngpu_timing=no\n")
+        wait_for(lambda: "gpu_timing: the change takes effect" in Path("said").read_text(), 10)
+        write("scale=2\ngpu_timing=no\nposition=top-le")
+        wait_for(lambda: "frameglass.ini:3: position takes" in Path("said").read_text(), 10)
+        size = LOG.stat().st_size
+        wait_for(lambda: LOG.stat().st_size > size)
+    frames = [int(row["frame"]) for row in read_log(LOG)]
+    assert frames == list(range(len(frames))) and Path("said").read_text().count("\n") == 2
+
+
+def test_an_edit_resizes_the_hud():
+    write("scale=2")
+    with running_game(frames=300, stdout=subprocess.PIPE, text=True) as game:
+        write("scale=1.25")
+        assert game.communicate(timeout=60)[0].split()[2] == "340"
