@@ -138,10 +138,10 @@ int fg_run_command(int argc, char **argv)
         if (option != 'l' && !take_setting(&gathered, option))
             return FG_EXIT_USAGE;
     }
-    if (!fg_gather(&gathered, optind < argc ? basename(argv[optind]) : NULL, NULL))
-        return FG_EXIT_USAGE;
     if (optind == argc)
         return fg_misuse("run needs a command to run");
+    if (!fg_gather(&gathered, basename(argv[optind]), NULL))
+        return FG_EXIT_USAGE;
     const bool must_profile = settings->profile && fg_gathered_origin(&gathered, "profile").place == FG_FROM_OPTION;
     if (must_profile && !log)
         return fg_misuse("--profile needs --log FILE, since the profile is kept beside the log");
