@@ -2,6 +2,7 @@
 #include "monitor/cli.h"
 #include "monitor/events.h"
 #include "monitor/tui/loop.h"
+#include "monitor/tui/screen.h"
 #include "monitor/view.h"
 
 #include <stdio.h>
@@ -13,12 +14,13 @@
 static const char help[] = "usage: frameglass [monitor] [OPTION]...\n\n"
                            "Shows the system and every running game. ? lists the keys, and q quits.\n"
                            "Into a pipe it prints one snapshot.\n\n"
+                           "  --page NAME       start on overview, cpu, gpus, processes, game or metrics\n"
                            "  --pid PID         only this game, or any other process\n"
                            "  --interval TIME   between updates, 100ms or more; 1s by default\n"
                            "  --events LIST     count these CPU events, of PID or else of the machine\n"
                            "  --graphs STYLE    braille, blocks or ascii\n"
                            "  --root DIR        read DIR/proc and DIR/sys, and ask this machine nothing\n\n"
-                           "example:\n  frameglass --interval 500ms";
+                           "example:\n  frameglass --page processes --interval 500ms";
 
 /* Reports a wrong name. */
 static bool take_graphs(const char *name, enum fg_glyphs *glyphs)
@@ -36,6 +38,7 @@ int fg_monitor_command(int argc, char **argv)
                                             {"interval", required_argument, NULL, 'i'},
                                             {"events", required_argument, NULL, 'e'},
                                             {"graphs", required_argument, NULL, 'g'},
+{"page", required_argument, NULL, 'P'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     static char events[FG_NAMED_LIST_SIZE];
@@ -47,6 +50,8 @@ int fg_monitor_command(int argc, char **argv)
         if (!fg_take_scope_option(option, &chosen.scope) || (option == 'e' && !fg_take_events(optarg, events)) ||
             (option == 'g' && !take_graphs(optarg, &chosen.glyphs)))
             return FG_EXIT_USAGE;
+        if (option == 'P' && !fg_screen_find_page(optarg, &chosen.page))
+            return fg_misuse("--page takes overview, cpu, gpus, processes, game or metrics, not '%s'", optarg);
         if (option == 'i' &&
             (!fg_parse_duration(optarg, &chosen.interval_ns) || chosen.interval_ns < SHORTEST_INTERVAL_NS))
             return fg_misuse("--interval takes a time of 100ms or more, such as 500ms or 2s, not '%s'", optarg);

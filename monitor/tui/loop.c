@@ -117,6 +117,7 @@ int fg_loop_run(const struct fg_loop_options *options)
     shown->scope = options->scope;
     fg_processes_count_events(loop.sampling->processes, options->events);
     fg_screen_init(&loop.screen, shown, &loop.past, loop.sampling->processes);
+    loop.screen.page = options->page;
     const bool opened = fg_terminal_open(options->glyphs);
     if (opened) {
         watch(&loop);

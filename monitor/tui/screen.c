@@ -33,6 +33,14 @@ void fg_screen_init(struct fg_screen *screen, struct fg_view *view, const struct
     *screen = (struct fg_screen){.scene = {.view = view, .past = past, .processes = processes}, .view = view};
 }
 
+bool fg_screen_find_page(const char *name, size_t *page)
+{
+    for (*page = 0; *page < FG_COUNT(pages); ++*page)
+        if (!strcasecmp(name, pages[*page]->name))
+            return true;
+    return false;
+}
+
 static const struct fg_hint *hints_of_page(const struct fg_screen *screen)
 {
     static const struct fg_hint none = {0};

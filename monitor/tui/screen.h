@@ -28,6 +28,9 @@ struct fg_screen {
 void fg_screen_init(struct fg_screen *screen, struct fg_view *view, const struct fg_past *past,
                     struct fg_processes *processes);
 
+/* The place of the page with that name, in any case. False if there is none. */
+bool fg_screen_find_page(const char *name, size_t *page);
+
 /* On a blank canvas of any size. */
 void fg_screen_draw(struct fg_screen *screen);
 
