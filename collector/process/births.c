@@ -10,6 +10,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#define LISTING_PERIOD_NS (60 * FG_SECOND)
 #define LONGEST_GAP_NS (5 * FG_SECOND / 2) /* in more time the ids could go all the way round */
 
 enum { ID_LIMIT = 1 << 22, TRIES_PER_LISTED = 3 }; /* trying an id costs a third of listing one */
@@ -65,7 +66,7 @@ int fg_births_find(struct fg_births *births, const struct fg_scope *scope, bool 
     const pid_t last = is_live ? read_last_id(births, scope) : 0;
     const pid_t previous = births->last_ids[0];
     const pid_t from = births->last_ids[1];
-    const bool is_due = fg_survey_is_due(scope, &births->listing_due_ns);
+    const bool is_due = now >= births->listing_due_ns;
     const bool can_try = from && from <= previous && previous <= last && now - births->looked_ns < LONGEST_GAP_NS &&
                          (size_t)(last - from) < TRIES_PER_LISTED * known;
     const int error = can_try && !is_due ? try_ids(from + 1, last, found) : fg_ids_read(found, scope, "/proc");
@@ -73,6 +74,7 @@ int fg_births_find(struct fg_births *births, const struct fg_scope *scope, bool 
     births->last_ids[0] = error ? 0 : last;
     births->last_ids[1] = error ? 0 : previous;
     births->looked_ns = now;
+    births->listing_due_ns = is_due ? now + LISTING_PERIOD_NS : births->listing_due_ns;
     return error;
 }
 

@@ -166,7 +166,7 @@ static void carry_rates(struct fg_entry *entry, const struct fg_reader *reader, 
     if (entry->ran && !(details & FG_DETAIL_IO))
         entry->read.ns = entry->written.ns = 0;
     if (!entry->ran && entry->read.ns)
-        entry->read.ns = entry->written.ns = reader->now_ns;
+        entry->read.ns = entry->written.ns = entry->cpu.ns; /* when it was last seen to be idle */
     shown->read_bytes_per_s = shown->write_bytes_per_s = !entry->ran && entry->read.ns ? 0 : NAN;
     shown->wait_pct = !entry->ran && reader->has_schedstat ? 0 : NAN;
 }

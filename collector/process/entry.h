@@ -40,6 +40,7 @@ struct fg_entry {
     struct fg_task *tasks; /* in the order of their ids, while the wait or the threads are wanted */
     size_t task_count;
     uint32_t quick_pages;
+    uint8_t idle_updates;  /* in a row, up to a few */
     uint8_t current, ever; /* the details that are up to date, and that have been read at all */
     bool is_known;         /* its stat file has been read */
     bool is_newborn;       /* it started since the previous update, so its counts were 0 then */

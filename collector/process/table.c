@@ -12,8 +12,10 @@
 #include <unistd.h>
 
 /* Reclaim, renice and the like change a process that does not run. */
-#define TURN_NS (30 * FG_SECOND)
+#define TURN_NS (60 * FG_SECOND)
 #define WATCHED_TURN_NS (3 * FG_SECOND)
+
+enum { QUIET_UPDATES = 3 };
 
 struct fg_process_table {
     struct fg_reader reader;
@@ -22,6 +24,7 @@ struct fg_process_table {
     size_t count;
     struct fg_ids ended;       /* in this update, so that their children have new parents */
     struct fg_lookup *retired; /* command lines that the list may still point to */
+    unsigned updates;
     bool lists_threads;
     int error;
 };
@@ -157,6 +160,14 @@ static bool look(struct fg_process_table *table, struct fg_entry *entry, struct 
     return true;
 }
 
+/* The clocks of those that have long been idle are most of the cost, so out of view each is read at every other update.
+ */
+static bool may_pass_over(const struct fg_process_table *table, const struct fg_entry *entry)
+{
+    return entry->idle_updates >= QUIET_UPDATES && !entry->is_watched && !entry->tasks &&
+           ((unsigned)entry->shown.id + table->updates) % 2;
+}
+
 /* A new process of an old id shows here too, since its clock differs. */
 static void time_entry(struct fg_process_table *table, struct fg_entry *entry)
 {
@@ -167,8 +178,8 @@ static void time_entry(struct fg_process_table *table, struct fg_entry *entry)
     struct fg_stat stat;
 
     entry->is_newborn = false;
-    entry->shown.recent_pct <<= 8;
     entry->ran = !entry->is_known || clock_ns < 0 || (uint64_t)clock_ns != entry->cpu.count;
+    entry->idle_updates = entry->ran ? 0 : (uint8_t)FG_MIN(entry->idle_updates + 1, QUIET_UPDATES);
     if (!entry->ran) {
         entry->cpu.ns = ns;
         entry->shown.cpu_pct = 0;
@@ -288,8 +299,12 @@ void fg_process_table_update(struct fg_process_table *table, const struct fg_pro
     table->error = fg_births_find(&table->births, &reader->scope, reader->is_live, table->count, &reader->ids);
     table->entries = fg_merge_ids(table->entries, &table->count, sizeof *table->entries, &reader->ids, &table->error);
     table->ended.count = 0;
-    for (size_t i = 0; i < table->count; i++)
-        time_entry(table, &table->entries[i]);
+    table->updates++;
+    for (struct fg_entry *entry = table->entries; entry < table->entries + table->count; entry++) {
+        entry->shown.recent_pct <<= 8;
+        if (!may_pass_over(table, entry))
+            time_entry(table, entry);
+    }
     mark_watched(table, wish);
     watch_busiest(table, wish->busiest);
     read_details(table, wish);

@@ -1,6 +1,6 @@
 /*
- * The table of all processes. An idle one costs a read of its CPU clock; files are read for those that ran, are new or
- * are watched, and for the rest in turn. One thread at a time.
+ * The table of all processes. An idle one costs a read of its CPU clock at most; files are read for those that ran, are
+ * new or are watched, and for the rest in turn. One thread at a time.
  */
 #pragma once
 

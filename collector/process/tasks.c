@@ -70,6 +70,8 @@ static bool read_task(struct fg_task *task, struct fg_reader *reader, bool is_al
     const int64_t ns = fg_reader_time(reader);
     shown->cpu_pct = fg_reading_advance(&task->cpu, cpu_ns, ns) * PCT_PER_NS;
     shown->wait_pct = fg_reading_advance(&task->wait, wait_ns, is_timed ? ns : 0) * PCT_PER_NS;
+    if (shown->wait_pct > 100) /* the kernel charges a wait when it ends, with its part from earlier intervals */
+        shown->wait_pct = 100;
     shown->cpu_s = (float)cpu_ns / FG_SECOND;
     task->is_known = true;
     return true;

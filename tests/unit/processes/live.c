@@ -103,6 +103,22 @@ static void an_idle_process_is_not_read_until_it_runs(void **state)
     assert_true(update(child)->cpu_pct > 0);
 }
 
+static void one_long_idle_out_of_view_shows_within_two_updates(void **state)
+{
+    start_child();
+    for (unsigned round = 0; round < 8; round++) {
+        wish = (struct fg_process_wish){.watched = {child}, .watched_count = round / 4};
+        for (unsigned rests = 0; rests < 6 + round / 2 % 2 + round % 2;)
+            rests = update(child)->cpu_pct == 0 ? rests + 1 : 0;
+        const int64_t before_ns = fg_process_cpu_ns(child);
+        kill(child, SIGCONT);
+        while (fg_process_cpu_ns(child) == before_ns)
+            usleep(1000);
+        stop(child);
+        assert_true(update(child)->cpu_pct > 0 || (!wish.watched_count && update(child)->cpu_pct > 0));
+    }
+}
+
 static void a_zombie_shows_until_it_is_reaped(void **state)
 {
     start_child();
@@ -192,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         live_test(an_idle_process_is_not_read_until_it_runs),
+        live_test(one_long_idle_out_of_view_shows_within_two_updates),
         live_test(a_zombie_shows_until_it_is_reaped),
         live_test(a_change_from_outside_shows_when_it_comes_into_view),
         live_test(an_idle_orphan_gets_its_new_parent),

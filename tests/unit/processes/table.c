@@ -171,6 +171,10 @@ static void the_wait_is_the_sum_of_the_threads(void **state)
     assert_true(render->id == 21 && render->parent == 20 && render->is_thread);
     assert_string_equal(render->name, "render");
     assert_near(render->cpu_pct, 50);
+
+    put_thread(20, 21, "render", "510000000 4900000000 3\n"); /* a wait of 3 s has ended */
+    update(12);
+    assert_near(row(20)->wait_pct, 100);
 }
 
 static void a_rate_never_spans_a_time_when_it_was_not_read(void **state)
