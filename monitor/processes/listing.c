@@ -20,15 +20,23 @@ void fg_listing_draw_headings(const struct fg_listing *listing, struct fg_area l
             fg_columns[id == FG_COLUMN_NAME && listing->shows_commands ? FG_COLUMN_COMMAND : id].heading;
         struct fg_area cell = fg_take_left(&line, listing->widths[id]);
         const int length = (int)strlen(heading);
-        const int arrow_x = column->is_text ? cell.x + length : cell.x + cell.width - length - 1;
+        const int text_x = column->is_text ? cell.x : cell.x + cell.width - length;
+        const bool follows = column->is_text || fg_canvas.glyphs == FG_GLYPHS_ASCII; /* or it would read vCPU% */
+        const int arrow_x = follows ? text_x + length : text_x - 1;
         const bool falls = column->is_load != how->is_reversed;
-        if (id == how->sort && arrow_x >= start && arrow_x < line.x)
+        if (id == how->sort && arrow_x >= start && arrow_x < line.x + follows)
             fg_paint_cell(arrow_x, line.y, FG_INK_KEY, falls ? L'↓' : L'↑', falls ? 'v' : '^');
         (column->is_text ? fg_paint_left : fg_paint_right)(&cell,
                                                            column->is_text ? FG_MIN(length, cell.width) : cell.width,
                                                            id == how->sort ? FG_INK_KEY : FG_INK_STRONG, heading);
         fg_take_left(&line, 1);
     }
+}
+
+void fg_listing_draw_lack(struct fg_area area, const struct fg_process_list *list, const struct fg_scope *scope)
+{
+    if (scope->root && list->processes && !list->count)
+        fg_paint_wrapped(&area, FG_INK_DIM, "The capture has no processes");
 }
 
 int fg_listing_name_width(const struct fg_row *row)

@@ -22,3 +22,6 @@ enum fg_column_id fg_listing_column_at(const struct fg_listing *listing, int x);
 
 /* What the shown columns need read. */
 unsigned fg_listing_details(const struct fg_listing *listing);
+
+/* Says why the list is empty, if it has been read and is. */
+void fg_listing_draw_lack(struct fg_area area, const struct fg_process_list *list, const struct fg_scope *scope);

@@ -176,7 +176,7 @@ static void draw_counter(struct fg_area *area, const char *label, const struct f
 static void draw_reason(struct fg_area *area, const struct fg_value *value, const struct fg_value *next)
 {
     if (!fg_value_ok(value) && (!next || fg_value_ok(next) || strcmp(next->reason, value->reason) != 0))
-        fg_paint_wrapped(area, FG_INK_FAINT, value->reason);
+        fg_paint_wrapped(area, FG_INK_DIM, value->reason);
 }
 
 static void draw_metrics(struct fg_area *area, const struct fg_value *values, enum fg_metric_id first,
@@ -211,16 +211,11 @@ static void draw_counters(struct fg_area area, const struct fg_opened *opened)
     draw_metrics(&inside, opened->values, FG_GAME_IPC, FG_GAME_BACKEND_STALL_PCT);
 }
 
-static double known(double number)
-{
-    return number < 0 ? NAN : number;
-}
-
 static double ipc_of(const struct fg_opened *opened, int32_t thread)
 {
     for (unsigned i = 0; i < opened->counted_count; i++)
         if (opened->counted[i].id == thread)
-            return known(opened->counted[i].ipc);
+            return fg_known(opened->counted[i].ipc);
     return NAN;
 }
 
@@ -243,8 +238,8 @@ static void draw_thread(struct fg_area line, const struct fg_opened *opened, con
         int width, decimals;
         enum fg_ink ink;
         double number;
-    } cells[] = {{"CPU%", 6, 1, FG_INK_CPU, known(of->cpu_pct)},
-                 {"Wait%", 7, 1, FG_INK_PLAIN, known(of->wait_pct)},
+    } cells[] = {{"CPU%", 6, 1, FG_INK_CPU, fg_known(of->cpu_pct)},
+                 {"Wait%", 7, 1, FG_INK_PLAIN, fg_known(of->wait_pct)},
                  {"IPC", has_ipc ? 6 : 0, 2, FG_INK_PLAIN, ipc_of(opened, of->id)}};
 
     fg_paint_right(&line, 7, thread ? FG_INK_DIM : FG_INK_STRONG, thread ? fg_number_text(of->id, 0).text : "TID");
@@ -252,15 +247,16 @@ static void draw_thread(struct fg_area line, const struct fg_opened *opened, con
     fg_paint_left(&line, FG_THREAD_NAME_SIZE, thread ? FG_INK_PLAIN : FG_INK_STRONG, thread ? of->name : "Name");
     const struct fg_area meter = fg_take_left(&line, line.width > 60 ? FG_MIN(line.width - 50, 24) : 0);
     if (thread)
-        fg_paint_meter(meter, FG_INK_CPU, known(of->cpu_pct) / 100);
+        fg_paint_meter(meter, FG_INK_CPU, fg_known(of->cpu_pct) / 100);
     for (size_t i = 0; i < FG_COUNT(cells); i++) {
         const enum fg_ink ink = cells[i].number >= 0.05 ? cells[i].ink : FG_INK_FAINT;
         draw_cell(&line, cells[i].width, thread ? ink : FG_INK_STRONG,
                   thread ? fg_number_text(cells[i].number, cells[i].decimals).text : cells[i].heading);
     }
-    draw_cell(&line, 8, thread ? FG_INK_DIM : FG_INK_STRONG, thread ? fg_duration_text(known(of->cpu_s)).text : "Time");
     draw_cell(&line, 8, thread ? FG_INK_DIM : FG_INK_STRONG,
-              thread ? fg_number_text(known(of->last_cpu), 0).text : "On CPU");
+              thread ? fg_duration_text(fg_known(of->cpu_s)).text : "Time");
+    draw_cell(&line, 8, thread ? FG_INK_DIM : FG_INK_STRONG,
+              thread ? fg_number_text(fg_known(of->last_cpu), 0).text : "On CPU");
     fg_take_left(&line, 2);
     if (line.width >= (int)strlen("CPUs"))
         fg_paint_left(&line, line.width, thread ? FG_INK_DIM : FG_INK_STRONG, thread ? of->affinity : "CPUs");

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { USUAL_NAME_WIDTH = 20, NAME_WIDTH_STEP = 4, MARGIN_ROWS = 4 };
+enum { USUAL_NAME_WIDTH = 20, NAME_WIDTH_STEP = 4, MARGIN_ROWS = 4, COUNTS_WIDTH = 40 };
 
 static const struct fg_row *row_at_cursor(const struct fg_processes *processes)
 {
@@ -39,23 +39,23 @@ static void arrange(struct fg_processes *processes, const struct fg_view *view)
 
 static void draw_count(struct fg_area *line, size_t count, enum fg_ink ink, const char *what)
 {
-    if (!count)
+    if (!count || fg_text_width(fg_number_text((double)count, 0).text) + fg_text_width(what) + 3 > line->width)
         return;
     fg_paint_format(line, ink, " %zu", count);
     fg_paint_format(line, FG_INK_DIM, " %s ", what);
 }
 
 /* At the line's right end. */
-static void draw_total(struct fg_area *line, const char *name, enum fg_ink ink, const char *figure, double share)
+static void draw_total(struct fg_area *line, const char *name, enum fg_ink ink, const char *figure, double share,
+                       int meter_width)
 {
-    enum { METER_WIDTH = 12, COUNTS_WIDTH = 64 };
-    const int width = fg_text_width(name) + METER_WIDTH + fg_text_width(figure) + 4;
+    const int width = fg_text_width(name) + meter_width + fg_text_width(figure) + 3 + !!meter_width;
 
     if (line->width < width + COUNTS_WIDTH)
         return;
     struct fg_area place = fg_take_right(line, width);
-    fg_paint_format(&place, FG_INK_DIM, " %s ", name);
-    fg_paint_meter(fg_take_left(&place, METER_WIDTH), ink, share);
+    fg_paint_format(&place, FG_INK_DIM, " %s%s", name, meter_width ? " " : "");
+    fg_paint_meter(fg_take_left(&place, meter_width), ink, share);
     fg_paint_format(&place, FG_INK_STRONG, " %s ", figure);
 }
 
@@ -64,12 +64,13 @@ static void draw_machine(struct fg_area *line, const struct fg_view *view)
     const struct fg_value *values = view->own.values;
     const double load_pct = fg_number_of(&values[FG_CPU_LOAD_PCT]);
     const double used_mib = fg_number_of(&values[FG_RAM_USED_MIB]);
+    const int meter_width = line->width > 100 ? FG_MIN(line->width / 12, 16) : 0;
     char load[FG_VALUE_TEXT_SIZE];
 
     fg_format(load, sizeof load, "%4s", fg_quantity_text(load_pct, "%", 0).text);
     draw_total(line, "RAM", FG_INK_RAM, fg_metric_text(used_mib, FG_RAM_USED_MIB).text,
-               used_mib / fg_number_of(&values[FG_RAM_TOTAL_MIB]));
-    draw_total(line, "CPU", FG_INK_CPU, load, load_pct / 100);
+               used_mib / fg_number_of(&values[FG_RAM_TOTAL_MIB]), meter_width);
+    draw_total(line, "CPU", FG_INK_CPU, load, load_pct / 100, meter_width);
 }
 
 static void draw_title(const struct fg_processes *processes, struct fg_area line)
@@ -147,7 +148,8 @@ static void draw_list(struct fg_processes *processes, const struct fg_view *view
     fg_listing_draw_headings(&processes->listing, processes->headings);
     if (inside.width < area.width)
         fg_paint_scrollbar(inside, area.x + area.width - 1, cursor->first, count);
-    if (!count && *processes->how.filter)
+    fg_listing_draw_lack(inside, &processes->list, &processes->scope);
+    if (!count && processes->list.count && *processes->how.filter)
         fg_paint_text(&inside, FG_INK_DIM, "No process matches. Esc clears the filter.");
     for (int i = cursor->first; i < count && inside.height > 0; i++) {
         const struct fg_area line = fg_take_lines(&inside, 1);

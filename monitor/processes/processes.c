@@ -140,6 +140,7 @@ void fg_processes_draw_top(const struct fg_scene *scene, struct fg_area area)
     fg_columns_fit(&needs, scene->view, listing.widths);
     fg_listing_draw_headings(&listing, fg_take_lines(&area, area.height > 1));
     fg_processes_request(processes, &listing, 0, area.height, 0);
+    fg_listing_draw_lack(area, list, &processes->scope);
     for (size_t i = 0; i < processes->rows.count && area.height > 0; i++)
         fg_listing_draw_row(&listing, fg_take_lines(&area, 1), &processes->rows.rows[i]);
 }

@@ -85,6 +85,8 @@ bool fg_dialog_key(const struct fg_input *input)
     const int key = input->key;
 
     message.until_ns = 0;
+    if (input->is_pasted && (!asked.listener || key < ' ' || key >= FG_KEY_UP))
+        return true;
     if (asked.agreed) {
         dialog.agreed = NULL;
         if (key == 'y' || key == 'Y')

@@ -11,6 +11,11 @@ double fg_number_of(const struct fg_value *value)
     return fg_value_ok(value) ? value->number : NAN;
 }
 
+double fg_known(double number)
+{
+    return number < 0 ? NAN : number;
+}
+
 struct fg_figure fg_number_text(double number, int decimals)
 {
     static const double scales[] = {1, 10, 100, 1000};
@@ -90,6 +95,8 @@ struct fg_figure fg_quantity_text(double number, const char *unit, int decimals)
         return followed_by(scaled_text(number * 1024 * 1024, 1024, sizes), unit + strlen("MiB"));
     if (!strcmp(unit, "C"))
         return followed_by(fg_number_text(number, 0), fg_glyph("°C", " C"));
+    if (!strcmp(unit, "min") && number >= 60)
+        return fg_duration_text(number * 60);
     if (!strcmp(unit, "MHz") && number >= 1000)
         return followed_by(fg_number_text(number / 1000, 2), " GHz");
     const bool is_count = !*unit || *unit == '/';

@@ -11,6 +11,9 @@ struct fg_figure {
 /* NaN if it is missing. */
 double fg_number_of(const struct fg_value *value);
 
+/* The same for a number that is negative if it is missing. */
+double fg_known(double number);
+
 /* With up to 3 decimals, as printf would, and many times faster. */
 struct fg_figure fg_number_text(double number, int decimals);
 

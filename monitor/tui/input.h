@@ -29,7 +29,8 @@ enum {
 /* Outside a prompt, pages get h, j, k, l, g, G, Ctrl-B, Ctrl-F, Ctrl-U and Ctrl-D as the keys that they stand for. */
 struct fg_input {
     int key;
-    int x, y; /* of the mouse */
+    int x, y;       /* of the mouse */
+    bool is_pasted; /* so it is text for a prompt, and never a command */
 };
 
 /* Zeroed storage is at the top. */

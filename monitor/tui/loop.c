@@ -14,6 +14,7 @@
 
 #define SECOND_SAMPLE_NS (250 * FG_MS) /* rates need two samples, and should show soon */
 #define PATIENCE_NS (100 * FG_MS)
+#define FIRST_PATIENCE_NS (15 * FG_MS) /* a driver that is slow to start must not hold up the first screen */
 
 /* What the Overview's graphs need is read whichever page is shown. */
 #define ALWAYS_READ                                                                                                    \
@@ -31,6 +32,14 @@ struct loop {
     int64_t due_ns;
     struct fg_past past;
 };
+
+/* What is not waited for is a whole interval old when it is next seen. */
+static int64_t patience_ns(const struct loop *loop)
+{
+    if (loop->is_early)
+        return PATIENCE_NS;
+    return loop->samples < 2 ? FIRST_PATIENCE_NS : FG_CLAMP(loop->options->interval_ns / 2, PATIENCE_NS, FG_SECOND);
+}
 
 static void sample_if_due(struct loop *loop)
 {
@@ -51,10 +60,7 @@ static void sample_if_due(struct loop *loop)
         wish.sources |= options->scope.pid ? FG_SOURCE_BIT(GAME_PERF) : FG_SOURCE_BIT(CPU_PERF);
     }
     fg_screen_wish(&loop->screen, &wish);
-    /* What is not waited for is a whole interval old when it is next seen. */
-    const bool hurries = loop->is_early || loop->samples < 2;
-    fg_sampling_start(loop->sampling, &wish,
-                      hurries ? PATIENCE_NS : FG_CLAMP(options->interval_ns / 2, PATIENCE_NS, FG_SECOND));
+    fg_sampling_start(loop->sampling, &wish, patience_ns(loop));
 }
 
 static void take_sample(struct loop *loop)

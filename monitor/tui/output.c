@@ -18,7 +18,7 @@ enum { NEAR_LIMIT = 64, NO_STYLE = -1 };
 
 static struct {
     const char *place, *forward, *clear, *reset, *bold, *dim, *reverse, *colour, *behind;
-    bool last_cell_scrolls;
+    bool last_cell_scrolls, takes_xterm_commands;
     int colours;
     enum fg_background background;
 } terminal;
@@ -158,8 +158,14 @@ static void send_clear(void)
     pen.style = NO_STYLE;
 }
 
-void fg_output_clear(void)
+void fg_output_enter(void)
 {
+    send_text(terminal.takes_xterm_commands ? "\033[?2004h" : "");
+}
+
+void fg_output_leave(void)
+{
+    send_text(terminal.takes_xterm_commands ? "\033[?2004l" : "");
     send_clear();
     flush();
     fg_output_forget();
@@ -202,7 +208,7 @@ void fg_output_set_background(enum fg_background background)
 
 void fg_output_ask_background(void)
 {
-    if (terminal.colours >= 256 || (terminal.colours > 0 && tigetflag("XT") > 0)) /* it takes xterm's commands */
+    if (terminal.colours > 0 && terminal.takes_xterm_commands)
         send_text("\033]11;?\033\\");
 }
 
@@ -243,6 +249,7 @@ bool fg_output_init(void)
     terminal.behind = tigetstr("setab");
     terminal.last_cell_scrolls = tigetflag("am") > 0 && tigetflag("xenl") <= 0;
     terminal.colours = count_colours();
+    terminal.takes_xterm_commands = FG_MAX(terminal.colours, tigetnum("colors")) >= 256 || tigetflag("XT") > 0;
     terminal.background = told_background();
     return terminal.place && terminal.clear;
 }

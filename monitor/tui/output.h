@@ -17,5 +17,8 @@ void fg_output_forget(void);
 /* False if the terminal is lost. */
 bool fg_output_show(void);
 
-/* Leaves the screen blank, with no colour set. */
-void fg_output_clear(void);
+/* Has the terminal mark pasted text. */
+void fg_output_enter(void);
+
+/* Undoes that, and leaves the screen blank, with no colour set. */
+void fg_output_leave(void);

@@ -137,7 +137,8 @@ struct fg_graph fg_graph_of(const struct fg_subject *subject, enum fg_metric_id 
 {
     static const enum fg_metric_id wholes[][2] = {{FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB},
                                                   {FG_SWAP_USED_MIB, FG_SWAP_TOTAL_MIB},
-                                                  {FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB}};
+                                                  {FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB},
+                                                  {FG_GPU_POWER_W, FG_GPU_POWER_LIMIT_W}};
     struct fg_graph graph = {subject->track->values[id], ink, fg_metrics[id].unit, 0};
     const bool may_pass_100 = id == FG_GAME_CPU_PCT || id == FG_CPU_QUOTA_PCT || id == FG_OWN_CPU_PCT;
 
@@ -158,11 +159,13 @@ void fg_draw_plot(struct fg_area area, const struct fg_plot *plot, const char *u
         fg_paint_format(&area, FG_INK_DIM, "%s ", fg_quantity_text(plot->top, unit, plot->top < 1 ? 2 : 0).text);
 }
 
-/* So that noise does not fill a graph, and a cool chip does not look hot. */
+/* So that noise does not fill a graph, and an idle chip does not look hot or fast. */
 static float least_top(const char *unit)
 {
     if (unit && !strcmp(unit, "C"))
         return 100;
+    if (unit && !strcmp(unit, "MHz"))
+        return 2000;
     return unit && *unit == '%' ? 10 : 0.1F;
 }
 
@@ -177,7 +180,7 @@ static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *sc
     for (unsigned i = 0; i < plot.count; i++)
         if (!isnan(values[i]))
             range = (struct fg_range){FG_MIN(range.least, values[i]), FG_MAX(range.most, values[i])};
-    if (plot.top <= 0)
+    if (plot.top <= 0 || (has_scale && range.most > plot.top * 1.01F))
         plot.top = fg_plot_top(&range.most, 1, least_top(graph.unit));
     fg_draw_plot(area, &plot, has_scale ? graph.unit : NULL);
     return range;

@@ -53,7 +53,7 @@ static void paint_dots(struct fg_area column, enum fg_ink ink, double older, dou
 
     for (int row = 0; row < column.height && (left > 0 || right > 0); row++, left -= DOTS_HIGH, right -= DOTS_HIGH)
         fg_paint_cell(column.x, column.y + column.height - 1 - row,
-                      shade_at(ink, row, column.height, fmax(older, newer)),
+                      shade_at(ink, row, column.height, older > newer || isnan(newer) ? older : newer),
                       BRAILLE | dots[0][FG_CLAMP(left, 0, DOTS_HIGH)] | dots[1][FG_CLAMP(right, 0, DOTS_HIGH)], '#');
 }
 
@@ -77,13 +77,14 @@ void fg_paint_plot(struct fg_area area, const struct fg_plot *plot)
 float fg_plot_top(const float *values, unsigned count, float least)
 {
     static const double steps[] = {1, 2, 3, 5};
+    double power = 1; /* pow would bring in more of libm's pages than all else here */
     float most = least;
 
     for (unsigned i = 0; i < count; i++)
         most = values[i] > most && isfinite(values[i]) ? values[i] : most;
     for (size_t i = 0;; i++) {
-        const size_t power = i / FG_COUNT(steps);
-        const float top = (float)(steps[i % FG_COUNT(steps)] * pow(10, (double)power - 3));
+        power *= i && i % FG_COUNT(steps) == 0 ? 10 : 1;
+        const float top = (float)(steps[i % FG_COUNT(steps)] * power / 1000);
         if (top >= most)
             return top;
     }

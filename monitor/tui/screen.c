@@ -10,6 +10,8 @@
 #include "monitor/tui/terminal.h"
 
 #include <string.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
 
 enum { LONG_STEP = 30, HELP_WIDTH = 78, HELP_KEYS_WIDTH = 14 };
 
@@ -79,6 +81,25 @@ static void draw_time(struct fg_screen *screen, struct fg_area *line)
     fg_paint_text(&badge, FG_INK_STRONG, text);
 }
 
+/* The figures are of this moment, so a pause leaves them out. */
+static void draw_host(struct fg_area line, bool paused)
+{
+    struct utsname names = {0};
+    struct sysinfo machine;
+    char text[96];
+
+    uname(&names);
+    fg_paint_at_end(&line, FG_INK_PLAIN, names.nodename);
+    if (paused || sysinfo(&machine))
+        return;
+    const double one = 1 << SI_LOAD_SHIFT;
+    fg_format(text, sizeof text, "load %.2f %.2f %.2f  ", (double)machine.loads[0] / one,
+              (double)machine.loads[1] / one, (double)machine.loads[2] / one);
+    fg_paint_at_end(&line, FG_INK_DIM, text);
+    fg_format(text, sizeof text, "up %s  ", fg_duration_text((double)machine.uptime).text);
+    fg_paint_at_end(&line, FG_INK_DIM, text);
+}
+
 /* Where the names do not fit, only the chosen page has its. */
 static void draw_tabs(struct fg_screen *screen, struct fg_area line)
 {
@@ -103,7 +124,7 @@ static void draw_tabs(struct fg_screen *screen, struct fg_area line)
     if (scope->root)
         fg_paint_right(&line, line.width, FG_INK_WARN, scope->root);
     else
-        fg_paint_at_end(&line, FG_INK_DIM, "frameglass");
+        draw_host(line, screen->scene.paused);
 }
 
 static int width_of(const struct fg_hint *hint)
@@ -287,7 +308,7 @@ static bool offer_to_page(struct fg_screen *screen, const struct fg_input *input
 
 bool fg_screen_key(struct fg_screen *screen, const struct fg_input *input)
 {
-    const struct fg_input meant = {meaning_of(screen, input), input->x, input->y};
+    const struct fg_input meant = {meaning_of(screen, input), input->x, input->y, false};
 
     if (fg_dialog_key(input))
         return true;

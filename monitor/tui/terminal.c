@@ -19,10 +19,12 @@
 #include <unistd.h>
 #include <wchar.h>
 
-/* What a terminal's answer about its background starts and ends with, as keys. */
-enum { KEY_BACKGROUND = KEY_MAX + 0x1000, KEY_ANSWER_END, SIZE_LIMIT = 4096 };
+/* What a terminal's answer about its background, and pasted text, start and end with, as keys. */
+enum { KEY_BACKGROUND = KEY_MAX + 0x1000, KEY_ANSWER_END, KEY_PASTE, KEY_PASTE_END, SIZE_LIMIT = 4096 };
 
-static volatile sig_atomic_t ending_signal, suspending, disturbed;
+#define PASTE_GAP_NS FG_SECOND /* in case its end is lost */
+
+static volatile sig_atomic_t ending_signal, suspending, continued, resized;
 static sigset_t first_mask, held;
 static SCREEN *screen;
 static TERMINAL *entry; /* the output's; the screen's own loses its cursor movements to the filter */
@@ -32,43 +34,52 @@ static void note_signal(int number)
 {
     if (number == SIGTSTP)
         suspending = 1;
-    else if (number == SIGWINCH || number == SIGCONT)
-        disturbed = 1;
+    else if (number == SIGCONT)
+        continued = 1;
+    else if (number == SIGWINCH)
+        resized = 1;
     else
         ending_signal = number;
 }
 
 static void set_handlers(void (*handler)(int))
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH, SIGCONT};
+    /* Faults cannot wait for the loop, and the rest end nothing. */
+    static const int others[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGCHLD, SIGURG, SIGTTIN, SIGTTOU};
+    struct sigaction old;
 
-    for (size_t i = 0; i < FG_COUNT(numbers); i++) {
-        struct sigaction old;
-        sigaddset(&held, numbers[i]);
-        if (!sigaction(numbers[i], NULL, &old) && old.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &(struct sigaction){.sa_handler = handler}, NULL);
-    }
+    sigfillset(&held);
+    for (size_t i = 0; i < FG_COUNT(others); i++)
+        sigdelset(&held, others[i]);
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&held, number) > 0 && !sigaction(number, NULL, &old) &&
+            (old.sa_handler == SIG_DFL || old.sa_handler == note_signal))
+            sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
 /* Signals arrive only inside ppoll, so none is missed and none interrupts ncurses. */
 static void take_signals(void)
 {
+    tcdrain(fileno(input)); /* in the background, this stops us while signals still act as usual */
     set_handlers(note_signal);
     pthread_sigmask(SIG_BLOCK, &held, &first_mask);
 }
 
-/* While the terminal is not ours, signals act as usual, so that `kill %1` ends a stopped monitor. */
-static void suspend(void)
+/*
+ * Gives the terminal back and takes it again, which also undoes what a shell did to it after a SIGSTOP. In between,
+ * signals act as usual, so that `kill %1` ends a stopped monitor.
+ */
+static void step_aside(void)
 {
-    suspending = 0;
-    fg_output_clear();
+    fg_output_leave();
     endwin();
     set_handlers(SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
-    raise(SIGTSTP);
-    tcdrain(fileno(input)); /* in the background, this stops us again */
+    if (suspending)
+        raise(SIGTSTP);
     take_signals();
     refresh();
+    fg_output_enter();
 }
 
 static void choose_glyphs(const char *type, enum fg_glyphs wanted)
@@ -117,7 +128,10 @@ bool fg_terminal_open(enum fg_glyphs glyphs)
     mouseinterval(0);
     define_key("\033]11;", KEY_BACKGROUND);
     define_key("\033\\", KEY_ANSWER_END);
+    define_key("\033[200~", KEY_PASTE);
+    define_key("\033[201~", KEY_PASTE_END);
     refresh();
+    fg_output_enter();
     choose_glyphs(type, glyphs);
     fg_output_ask_background();
     return true;
@@ -125,7 +139,7 @@ bool fg_terminal_open(enum fg_glyphs glyphs)
 
 void fg_terminal_close(void)
 {
-    fg_output_clear();
+    fg_output_leave();
     fg_output_finish();
     fg_canvas_blank(&fg_canvas, 0, 0);
     endwin();
@@ -160,12 +174,12 @@ unsigned fg_terminal_wait(int64_t deadline_ns, int other)
     /* Readable with nothing to read is the end of input. */
     if (ending_signal || (files->revents && (ioctl(files->fd, FIONREAD, &waiting) || !waiting)))
         return FG_WOKEN_TO_END;
-    const bool redraws = suspending || disturbed;
-    if (suspending)
-        suspend();
+    const bool redraws = suspending || continued || resized;
+    if (suspending || continued)
+        step_aside();
     if (redraws)
         fg_output_forget();
-    disturbed = 0;
+    suspending = continued = resized = 0;
     return (waiting ? FG_WOKEN_BY_KEYS : 0) | (files[1].revents ? FG_WOKEN_BY_OTHER : 0) |
            (redraws ? FG_WOKEN_TO_DRAW : 0);
 }
@@ -237,8 +251,11 @@ static int our_key(int key)
 
 bool fg_terminal_read(struct fg_input *event)
 {
+    static int64_t pasting_until_ns;
+
     for (int key; (key = getch()) != ERR;) {
-        *event = (struct fg_input){0};
+        *event = (struct fg_input){.is_pasted = key == KEY_PASTE || fg_now() < pasting_until_ns};
+        pasting_until_ns = event->is_pasted && key != KEY_PASTE_END ? fg_now() + PASTE_GAP_NS : 0;
         if (key == FG_KEY_CONTROL('L'))
             fg_output_forget();
         else if (!take_answer(key))

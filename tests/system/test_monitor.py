@@ -28,6 +28,8 @@ def test_it_shows_the_games_own_numbers_and_graph(tmux):
         screen = tmux.screen_with("Threads")
         assert re.search(rf"Slowest frame +{metrics['max_frame_ms']:.2f} ms", screen)
         assert re.search(rf"Average +{metrics['avg_fps']:.1f} FPS", screen)
+        assert re.search(rf"0.1% low +{metrics['low_0_1pct_fps']:.1f} FPS", screen) and "Present time" in screen
+        assert re.search(r"(?s)Machine.*RAM used", screen)
         assert re.search(r"(?s)Frame times.*█.*\d ms +\d", screen)
     tmux.screen_with("No game is running")
 
@@ -47,7 +49,7 @@ def test_names_stay_text_and_the_c_locale_gets_ascii(tmux):
     with started([FRAMEGLASS, "run", f"./{name}", "0", "10"]):
         tmux.start(FRAMEGLASS, locale="C")
         screen = tmux.screen_with(r"Frame rate +\d")
-    assert "?[2J?]0;???)" in screen and screen.isascii()
+    assert "?[2J?]0;???)" in screen and screen.isascii() and " CPU%v" in screen
 
 
 def test_any_size(tmux):
@@ -78,7 +80,7 @@ def read_until(master, text):
     return seen
 
 
-@pytest.mark.parametrize("ending", ["q", signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["q", signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1, signal.SIGRTMIN])
 def test_the_terminal_is_restored(terminal, ending):
     master, slave = terminal
     modes = termios.tcgetattr(slave)
@@ -87,7 +89,9 @@ def test_the_terminal_is_restored(terminal, ending):
         assert termios.tcgetattr(slave) != modes
         master.write(b"q") if ending == "q" else monitor.send_signal(ending)
         assert monitor.wait(10) == (0 if ending == "q" else -ending)
-    assert re.search(rb"\033\[\?[\d;]*1000l", read_until(master, b"\033[?1049l")), "the mouse is let go"
+    last = read_until(master, b"\033[?1049l")
+    assert re.search(rb"\033\[\?[\d;]*1000l", last), "the mouse is let go"
+    assert b"\033[?2004l" in last, "pasted text is no longer marked"
     assert termios.tcgetattr(slave) == modes
 
 
@@ -103,6 +107,44 @@ def test_it_survives_being_suspended(tmux):
     tmux.screen_with(r"(?s)Stopped.*Stopped")
     tmux("send-keys", "kill %1; sleep 0.5; jobs", "Enter")
     tmux.screen_with("Terminated")
+
+
+def test_it_takes_the_terminal_again_after_a_stop_that_it_could_not_catch(terminal):
+    master, slave = terminal
+    shells = termios.tcgetattr(slave)
+    with started([FRAMEGLASS], stdin=slave, stdout=slave) as monitor:
+        read_until(master, b"quit")
+        monitor.send_signal(signal.SIGSTOP)
+        os.waitpid(monitor.pid, os.WUNTRACED)
+        termios.tcsetattr(slave, termios.TCSANOW, shells)
+        monitor.send_signal(signal.SIGCONT)
+        wait_for(lambda: not termios.tcgetattr(slave)[3] & (termios.ICANON | termios.ECHO))
+        master.write(b"q")
+        assert monitor.wait(10) == 0
+    assert termios.tcgetattr(slave) == shells
+
+
+def test_pasted_text_fills_a_prompt_and_is_never_a_command(tmux):
+    tmux.start(FRAMEGLASS, "--page", "metrics")
+    tmux.screen_with("╭ Metrics")
+    tmux("set-buffer", "ram\nq2")
+    tmux("paste-buffer", "-p")
+    tmux.press("/")
+    tmux("paste-buffer", "-p")
+    tmux.screen_with("Find: ramq2")
+
+
+def test_it_starts_on_the_page_that_is_named(tmux):
+    tmux.start(FRAMEGLASS, "--page", "Processes", size=(200, 30))
+    screen = tmux.screen_with(r"in all.*CPU .*RAM ")
+    assert re.search(rf"up \d\S+  load [\d. ]+{re.escape(os.uname().nodename)}", screen)
+    assert "not 'disks'" in run(FRAMEGLASS, "--page", "disks", status=2).stderr
+
+
+def test_the_monitor_loads_no_library_of_another_command():
+    """Each costs up to 500 KiB of resident memory, which is all that the monitor has over htop."""
+    needed = re.findall(r"NEEDED.*\[lib([a-z]+)", run("readelf", "-d", FRAMEGLASS).stdout)
+    assert "c" in needed and set(needed) <= {"c", "m", "jansson", "ncursesw", "tinfo", "tinfow", "asan", "ubsan"}
 
 
 def test_a_lost_terminal_ends_it_even_if_hangups_are_ignored(terminal):

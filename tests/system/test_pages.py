@@ -172,6 +172,16 @@ def test_each_core_gets_its_own_temperature(tmux):
     tmux.screen_with(r"(?s)Package 0 +51°C.*c0 +0 [^°]*56°C +c1 +1 [^°]*52°C.*Package 1 +61°C.*66°C.*62°C")
 
 
+def test_a_core_with_no_sensor_keeps_its_columns(tmux):
+    make_cpus(2, 2)
+    for name, text in ("name", "coretemp"), ("temp2_label", "Core 0"), ("temp2_input", 50000):
+        write(f"sys/class/hwmon/hwmon0/{name}", text)
+    tmux.start(*MONITOR, "--root", "root", "--page", "cpu")
+    tmux.screen_with(r"c0 +0 +·+ +- +50°C +c1 +1 +·+ +- {5}- │")
+    tmux.press("4")
+    tmux.screen_with("The capture has no processes")
+
+
 def test_512_cpus_fit_a_small_terminal(tmux):
     make_cpus(512, 256)
     tmux.start(*MONITOR, "--root", "root", size=(80, 24))
@@ -185,6 +195,7 @@ def test_512_cpus_fit_a_small_terminal(tmux):
     tmux.screen_with("(?s)^ 1 Overview.*Online CPUs +512")
 
 
+@pytest.mark.skipif(os.cpu_count() < 2, reason="an affinity of all CPUs is not marked")
 def test_the_affinity_of_the_chosen_process_is_marked(tmux):
     cpu = max(os.sched_getaffinity(0))
     with started(["sleep", "60"]) as process:
@@ -224,6 +235,7 @@ def test_a_captured_gpu(tmux):
     tmux.screen_with(rf"Load +{gpu['metrics']['gpu_load_pct']:.0f}%")
     tmux.press("3")
     screen = tmux.screen_with(rf"GPU temperature {gpu['metrics']['gpu_temp_c']:.0f}°C")
+    assert f"│ {gpu['metrics']['gpu_power_limit_w']:.0f} W " in screen, "power is graphed against its limit"
     assert gpu["name"] in screen and f"VRAM used {gpu['metrics']['vram_used_mib']:.0f} MiB" in screen
 
 

@@ -58,7 +58,7 @@ static void fill_temperatures(struct fg_area *area, const struct fg_subject *sys
     }
 }
 
-/* The selected process, or else the chosen one or the game. */
+/* The selected process, or else the chosen one or the game if that is kept from some CPU. */
 static bool find_marked(const struct fg_scene *scene, struct fg_selected_process *marked)
 {
     const struct fg_seen_game *seen = fg_view_game(scene->view, scene->game);
@@ -68,7 +68,8 @@ static bool find_marked(const struct fg_scene *scene, struct fg_selected_process
     marked->id = seen ? seen->pid : scene->view->scope.pid;
     marked->affinity = seen ? seen->snapshot.sets.affinity : scene->view->own.sets.affinity;
     fg_format(marked->name, sizeof marked->name, "%s", seen ? seen->game.program : "process");
-    return (seen || marked->id) && fg_cpu_set_count(&marked->affinity);
+    const int count = (int)fg_cpu_set_count(&marked->affinity);
+    return (seen || marked->id) && count && count < fg_snapshot_online_cpus(&scene->view->own);
 }
 
 /* In the bottom border. */

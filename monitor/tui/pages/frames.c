@@ -45,7 +45,8 @@ static void draw_figures(struct fg_area area, const struct fg_subject *game)
         fg_paint_text(&line, FG_INK_WARN, fg_bound_words[about->bound].label);
     }
     fg_draw_rows(&area, game,
-                 FG_FIELDS(FG_FRAME_MS, FG_LOW_1PCT_FPS, FG_AVG_FPS, FG_MAX_FRAME_MS, FG_HITCH_COUNT, FG_P99_FRAME_MS));
+                 FG_FIELDS(FG_FRAME_MS, FG_LOW_1PCT_FPS, FG_AVG_FPS, FG_MAX_FRAME_MS, FG_HITCH_COUNT, FG_LOW_0_1PCT_FPS,
+                           FG_P99_FRAME_MS));
 }
 
 static unsigned bars_per_column(const struct fg_subject *game, unsigned columns)

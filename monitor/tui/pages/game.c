@@ -16,11 +16,11 @@ static void fill_threads(struct fg_area *area, const struct fg_subject *game)
 
     for (unsigned i = 0; i < snapshot->thread_count && (shows_all || i < FEW_THREADS); i++) {
         const struct fg_game_thread *thread = &snapshot->threads[i];
-        const double share = thread->cpu_pct < 0 ? NAN : thread->cpu_pct;
+        const double share = fg_known(thread->cpu_pct);
         if (!i)
             fg_draw_row(area, "", FG_INK_DIM, "runs waits");
         fg_format(text, sizeof text, "%4s %5s", fg_quantity_text(share, "%", 0).text,
-                  fg_quantity_text(thread->wait_pct < 0 ? NAN : thread->wait_pct, "%", 0).text);
+                  fg_quantity_text(fg_known(thread->wait_pct), "%", 0).text);
         fg_draw_gauge(area, thread->name, FG_INK_HEAT, share / 100, text);
     }
     if (!game->scene->rewound)
@@ -30,9 +30,16 @@ static void fill_threads(struct fg_area *area, const struct fg_subject *game)
 static void fill_process(struct fg_area *area, const struct fg_subject *game)
 {
     fg_draw_rows(area, game,
-                 FG_FIELDS(FG_GAME_CPU_PCT, FG_GAME_LOAD_PCT, FG_CPU_LOAD_PCT, FG_CPU_ALLOWED_COUNT, FG_GAME_RAM_MIB,
+                 FG_FIELDS(FG_GAME_CPU_PCT, FG_GAME_LOAD_PCT, FG_CPU_ALLOWED_COUNT, FG_GAME_RAM_MIB,
                            FG_GAME_READ_MIB_PER_S, FG_GAME_WRITE_MIB_PER_S, FG_GAME_MINOR_FAULTS_PER_S,
                            FG_GAME_MAJOR_FAULTS_PER_S));
+}
+
+static void fill_machine(struct fg_area *area, const struct fg_subject *game)
+{
+    fg_draw_rows(area, game,
+                 FG_FIELDS(FG_CPU_LOAD_PCT, FG_CPU_CLOCK_MHZ, FG_CPU_TEMP_C, FG_CPU_POWER_W, FG_RAM_USED_MIB,
+                           FG_BATTERY_PCT, FG_BATTERY_POWER_W));
 }
 
 static void fill_gpu(struct fg_area *area, const struct fg_subject *game)
@@ -67,13 +74,28 @@ static void fill_counters(struct fg_area *area, const struct fg_subject *game)
 static void fill_work(struct fg_area *area, const struct fg_subject *game)
 {
     fg_draw_rows(area, game,
-                 FG_FIELDS(FG_VERTICES_PER_FRAME, FG_PRIMITIVES_PER_FRAME, FG_FRAGMENTS_PER_FRAME, FG_COMPUTE_PER_FRAME,
-                           FG_OVERDRAW_RATIO, FG_SUBMITS_PER_FRAME, FG_BUILDS_PER_FRAME, FG_BUILD_COUNT));
+                 FG_FIELDS(FG_LIMIT_FPS, FG_LIMITER_MS, FG_VERTICES_PER_FRAME, FG_PRIMITIVES_PER_FRAME,
+                           FG_FRAGMENTS_PER_FRAME, FG_COMPUTE_PER_FRAME, FG_OVERDRAW_RATIO, FG_SUBMITS_PER_FRAME,
+                           FG_BUILDS_PER_FRAME, FG_BUILD_COUNT));
 }
 
 static void fill_log(struct fg_area *area, const struct fg_subject *game)
 {
     fg_paint_wrapped(area, game->seen->game.log_state ? FG_INK_PLAIN : FG_INK_DIM, game->seen->game.log_path);
+}
+
+/* Its border has the figures that a low box of frame times leaves out. */
+static void draw_spread(struct fg_area area, const struct fg_subject *game)
+{
+    static const enum fg_metric_id ids[] = {FG_LOW_0_1PCT_FPS, FG_P99_FRAME_MS};
+    char text[64];
+    struct fg_area title;
+
+    fg_draw_histogram(fg_paint_box(area, FG_INK_FRAMES, "Frame times", &title), game);
+    for (size_t i = 0; i < FG_COUNT(ids); i++) {
+        fg_format(text, sizeof text, "%s %s", fg_metrics[ids[i]].label, fg_subject_text(game, ids[i]).text);
+        fg_draw_note(&title, FG_INK_PLAIN, text);
+    }
 }
 
 /* On one scale, so that the longer one shows as such. */
@@ -88,8 +110,8 @@ static void draw_split(struct fg_area area, const struct fg_subject *game)
 
     area = fg_paint_box(area, FG_INK_FRAMES, "CPU and GPU", &title);
     fg_draw_note(&title, FG_INK_DIM, game->seen->game.bound ? "" : game->seen->game.bound_reason);
-    struct fg_area labels = fg_take_left(&area, 21);
-    fg_take_left(&area, 1);
+    struct fg_area labels = fg_take_left(&area, 22);
+    fg_take_left(&area, 1 + (area.width > 20));
     for (size_t i = 0; i < FG_COUNT(ids); i++) {
         fg_past_read(game->scene->past, game->track->values[ids[i]], game->scene->age, values,
                      fg_plot_capacity(area.width));
@@ -103,11 +125,6 @@ static void draw_split(struct fg_area area, const struct fg_subject *game)
         fg_draw_graph(fg_take_lines(&area, height), game->scene,
                       (struct fg_graph){game->track->values[ids[i]], inks[i], i ? NULL : "ms", top});
     }
-}
-
-static double known(float ms)
-{
-    return ms < 0 ? NAN : ms;
 }
 
 static void draw_hitch(struct fg_area *area, const struct fg_hitch *hitch)
@@ -126,7 +143,7 @@ static void draw_hitch(struct fg_area *area, const struct fg_hitch *hitch)
         fg_take_left(&line, FG_MIN(20, line.width - fg_text_width(hitch->evidence)));
     }
     if (area->width >= ROOMY + 50) {
-        const double parts[] = {known(blame->running_ms), known(blame->waiting_ms), known(blame->blocked_ms)};
+        const double parts[] = {fg_known(blame->running_ms), fg_known(blame->waiting_ms), fg_known(blame->blocked_ms)};
         struct fg_area end = fg_take_right(&line, 42);
         fg_paint_format(&end, FG_INK_DIM, "ran %6s  waited %6s  slept %6s ms", fg_number_text(parts[0], 1).text,
                         fg_number_text(parts[1], 1).text, fg_number_text(parts[2], 1).text);
@@ -148,13 +165,11 @@ static void fill_hitches(struct fg_area *area, const struct fg_subject *game)
 static void draw(struct fg_scene *scene, struct fg_area area)
 {
     static const struct fg_card hitches = {"Hitches", FG_INK_WARN, fill_hitches};
-    static const struct fg_card cards[] = {{"Threads", FG_INK_CPU, fill_threads},
-                                           {"Process", FG_INK_RAM, fill_process},
-                                           {"GPU", FG_INK_GPU, fill_gpu},
-                                           {"Each frame", FG_INK_GPU, fill_work},
-                                           {"CPU counters", FG_INK_CPU, fill_counters},
-                                           {"Events", FG_INK_CPU, fg_draw_named},
-                                           {"Log", FG_INK_DISK, fill_log}};
+    static const struct fg_card cards[] = {
+        {"Threads", FG_INK_CPU, fill_threads}, {"Process", FG_INK_RAM, fill_process},
+        {"GPU", FG_INK_GPU, fill_gpu},         {"Machine", FG_INK_CPU, fill_machine},
+        {"Each frame", FG_INK_GPU, fill_work}, {"CPU counters", FG_INK_CPU, fill_counters},
+        {"Events", FG_INK_CPU, fg_draw_named}, {"Log", FG_INK_DISK, fill_log}};
     const struct fg_seen_game *seen = fg_view_game(scene->view, scene->game);
     const struct fg_area nowhere = {0, 0, area.width, 0};
 
@@ -172,8 +187,7 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     fg_draw_cards(fg_take_bottom(&area, hitches_height), &game, &hitches, 1);
     struct fg_area charts = fg_take_bottom(&area, charts_height);
     fg_draw_frames(area, &game);
-    fg_draw_histogram(fg_paint_box(fg_take_left(&charts, charts.width * 45 / 100), FG_INK_FRAMES, "Frame times", NULL),
-                      &game);
+    draw_spread(fg_take_left(&charts, charts.width * 45 / 100), &game);
     draw_split(charts, &game);
 }
 

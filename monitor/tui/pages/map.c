@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { HEADING_WIDTH = 26, SHORT_HEADING_WIDTH = 19, TALLEST_TILE = 12 };
+enum { TALLEST_TILE = 18 };
 
 /* From the most detail to the least. From PAIR on, a group's heading stands at its left. */
 enum style { TILE, LINE, PAIR, NUMBER, BAR, STYLES };
@@ -18,6 +18,8 @@ struct map {
     const struct fg_cpu_set *marked;
     enum style style;
     int width, cell_height;
+    int place_width, figures_width; /* of the widest brief heading's two parts */
+    bool has_temps, has_clocks;     /* any CPU has, so all leave room */
     unsigned online;
     uint16_t ids[FG_CPU_LIMIT];
 };
@@ -105,6 +107,11 @@ static void draw_history(struct fg_area area, const struct map *map, unsigned id
     fg_draw_graph(area, map->scene, (struct fg_graph){fg_past_of_cpu(map->scene->past, id), FG_INK_CPU, NULL, 100});
 }
 
+static struct fg_figure clock_text(float mhz)
+{
+    return fg_metric_text(mhz > 0 ? mhz : NAN, FG_CPU_CLOCK_MHZ);
+}
+
 static void draw_in_full(struct fg_area cell, const struct map *map, unsigned at)
 {
     const unsigned id = map->ids[at];
@@ -116,13 +123,13 @@ static void draw_in_full(struct fg_area cell, const struct map *map, unsigned at
     if (starts_core(map, at) && place_at(map, at).core >= 0)
         fg_paint_format(&core, FG_INK_DIM, "c%d", place_at(map, at).core);
     draw_id(&line, map, id, map->own->cpu_span > 1000 ? 4 : 3);
-    if (!isnan(temp_c)) {
+    if (map->has_temps) {
         end = fg_take_right(&line, 6);
         fg_paint_right(&end, 6, FG_INK_PLAIN, fg_metric_text(temp_c, FG_CPU_TEMP_C).text);
     }
-    if (map->own->cpus[id].clock_mhz > 0) {
+    if (map->has_clocks) {
         end = fg_take_right(&line, 9);
-        fg_paint_right(&end, 9, FG_INK_DIM, fg_metric_text(map->own->cpus[id].clock_mhz, FG_CPU_CLOCK_MHZ).text);
+        fg_paint_right(&end, 9, FG_INK_DIM, clock_text(map->own->cpus[id].clock_mhz).text);
     }
     end = fg_take_right(&line, 5);
     draw_load(&end, load_of(map, id));
@@ -164,21 +171,27 @@ static void draw_cell(struct fg_area cell, const struct map *map, unsigned at)
     }
 }
 
-static void draw_place(struct fg_area *line, const struct map *map, unsigned first)
+struct place_name {
+    char package[24], node[24], l3[24], kind[32];
+};
+
+static struct place_name name_place(const struct map *map, unsigned first)
 {
     const struct fg_topology *topology = &map->own->topology;
     const struct fg_place place = place_at(map, first);
     const bool brief = map->style >= PAIR;
     const char *kind = fg_topology_kind_of(topology, map->ids[first]);
+    struct place_name name = {0};
 
     if (place.package >= 0)
-        fg_paint_format(line, FG_INK_CPU, "%s %d ", brief ? "Pkg" : "Package", place.package);
+        fg_format(name.package, sizeof name.package, "%s %d ", brief ? "Pkg" : "Package", place.package);
     if (topology->numa_nodes > 1 && place.node >= 0)
-        fg_paint_format(line, FG_INK_DIM, "%s%d ", brief ? "N" : " node ", place.node);
+        fg_format(name.node, sizeof name.node, "%s%d ", brief ? "N" : " node ", place.node);
     if (topology->l3_groups > 1 && place.l3 >= 0)
-        fg_paint_format(line, FG_INK_DIM, "%s%d ", brief ? "L3#" : " L3 group ", place.l3);
+        fg_format(name.l3, sizeof name.l3, "%s%d ", brief ? "L3#" : " L3 group ", place.l3);
     if (*kind)
-        fg_paint_format(line, FG_INK_STRONG, brief ? "%s " : " %s cores ", kind);
+        fg_format(name.kind, sizeof name.kind, brief ? "%s " : " %s cores ", kind);
+    return name;
 }
 
 static void draw_heading(struct fg_area line, const struct map *map, unsigned first, unsigned end)
@@ -187,16 +200,19 @@ static void draw_heading(struct fg_area line, const struct map *map, unsigned fi
     const double temp_c = fg_package_value(view, &map->own->temps_c, map->ids[first]);
     const double power_w = fg_package_value(view, &map->own->powers_w, map->ids[first]);
     const bool starts_package = !first || place_at(map, first).package != place_at(map, first - 1).package;
+    const struct place_name name = name_place(map, first);
     float clock_mhz = 0;
 
-    draw_place(&line, map, first);
+    fg_paint_text(&line, FG_INK_CPU, name.package);
+    fg_paint_format(&line, FG_INK_DIM, "%s%s", name.node, name.l3);
+    fg_paint_text(&line, FG_INK_STRONG, name.kind);
     for (unsigned at = first; at < end; at++)
         clock_mhz = FG_MAX(clock_mhz, map->own->cpus[map->ids[at]].clock_mhz);
     const struct fg_figure figures[] = {fg_metric_text(starts_package ? temp_c : NAN, FG_CPU_TEMP_C),
-                                        fg_metric_text(clock_mhz > 0 ? clock_mhz : NAN, FG_CPU_CLOCK_MHZ),
+                                        clock_text(clock_mhz),
                                         fg_metric_text(starts_package ? power_w : NAN, FG_CPU_POWER_W)};
     for (size_t i = 0; i < FG_COUNT(figures); i++)
-        if (strcmp(figures[i].text, "-") != 0 && fg_text_width(figures[i].text) + 1 < line.width)
+        if (strcmp(figures[i].text, "-") != 0 && fg_text_width(figures[i].text) < line.width)
             fg_paint_format(&line, FG_INK_PLAIN, map->style >= PAIR ? "%s " : " %s ", figures[i].text);
 }
 
@@ -212,8 +228,10 @@ static struct grid grid_of(const struct map *map, unsigned first, unsigned end)
     const int count = (int)(end - first);
     struct grid grid = {.siblings = 1, .cell_width = widths[map->style]};
 
-    if (map->style >= PAIR && map->width > 2 * HEADING_WIDTH)
-        grid.heading_width = map->style == BAR ? SHORT_HEADING_WIDTH : HEADING_WIDTH + (map->width > 110) * 10;
+    if (map->style >= PAIR && map->width > 2 * map->place_width)
+        grid.heading_width = map->style == BAR ? map->place_width
+                                               : FG_CLAMP(map->width * 35 / 100, map->place_width,
+                                                          map->place_width + map->figures_width);
     while (grid.siblings < count && !starts_core(map, first + (unsigned)grid.siblings))
         grid.siblings++;
     const int room = map->width - grid.heading_width;
@@ -265,10 +283,29 @@ static int draw_groups(struct fg_area area, const struct map *map)
     return lines;
 }
 
+/* By kinds of figures and not by their values, so that the layout stands still. */
+static void measure(struct map *map)
+{
+    map->style = PAIR;
+    map->place_width = 0;
+    map->has_temps = map->has_clocks = false;
+    for (unsigned first = 0; first < map->online; first = end_of_group(map, first)) {
+        const struct place_name name = name_place(map, first);
+        const size_t width = strlen(name.package) + strlen(name.node) + strlen(name.l3) + strlen(name.kind);
+        map->place_width = FG_MAX(map->place_width, (int)width);
+    }
+    for (unsigned at = 0; at < map->online; at++) {
+        map->has_clocks |= map->own->cpus[map->ids[at]].clock_mhz > 0;
+        map->has_temps = map->has_temps || !isnan(fg_core_temp_c(map->scene->view, map->ids[at]));
+    }
+    map->figures_width = 1 + 6 * !!map->own->temps_c.span + 9 * map->has_clocks + 8 * !!map->own->powers_w.span;
+}
+
 static int fit(struct map *map, int width, int height)
 {
     int lines = 0;
 
+    measure(map);
     map->width = width;
     for (int tall = TALLEST_TILE, style = TILE; style<STYLES; style += style> TILE || --tall < 2) {
         map->style = (enum style)style;

@@ -3,7 +3,14 @@
 
 #include "collector/text.h"
 
-enum { TRACE_LIMIT = 3, PANEL_LIMIT = FG_GPU_LIMIT + 5, LABEL_WIDTH = 18, PANEL_WIDTH = 38, NOTE_WIDTH = 9 };
+enum {
+    TRACE_LIMIT = 3,
+    PANEL_LIMIT = FG_GPU_LIMIT + 5,
+    LABEL_WIDTH = 18,
+    SHARED_LABEL_WIDTH = 21,
+    PANEL_WIDTH = 38,
+    NOTE_WIDTH = 9
+};
 
 struct trace {
     const char *label, *brief; /* in its own box, and in the shared one */
@@ -23,7 +30,7 @@ static const struct panel of_system[] = {
     {"Disk",
      FG_INK_DISK,
      2,
-     {{"Read", "Read", FG_DISK_READ_MIB_PER_S}, {"Write", "Write", FG_DISK_WRITE_MIB_PER_S}},
+     {{"Read", "Disk read", FG_DISK_READ_MIB_PER_S}, {"Write", "Disk write", FG_DISK_WRITE_MIB_PER_S}},
      {0}},
     {"Network",
      FG_INK_NET,
@@ -88,15 +95,17 @@ static int gather(const struct fg_scene *scene, struct panel *panels)
 }
 
 /* The text beside the graph tells its scale. */
-static void draw_trace(struct fg_area area, const struct panel *panel, const struct trace *trace, const char *label)
+static void draw_trace(struct fg_area area, const struct panel *panel, const struct trace *trace, bool is_shared)
 {
     const struct fg_subject *subject = &panel->subject;
     const struct fg_graph graph = fg_graph_of(subject, trace->id, panel->ink);
-    struct fg_area text = fg_take_left(&area, LABEL_WIDTH + 2 * (area.width > PANEL_WIDTH));
+    struct fg_area text =
+        fg_take_left(&area, is_shared ? SHARED_LABEL_WIDTH : LABEL_WIDTH + 2 * (area.width > PANEL_WIDTH));
 
     fg_take_left(&area, 2);
     const struct fg_range range = fg_draw_bare_graph(area, subject->scene, graph);
-    fg_draw_row(&text, label, FG_INK_STRONG, fg_subject_text(subject, trace->id).text);
+    fg_draw_row(&text, is_shared ? trace->brief : trace->label, FG_INK_STRONG,
+                fg_subject_text(subject, trace->id).text);
     if (graph.top <= 0)
         fg_draw_row(&text, " peak", FG_INK_DIM, fg_metric_text(range.most, trace->id).text);
     else if (*graph.unit != '%')
@@ -121,12 +130,13 @@ static void draw_panel(struct fg_area area, const struct panel *panel)
         const double used = fg_subject_number(&panel->subject, FG_RAM_USED_MIB);
         const double total = fg_subject_number(&panel->subject, FG_RAM_TOTAL_MIB);
         fg_paint_format(&title, FG_INK_STRONG, "%s ", fg_quantity_text(100 * used / total, "%", 0).text);
+        if (area.height < 2 * panel->count)
+            fg_paint_format(&title, FG_INK_DIM, "of %s ", fg_metric_text(total, FG_RAM_TOTAL_MIB).text);
     } else if (panel->ink == FG_INK_POWER) {
         fg_draw_notes(&title, &panel->subject, FG_FIELDS(FG_BATTERY_LEFT_MIN));
     }
     for (int i = 0, left = panel->count; left; i++, left--)
-        draw_trace(fg_take_lines(&area, (area.height + left - 1) / left), panel, &panel->traces[i],
-                   panel->traces[i].label);
+        draw_trace(fg_take_lines(&area, (area.height + left - 1) / left), panel, &panel->traces[i], false);
 }
 
 /* Of what is to spare. */
@@ -161,16 +171,17 @@ static void draw_column(struct fg_area area, const struct panel *panels, int cou
 static void draw_in_one_box(struct fg_area area, const struct panel *panels, int count)
 {
     int shown[PANEL_LIMIT] = {0};
+    int left = 0;
 
     area = fg_paint_box(area, FG_INK_STRONG, "System", NULL);
-    for (int i = 0, room = area.height; i < count * TRACE_LIMIT && room; i++)
+    for (int i = 0; i < count * TRACE_LIMIT && left < area.height; i++)
         if (i / count < panels[i % count].count) {
             shown[i % count]++;
-            room--;
+            left++;
         }
     for (int i = 0; i < count; i++)
-        for (const struct trace *trace = panels[i].traces; trace < panels[i].traces + shown[i]; trace++)
-            draw_trace(fg_take_lines(&area, 1), &panels[i], trace, trace->brief);
+        for (const struct trace *trace = panels[i].traces; trace < panels[i].traces + shown[i]; trace++, left--)
+            draw_trace(fg_take_lines(&area, (area.height + left - 1) / left), &panels[i], trace, true);
 }
 
 void fg_draw_panels(struct fg_area area, const struct fg_scene *scene)
