@@ -110,7 +110,8 @@ static void as_margin(const struct job *job)
     const bool has_offset =
         fg_mango_integer(job->config, "offset_x", 0) > 0 || fg_mango_integer(job->config, "offset_y", 0) > 0;
 
-    set_pixels(job, integer(job) || has_offset ? 0 : 10);
+    if (integer(job) || has_offset)
+        set(job, "0");
 }
 
 /* MangoHud's go right and down from every position. */
