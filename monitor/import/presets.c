@@ -16,7 +16,7 @@ static const char *const built_in[] = {
      "gpu_stats,gpu_power,ram,vram,battery,battery_watt,battery_time"),
     "gpu_temp,gpu_core_clock,gpu_power,cpu_temp,cpu_mhz,cpu_power,vram,gpu_mem_clock,ram,battery",
     ("full,network,io_read=0,io_write=0,procmem=0,proc_vram=0,arch=0,engine_version=0,resolution=0,present_mode=0,"
-     "gpu_load_change=0,cpu_load_change=0,core_load_change=0,fps_color_change=0"),
+     "gpu_load_change=0,cpu_load_change=0,core_load_change=0,fps_color_change=0,show_fps_limit=0"),
 };
 
 static void add_built_in(struct fg_mango *config, long number, const char *origin, unsigned line)

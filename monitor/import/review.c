@@ -21,7 +21,7 @@ static const struct group {
      "gpu_mem_clock gpu_power gpu_power_limit gpu_load_change gpu_name throttling_status ram swap procmem vram "
      "proc_vram io_read io_write battery battery_watt battery_time fan time time_no_label wine arch resolution "
      "vulkan_driver engine_version present_mode exec_name legacy_layout horizontal hud_no_margin no_display read_cfg "
-     "inherit"},
+     "inherit show_fps_limit"},
     {INTEGER, NULL,
      "vsync gl_vsync offset_x offset_y round_corners table_columns autostart_log log_duration log_interval"},
     {REAL, NULL, "font_size font_scale alpha background_alpha"},
@@ -36,7 +36,7 @@ static const struct group {
 
     {SWITCH, "no equal: there is no such reading",
      "core_type ram_temp procmem_shared procmem_virt gpu_voltage cpu_efficiency gpu_efficiency flip_efficiency "
-     "frame_count duration show_fps_limit version winesync dx_api display_server gamemode vkbasalt media_player "
+     "frame_count duration version winesync dx_api display_server gamemode vkbasalt media_player "
      "device_battery_icon throttling_status_graph"},
     {TEXT, "no equal: there is no such reading",
      "device_battery fex_stats ftrace media_player_name media_player_format media_player_color "

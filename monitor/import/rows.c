@@ -251,9 +251,9 @@ static void add_statistics(struct builder *builder, const struct element *elemen
 
     for (const char *list = fg_mango_text(builder->config, element->key, ""); fg_mango_next_item(&list, item);) {
         const double share = strtod(item, NULL);
-        if (!strcasecmp(item, "avg") || share == 0.01) {
-            append(builder, share > 0 ? "low_1pct_fps" : "avg_fps");
-            append_label(builder, share > 0 ? "1%" : "AVG", element->tint);
+        if (!strcasecmp(item, "avg") || share == 0.01 || share == 0.001) {
+            append(builder, share == 0.01 ? "low_1pct_fps" : share > 0 ? "low_0_1pct_fps" : "avg_fps");
+            append_label(builder, share == 0.01 ? "1%" : share > 0 ? "0.1%" : "AVG", element->tint);
             end_row(builder);
         } else if (share > 0 && share < 1) {
             fg_mango_note(builder->option, "no equal for %s, which is %g %%", item, share * 100);
@@ -368,6 +368,7 @@ static const struct element elements[] = {
     {"arch", add_plain, "", &engine, NULL, {{"arch", NULL}}},
     {"wine", add_plain, "", &wine, NULL, {{"wine", NULL}}},
     {"frame_timing", add_frames, NULL, NULL, NULL, {{"frames", NULL}}},
+    {"show_fps_limit", add_plain, "FPS limit", &engine, NULL, {{"limit_fps", NULL}}},
     {"resolution", add_plain, "Resolution", &engine, NULL, {{"resolution", NULL}}},
     {"exec_name", add_plain, "Program", &engine, NULL, {{"program", NULL}}},
     {"present_mode", add_plain, "Present mode", &engine, NULL, {{"present_mode", NULL}}},

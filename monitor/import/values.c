@@ -14,7 +14,7 @@
 #include <strings.h>
 
 #define USUAL_FONT_SIZE 24
-#define FONT_SIZE_AT_SCALE_1 20.0 /* at which MangoHud's digits are as tall as ours */
+#define FONT_SIZE_AT_SCALE_1 20.0 /* at which MangoHud's panel is about as large as ours */
 
 struct job;
 

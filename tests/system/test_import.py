@@ -78,9 +78,9 @@ WERE = {
         "gamemode media_player media_player_color upload_log media_player_name",
     ),
     "short-hidden-at-start": (
-        f"{GPU} gpu_power_w {CPU} {MEMORY} {FPS} arch frames",
+        f"{GPU} gpu_power_w {CPU} {MEMORY} {FPS} arch frames limit_fps",
         {"hidden": "yes", "fps_limit": "100", "key_hud": "Shift_L+F9", "key_limit": "Shift_L+F10"},
-        "gamemode show_fps_limit",
+        "gamemode",
     ),
     "stock-template-2020": (
         f"gpu_load_pct cpu_load_pct {MEMORY} {FPS} frames resolution",
@@ -90,9 +90,9 @@ WERE = {
     "template-leading-spaces": (
         f"{GPU} gpu_hotspot_temp_c gpu_fan_pct gpu_clock_mhz gpu_power_w {CPU} cpu_clock_mhz cpu_power_w cores "
         "vram_used_mib gpu_mem_temp_c gpu_mem_clock_mhz ram_used_mib swap_used_mib throttling "
-        f"{FPS} avg_fps low_1pct_fps driver wine frames",
+        f"{FPS} avg_fps low_1pct_fps low_0_1pct_fps driver wine frames",
         {"hidden": "yes", "text_opacity": "0.9", "opacity": "0.2", "margin": "0"},
-        "fps_metrics winesync gamemode fsr text_outline",
+        "winesync gamemode fsr text_outline",
     ),
 }
 
