@@ -17,7 +17,7 @@ static const enum fg_metric_id gpu_metrics[] = {
     FG_GAME_GPU_VIDEO_PCT,
 };
 
-enum { ROW_LIMIT = FG_COUNT(gpu_metrics) + FG_NAMED_KINDS * FG_NAMED_LIMIT };
+enum { ROW_LIMIT = (int)FG_COUNT(gpu_metrics) + FG_NAMED_KINDS * FG_NAMED_LIMIT };
 
 struct fg_counter_history {
     struct fg_history *rows[ROW_LIMIT]; /* NULL until the row has a value */

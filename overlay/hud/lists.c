@@ -80,7 +80,7 @@ static void paint_core(const struct fg_pen *pen, const struct fg_item *item, uns
     if (item->past.was_filled) {
         fg_format(text.characters, sizeof text.characters, "%s GHz", fg_figure(&clock, 1000, 1).characters);
         fg_pen_put_right(pen, right, line, FG_HUD_SMALL_SIZE, pen->inks[FG_COLOUR_LABEL], text.characters);
-        right -= fg_pen_px(pen, CLOCK_WIDTH);
+        right -= fg_pen_width(pen, FG_HUD_SMALL_SIZE, "8.8 GHz") + fg_pen_px(pen, 5);
     }
     paint_load(pen, item, name_end + fg_pen_px(pen, 4), right, line, cpu->has_load ? cpu->load_pct : -1,
                fg_snapshot_cpu_barred(snapshot, id) ? 0.4F : 1);

@@ -153,7 +153,8 @@ struct fg_words fg_figure_count(const struct fg_value *value)
     for (; fabs(scaled.number) >= (steps ? 999.5 : 9999.5) && steps + 1 < FG_COUNT(prefixes); steps++)
         scaled.number /= 1000;
     struct fg_words text = fg_figure(&scaled, 1, steps || fabs(scaled.number - round(scaled.number)) > 0.005 ? 2 : 0);
+    const size_t length = strlen(text.characters);
     if (fg_value_ok(value))
-        strcat(text.characters, prefixes[steps]);
+        fg_format(text.characters + length, sizeof text.characters - length, "%s", prefixes[steps]);
     return text;
 }

@@ -41,8 +41,8 @@ static bool next_row(const struct fg_design *design, struct fg_item *items, stru
 
 #define FOR_ROWS(row, pen, items) for (struct row row = {0}; next_row((pen)->input->design, items, &(row));)
 #define FOR_SHOWN(item, row)                                                                                           \
-    for (struct fg_item *item = (row).first; item < (row).end; item++)                                                 \
-        if (item->is_shown)
+    for (struct fg_item * (item) = (row).first; (item) < (row).end; (item)++)                                          \
+        if ((item)->is_shown)
 
 /* In a preset, a cell comes when the machine first fills it, and then stays. */
 static bool is_wanted(const struct fg_pen *pen, struct fg_item *item)
