@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/* How long after its end a log waits for a game that has stopped presenting. */
+/* A frame is stamped only when its present returns. So a log that no later frame ends waits this long after its end,
+ * and this long after the game's last sign of life. */
 #define LAST_PRESENT_NS (250 * FG_MS)
 #define LAST_ROWS_NS (2500 * FG_MS)
 
@@ -215,7 +216,7 @@ static void announce(struct fg_timed_log *timed, struct fg_outlet *outlet, const
                          (struct fg_reply){FG_ANSWER_LOGGING, status->path, status->lost_rows, 0, words});
 }
 
-static void tend(struct fg_timed_log *timed, struct fg_outlet *outlet, bool expects_rows)
+static void tend(struct fg_timed_log *timed, struct fg_outlet *outlet, int64_t active_ns)
 {
     const struct fg_log_status status = fg_log_status(timed->log);
     const int64_t time_ns = fg_outlet_time(outlet, fg_now());
@@ -229,7 +230,8 @@ static void tend(struct fg_timed_log *timed, struct fg_outlet *outlet, bool expe
         timed->end_ns = 0;
     else if (status.phase != FG_LOG_OPENING && !timed->is_announced)
         announce(timed, outlet, &status);
-    if (status.failure || timed->is_over || time_ns - (expects_rows ? LAST_ROWS_NS : LAST_PRESENT_NS) > timed->end_ns)
+    if (status.failure || timed->is_over ||
+        (time_ns - LAST_PRESENT_NS > timed->end_ns && time_ns - LAST_ROWS_NS > active_ns))
         close_log(timed);
 }
 
@@ -253,14 +255,14 @@ static void collect(struct fg_logging *logging, struct fg_outlet *outlet, struct
     *timed = (struct fg_timed_log){0};
 }
 
-void fg_logging_tend(struct fg_logging *logging, struct fg_outlet *outlet, bool expects_rows, struct fg_game *game)
+void fg_logging_tend(struct fg_logging *logging, struct fg_outlet *outlet, int64_t active_ns, struct fg_game *game)
 {
     if (logging->ending.log) {
-        tend(&logging->ending, outlet, expects_rows);
+        tend(&logging->ending, outlet, active_ns);
         collect(logging, outlet, game);
     }
     if (logging->running.log)
-        tend(&logging->running, outlet, expects_rows);
+        tend(&logging->running, outlet, active_ns);
     retire_if_due(logging, fg_outlet_time(outlet, fg_now()));
     game->log_state = logging->has_failed ? FG_LOG_DAMAGED : FG_LOG_NONE;
     if (!logging->running.log)

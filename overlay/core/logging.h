@@ -52,9 +52,9 @@ void fg_logging_sample(struct fg_logging *logging, const struct fg_outlet *outle
 
 /*
  * Hands the rows over, ends what is due, answers those whose file is ready, and sets the log's state and path in
- * `game`. `expects_rows` if frames or markers are known to be on their way.
+ * `game`. `active_ns` is the time of the latest frame or marker, or FG_NEVER if rows are on their way.
  */
-void fg_logging_tend(struct fg_logging *logging, struct fg_outlet *outlet, bool expects_rows, struct fg_game *game);
+void fg_logging_tend(struct fg_logging *logging, struct fg_outlet *outlet, int64_t active_ns, struct fg_game *game);
 
 /* At exit: tells of the logs as if they had ended, once fg_logging_sync has written them. */
 void fg_logging_take_leave(struct fg_logging *logging, struct fg_outlet *outlet);

@@ -156,8 +156,10 @@ void fg_outputs_obey(struct fg_outputs *outputs, const struct fg_order *order)
 void fg_outputs_tend(struct fg_outputs *outputs, bool rows_are_waiting, struct fg_game *game)
 {
     struct fg_outlet *outlet = &outputs->outlet;
+    const struct fg_markers *markers = outputs->markers;
+    const int64_t active_ns = markers && markers->count ? markers->times_ns[markers->count - 1] : outputs->latest_ns;
 
-    fg_logging_tend(&outputs->logging, outlet, rows_are_waiting || (outputs->markers && outputs->markers->count), game);
+    fg_logging_tend(&outputs->logging, outlet, rows_are_waiting ? FG_NEVER : active_ns, game);
     fg_recording_tend(&outputs->recording, outlet);
     if (outputs->frames.packing)
         fg_feed_frames_flush(&outputs->frames, &outlet->feed);
@@ -200,7 +202,7 @@ bool fg_outputs_sync(struct fg_outputs *outputs, struct fg_game *game)
         if (!await_disk(outputs, now + PATIENCE_NS))
             return false;
     }
-    fg_logging_tend(&outputs->logging, outlet, false, game);
+    fg_logging_tend(&outputs->logging, outlet, FG_NEVER, game);
     fg_logging_take_leave(&outputs->logging, outlet);
     return true;
 }
