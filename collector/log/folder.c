@@ -1,44 +1,30 @@
 #include "collector/log/folder.h"
 
+#include "collector/environment.h"
 #include "collector/log/claim.h"
 #include "collector/text.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Not getenv, since a thread of the game may be changing the environment. Takes only an absolute path. */
-static bool read_first_variable(const char *key, const char *below, char out[PATH_MAX])
+/* Takes only an absolute path. */
+static bool folder_below(const char *variable, const char *below, char out[PATH_MAX])
 {
-    char text[2 * PATH_MAX];
-    bool found = false;
-    bool is_at_start = true;
-    ssize_t length;
+    char base[PATH_MAX];
 
-    const int fd = open("/proc/thread-self/environ", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    for (off_t at = 0; !found && (length = pread(fd, text, sizeof text, at)) > 0;) {
-        const size_t entry = strnlen(text, (size_t)length);
-        const bool is_whole = entry < (size_t)length;
-        found = is_at_start && is_whole && fg_starts_with(text, key) && text[strlen(key)] == '/' &&
-                fg_format(out, PATH_MAX, "%s%s", text + strlen(key), below);
-        at += (off_t)entry + is_whole;
-        is_at_start = is_whole;
-    }
-    close(fd);
-    return found;
+    return fg_first_variable(variable, base, sizeof base) && *base == '/' &&
+           fg_format(out, PATH_MAX, "%s%s", base, below);
 }
 
 bool fg_log_folder(const char *setting, char folder[PATH_MAX])
 {
     if (setting && *setting)
         return fg_format(folder, PATH_MAX, "%s", setting);
-    return read_first_variable("XDG_DATA_HOME=", "/frameglass", folder) ||
-           read_first_variable("HOME=", "/.local/share/frameglass", folder);
+    return folder_below("XDG_DATA_HOME", "/frameglass", folder) ||
+           folder_below("HOME", "/.local/share/frameglass", folder);
 }
 
 /* Logs tell what the user runs, and the base directory specification wants 0700. */
