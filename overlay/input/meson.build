@@ -16,6 +16,7 @@ hotkeys = declare_dependency(
     'x_focus.c',
     'x_keys.c',
     'x_server.c',
+    'xkb_text.c',
     c_args: '-Wno-unused-parameter', # of Wayland's listeners
     dependencies: collector,
     gnu_symbol_visibility: 'hidden',

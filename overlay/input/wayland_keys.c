@@ -1,18 +1,14 @@
 #include "overlay/input/wayland_keys.h"
 
 #include "overlay/input/library.h"
+#include "overlay/input/xkb_text.h"
 
 #include <string.h>
 #include <sys/mman.h>
 #include <xkbcommon/xkbcommon.h>
 
 #define XKB_FILE "libxkbcommon.so.0"
-#define FUNCTIONS(F)                                                                                                   \
-    F(xkb_context_new)                                                                                                 \
-    F(xkb_context_unref)                                                                                               \
-    F(xkb_keymap_new_from_buffer) F(xkb_keymap_unref) F(xkb_keymap_max_keycode) F(xkb_keymap_key_get_syms_by_level)
-
-enum { LAYOUTS = 4, LEVELS = 4 };
+#define FUNCTIONS(F) F(xkb_keysym_from_name)
 
 struct fg_seat_keys {
     char *keymap; /* mapped, or NULL */
@@ -39,35 +35,32 @@ static bool has_xkb(const struct fg_link *link)
     return is_found;
 }
 
-/* As on X, the plain and shifted symbols of every layout come before those that need AltGr. */
-static uint32_t symbol_at(const void *keymap, unsigned keycode, unsigned column)
+static uint32_t keysym_named(const char *name)
 {
-    const unsigned level = column / (2 * LAYOUTS) * 2 + column % 2;
-    const xkb_keysym_t *symbols;
-
-    return calls.xkb_keymap_key_get_syms_by_level((void *)keymap, keycode, column / 2 % LAYOUTS, level, &symbols) > 0
-               ? *symbols
-               : 0;
+    return calls.xkb_keysym_from_name(name, XKB_KEYSYM_NO_FLAGS);
 }
 
+static uint32_t symbol_at(const void *symbols, unsigned keycode, unsigned column)
+{
+    return ((const struct fg_xkb_symbols *)symbols)->of[keycode][column];
+}
+
+/* The table is mapped, so that its pages go again. */
 static void bind_chords(struct fg_seat_keys *seat, const struct fg_chords *chords, const struct fg_link *link)
 {
+    struct fg_xkb_symbols *symbols = MAP_FAILED;
+
+    if (seat->keymap && memchr(seat->keymap, 0, seat->keymap_size) && has_xkb(link))
+        symbols = mmap(NULL, sizeof *symbols, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     seat->is_bound = true;
-    fg_keyboard_bind(&seat->keyboard, chords, &(struct fg_keymap){0});
-    struct xkb_context *context =
-        seat->keymap && has_xkb(link)
-            ? calls.xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES | XKB_CONTEXT_NO_ENVIRONMENT_NAMES)
-            : NULL;
-    if (!context)
+    if (symbols == MAP_FAILED) {
+        fg_keyboard_bind(&seat->keyboard, chords, &(struct fg_keymap){0});
         return;
-    struct xkb_keymap *keymap = calls.xkb_keymap_new_from_buffer(
-        context, seat->keymap, strnlen(seat->keymap, seat->keymap_size), XKB_KEYMAP_FORMAT_TEXT_V1, 0);
-    if (keymap)
-        fg_keyboard_bind(
-            &seat->keyboard, chords,
-            &(struct fg_keymap){calls.xkb_keymap_max_keycode(keymap) + 1, LAYOUTS * LEVELS, symbol_at, keymap});
-    calls.xkb_keymap_unref(keymap);
-    calls.xkb_context_unref(context);
+    }
+    fg_xkb_read(seat->keymap, keysym_named, symbols);
+    fg_keyboard_bind(&seat->keyboard, chords,
+                     &(struct fg_keymap){FG_KEYCODE_LIMIT, FG_XKB_COLUMNS, symbol_at, symbols});
+    munmap(symbols, sizeof *symbols);
     madvise(seat->keymap, seat->keymap_size, MADV_DONTNEED);
 }
 

@@ -12,8 +12,9 @@
 
 #define FG_XCB_FUNCTIONS(F)                                                                                            \
     F(xcb_connect_to_fd)                                                                                               \
-    F(xcb_connection_has_error) F(xcb_disconnect) F(xcb_get_setup) F(xcb_setup_roots_iterator) F(xcb_send_request)     \
-        F(xcb_wait_for_reply) F(xcb_wait_for_event)
+    F(xcb_connection_has_error)                                                                                        \
+    F(xcb_disconnect) F(xcb_get_setup) F(xcb_setup_roots_iterator) F(xcb_send_request) F(xcb_wait_for_reply)           \
+        F(xcb_wait_for_event)
 
 struct fg_x_server {
     struct {
