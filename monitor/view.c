@@ -209,6 +209,16 @@ const struct fg_seen_game *fg_view_game(const struct fg_view *view, unsigned pla
     return game;
 }
 
+unsigned fg_view_place_of(const struct fg_view *view, const struct fg_seen_game *game)
+{
+    unsigned place = 0;
+
+    for (const struct fg_seen_game *other = view->games; game && other; other = other->next, place++)
+        if (!strcmp(other->feed_name, game->feed_name))
+            return place;
+    return 0;
+}
+
 unsigned fg_view_game_count(const struct fg_view *view)
 {
     unsigned count = 0;

@@ -37,6 +37,9 @@ void fg_view_copy(struct fg_view *to, const struct fg_view *from);
 /* The game at that place, or the last one if there are fewer. NULL if there is none. */
 const struct fg_seen_game *fg_view_game(const struct fg_view *view, unsigned place);
 
+/* The place of that game in the view, or 0 if it has gone or is NULL. */
+unsigned fg_view_place_of(const struct fg_view *view, const struct fg_seen_game *game);
+
 unsigned fg_view_game_count(const struct fg_view *view);
 
 /* Whether the scope's process exists, if it has one. Prints why if not. */

@@ -73,6 +73,7 @@ static void take_sample(struct loop *loop)
         scene->age = FG_MIN(scene->age + scene->paused, fg_past_oldest(&loop->past));
     }
     if (!scene->paused) {
+        scene->game = fg_view_place_of(loop->sampling->view, fg_view_game(scene->view, scene->game));
         fg_view_copy(loop->screen.view, loop->sampling->view);
         fg_processes_publish(scene->processes);
     }

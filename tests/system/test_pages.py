@@ -145,17 +145,18 @@ def test_a_games_hitches_log_and_recorder(tmux):
 
 
 def test_games_are_stepped_through(tmux):
-    script = '"$0" run -- "$1" 0 20 & "$0" run -- "$1" 0 20; wait'
+    script = '"$0" run -- "$1" 0 20 & "$0" run -- "$1" 0 20 & "$0" run -- "$1" 0 20; wait'
     with started(["sh", "-c", script, FRAMEGLASS, HOSTS / "game"]) as shell:
         tmux.start(*MONITOR, "--pid", shell.pid)
-        pids = set()
-        for number in 1, 2, 1:
-            pids.add(int(re.search(r"pid (\d+)", tmux.screen_with(f"game {number} of 2"))[1]))
+        pids = []
+        for number in 1, 2, 3, 1:
+            pids.append(int(re.search(r"pid (\d+)", tmux.screen_with(f"game {number} of 3"))[1]))
             tmux.press("n")
-        for left, pid in zip(["╭ game pid \\d+ ─", "╭ CPU"], pids):
+        lefts = [f"pid {pids[1]} +game 1 of 2", f"╭ game pid {pids[2]} ─", "╭ CPU"]  # the chosen one stays chosen
+        for left, pid in zip(lefts, pids):
             os.kill(pid, 9)
             tmux.screen_with(left)
-    assert len(pids) == 2
+    assert len(set(pids)) == 3
 
 
 def test_each_core_gets_its_own_temperature(tmux):

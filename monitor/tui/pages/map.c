@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { TALLEST_TILE = 18 };
+enum { TALLEST_TILE = 12 };
 
 /* From the most detail to the least. From PAIR on, a group's heading stands at its left. */
 enum style { TILE, LINE, PAIR, NUMBER, BAR, STYLES };
