@@ -42,7 +42,7 @@ void fg_listing_draw_lack(struct fg_area area, const struct fg_process_list *lis
 int fg_listing_name_width(const struct fg_row *row)
 {
     const int indent = (int)FG_MIN(row->depth, DEEPEST) * INDENT;
-    return indent + fg_text_width(row->process->name) + (row->hidden ? FOLD_WIDTH : 0);
+    return indent + fg_text_cells(row->process->name) + (row->hidden ? FOLD_WIDTH : 0);
 }
 
 /* Of a branch that is too deep for the column, the inner end is shown. */
@@ -79,7 +79,7 @@ static void draw_name(const struct fg_listing *listing, struct fg_area cell, con
 
     draw_branches(&cell, row);
     if (row->hidden) {
-        fg_paint_left(&cell, FG_MIN(fg_text_width(name), FG_MAX(cell.width - FOLD_WIDTH, 0)), ink_of_name(row), name);
+        fg_paint_left(&cell, FG_MIN(fg_text_cells(name), FG_MAX(cell.width - FOLD_WIDTH, 0)), ink_of_name(row), name);
         fg_paint_format(&cell, FG_INK_KEY, " +%u", row->hidden);
     } else {
         fg_paint_left(&cell, cell.width, ink_of_name(row), name);

@@ -112,7 +112,7 @@ static const char *state_in_words(const struct fg_opened *opened)
 
 static void draw_fact(struct fg_area *line, const char *label, enum fg_ink ink, const char *text)
 {
-    if (!*text || fg_text_width(label) + 1 + fg_text_width(text) > line->width)
+    if (!*text || fg_text_cells(label) + 1 + fg_text_cells(text) > line->width)
         return;
     fg_paint_format(line, FG_INK_DIM, "%s ", label);
     fg_paint_text(line, ink, text);
@@ -138,7 +138,7 @@ static void draw_facts(struct fg_area line, const struct fg_opened *opened, cons
 
 static void draw_heading(struct fg_area *area, const struct fg_opened *opened, const struct fg_view *view)
 {
-    const int lines = fg_text_width(opened->command) / FG_MAX(area->width - 16, 1) + 1;
+    const int lines = fg_text_cells(opened->command) / FG_MAX(area->width - 16, 1) + 1;
     const int command_lines = *opened->command ? FG_MIN(lines, FG_CLAMP(area->height / 8, 1, COMMAND_LINES)) : 0;
     struct fg_area title;
     struct fg_area inside =

@@ -39,7 +39,7 @@ static void arrange(struct fg_processes *processes, const struct fg_view *view)
 
 static void draw_count(struct fg_area *line, size_t count, enum fg_ink ink, const char *what)
 {
-    if (!count || fg_text_width(fg_number_text((double)count, 0).text) + fg_text_width(what) + 3 > line->width)
+    if (!count || fg_text_cells(fg_number_text((double)count, 0).text) + fg_text_cells(what) + 3 > line->width)
         return;
     fg_paint_format(line, ink, " %zu", count);
     fg_paint_format(line, FG_INK_DIM, " %s ", what);
@@ -49,7 +49,7 @@ static void draw_count(struct fg_area *line, size_t count, enum fg_ink ink, cons
 static void draw_total(struct fg_area *line, const char *name, enum fg_ink ink, const char *figure, double share,
                        int meter_width)
 {
-    const int width = fg_text_width(name) + meter_width + fg_text_width(figure) + 3 + !!meter_width;
+    const int width = fg_text_cells(name) + meter_width + fg_text_cells(figure) + 3 + !!meter_width;
 
     if (line->width < width + COUNTS_WIDTH)
         return;

@@ -109,9 +109,9 @@ static void draw_prompt(struct fg_area line)
 {
     const char *text = dialog.text;
 
-    fg_paint_left(&line, FG_MIN(fg_text_width(dialog.label), line.width * 3 / 4), FG_INK_KEY, dialog.label);
+    fg_paint_left(&line, FG_MIN(fg_text_cells(dialog.label), line.width * 3 / 4), FG_INK_KEY, dialog.label);
     fg_take_left(&line, 1);
-    while (*text && (fg_text_width(text) >= line.width || continues_a_character(*text)))
+    while (*text && (fg_text_cells(text) >= line.width || continues_a_character(*text)))
         text++;
     fg_paint_text(&line, FG_INK_STRONG, text);
     fg_paint_backdrop(fg_take_left(&line, 1), FG_BACKDROP_TAB);
@@ -129,7 +129,7 @@ bool fg_dialog_draw(struct fg_area line)
         fg_paint_backdrop(line, FG_BACKDROP_ALERT);
     fg_take_left(&line, 1);
     if (dialog.agreed) {
-        fg_paint_left(&line, FG_MIN(fg_text_width(dialog.label), line.width - (int)strlen(choices)), FG_INK_STRONG,
+        fg_paint_left(&line, FG_MIN(fg_text_cells(dialog.label), line.width - (int)strlen(choices)), FG_INK_STRONG,
                       dialog.label);
         fg_paint_text(&line, FG_INK_STRONG, choices);
     } else if (dialog.listener) {

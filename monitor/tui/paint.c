@@ -153,7 +153,7 @@ void fg_paint_format(struct fg_area *line, enum fg_ink ink, const char *format, 
     fg_paint_text(line, ink, text);
 }
 
-int fg_text_width(const char *text)
+int fg_text_cells(const char *text)
 {
     int width = 0;
 
@@ -165,7 +165,7 @@ int fg_text_width(const char *text)
 void fg_paint_left(struct fg_area *line, int width, enum fg_ink ink, const char *text)
 {
     struct fg_area cell = fg_take_left(line, width);
-    const bool cut = cell.width > 1 && cell.height > 0 && fg_text_width(text) > cell.width;
+    const bool cut = cell.width > 1 && cell.height > 0 && fg_text_cells(text) > cell.width;
 
     cell.width -= cut;
     fg_paint_text(&cell, ink, text);
@@ -177,13 +177,13 @@ void fg_paint_right(struct fg_area *line, int width, enum fg_ink ink, const char
 {
     struct fg_area cell = fg_take_left(line, width);
 
-    fg_take_left(&cell, cell.width - fg_text_width(text));
+    fg_take_left(&cell, cell.width - fg_text_cells(text));
     fg_paint_left(&cell, cell.width, ink, text);
 }
 
 void fg_paint_at_end(struct fg_area *line, enum fg_ink ink, const char *text)
 {
-    const int width = fg_text_width(text);
+    const int width = fg_text_cells(text);
 
     if (width <= line->width) {
         struct fg_area end = fg_take_right(line, width);
@@ -251,7 +251,7 @@ struct fg_area fg_paint_box(struct fg_area area, enum fg_ink ink, const char *na
         fg_paint_cell(i % 2 ? right : area.x, i / 2 ? bottom : area.y, FG_INK_FAINT, (uint32_t)corners[i], '+');
     if (*name) {
         fg_paint_text(&top, ink, " ");
-        fg_paint_left(&top, FG_MIN(fg_text_width(name), top.width - 1), ink, name);
+        fg_paint_left(&top, FG_MIN(fg_text_cells(name), top.width - 1), ink, name);
         fg_paint_text(&top, ink, " ");
     }
     if (title)

@@ -54,7 +54,7 @@ void fg_paint_text(struct fg_area *line, enum fg_ink ink, const char *text);
 void fg_paint_format(struct fg_area *line, enum fg_ink ink, const char *format, ...) FG_PRINTF(3, 4);
 
 /* The cells that fg_paint_text would take. */
-int fg_text_width(const char *text);
+int fg_text_cells(const char *text);
 
 /* A column of a table: each takes `width` cells off the line's left. Text that is cut ends in an ellipsis. */
 void fg_paint_left(struct fg_area *line, int width, enum fg_ink ink, const char *text);

@@ -58,7 +58,7 @@ enum fg_metric_id fg_load_metric(const struct fg_subject *subject)
 
 void fg_draw_note(struct fg_area *title, enum fg_ink ink, const char *text)
 {
-    if (!*text || fg_text_width(text) + 3 > title->width)
+    if (!*text || fg_text_cells(text) + 3 > title->width)
         return;
     fg_take_right(title, 1);
     fg_paint_at_end(title, ink, " ");
@@ -97,7 +97,7 @@ void fg_draw_rows(struct fg_area *area, const struct fg_subject *subject, const 
 void fg_draw_gauge(struct fg_area *area, const char *label, enum fg_ink ink, double share, const char *value)
 {
     struct fg_area line = fg_take_lines(area, 1);
-    struct fg_area end = fg_take_right(&line, FG_MAX(fg_text_width(value) + 1, 7));
+    struct fg_area end = fg_take_right(&line, FG_MAX(fg_text_cells(value) + 1, 7));
 
     fg_paint_left(&line, FG_MIN(16, line.width), FG_INK_DIM, label);
     fg_take_left(&line, 1);
@@ -209,7 +209,7 @@ void fg_draw_notice(struct fg_area area, const char *first, const char *second)
 {
     fg_take_lines(&area, area.height / 2 - 1);
     for (int i = 0; i < 2 && (!i || second); i++) {
-        const int margin = FG_MAX((area.width - fg_text_width(i ? second : first)) / 2, 0);
+        const int margin = FG_MAX((area.width - fg_text_cells(i ? second : first)) / 2, 0);
         struct fg_area text = {area.x + margin, area.y, area.width - margin, area.height};
         fg_paint_wrapped(&text, i ? FG_INK_DIM : FG_INK_STRONG, i ? second : first);
         fg_take_lines(&area, text.y - area.y);

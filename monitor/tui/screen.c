@@ -129,7 +129,7 @@ static void draw_tabs(struct fg_screen *screen, struct fg_area line)
 
 static int width_of(const struct fg_hint *hint)
 {
-    return fg_text_width(hint->keys) + fg_text_width(hint->brief) + 3;
+    return fg_text_cells(hint->keys) + fg_text_cells(hint->brief) + 3;
 }
 
 static void draw_hints(struct fg_screen *screen, struct fg_area *line, const struct fg_hint *hint)

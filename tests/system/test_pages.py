@@ -117,6 +117,13 @@ def test_metrics_are_found_pinned_and_explained(tmux):
     assert "ram_used" not in tmux.screen_with("No metric matches")
 
 
+def test_a_source_is_read_for_its_graph(tmux):
+    tmux.start(*MONITOR, "--page", "metrics", "--pid", os.getpid())
+    tmux.screen_with("q quit")
+    tmux.press("/", "own_activity", "Enter")
+    tmux.screen_with(r"╭ own_activity_us \d")
+
+
 def test_named_events_are_graphed(tmux):
     assert "no-such" in run(FRAMEGLASS, "--events", "no-such", status=2).stderr
     with started(["sh", "-c", "while :; do sleep 0.01; done"]) as process:
@@ -142,6 +149,8 @@ def test_a_games_hitches_log_and_recorder(tmux):
         tmux.screen_with(f"Wrote {re.escape(path)}")
         tmux.press("S")
         assert read_log(Path(re.search(r"Saved the last \d+ s to (\S+)", tmux.screen_with("Saved the"))[1]))
+        tmux.press("6", "/", "own_threads", "Enter")
+        tmux.screen_with(r"╭ own_threads_us \d")
 
 
 def test_games_are_stepped_through(tmux):

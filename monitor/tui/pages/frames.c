@@ -174,7 +174,7 @@ void fg_draw_histogram(struct fg_area area, const struct fg_subject *game)
             continue;
         const struct fg_figure label = fg_quantity_text(ms, x ? "" : "ms", ms < 1 ? 2 : 0);
         fg_take_left(&axis, area.x + x - axis.x);
-        if (fg_text_width(label.text) <= axis.width)
+        if (fg_text_cells(label.text) <= axis.width)
             fg_paint_format(&axis, FG_INK_DIM, "%s ", label.text);
     }
 }

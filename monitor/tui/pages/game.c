@@ -140,7 +140,7 @@ static void draw_hitch(struct fg_area *area, const struct fg_hitch *hitch)
     if (area->width < ROOMY) {
         fg_paint_left(&line, line.width, FG_INK_PLAIN, blame->culprit);
         line = fg_take_lines(area, 1);
-        fg_take_left(&line, FG_MIN(20, line.width - fg_text_width(hitch->evidence)));
+        fg_take_left(&line, FG_MIN(20, line.width - fg_text_cells(hitch->evidence)));
     }
     if (area->width >= ROOMY + 50) {
         const double parts[] = {fg_known(blame->running_ms), fg_known(blame->waiting_ms), fg_known(blame->blocked_ms)};

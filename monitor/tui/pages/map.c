@@ -212,7 +212,7 @@ static void draw_heading(struct fg_area line, const struct map *map, unsigned fi
                                         clock_text(clock_mhz),
                                         fg_metric_text(starts_package ? power_w : NAN, FG_CPU_POWER_W)};
     for (size_t i = 0; i < FG_COUNT(figures); i++)
-        if (strcmp(figures[i].text, "-") != 0 && fg_text_width(figures[i].text) < line.width)
+        if (strcmp(figures[i].text, "-") != 0 && fg_text_cells(figures[i].text) < line.width)
             fg_paint_format(&line, FG_INK_PLAIN, map->style >= PAIR ? "%s " : " %s ", figures[i].text);
 }
 
@@ -357,7 +357,7 @@ void fg_draw_loads(struct fg_area *area, const struct fg_scene *scene)
         return;
     const int columns = ((int)map->online + area->height - 1) / area->height;
     const int rows = ((int)map->online + columns - 1) / columns;
-    const int digits = fg_text_width(fg_number_text(map->own->cpu_span - 1, 0).text);
+    const int digits = fg_text_cells(fg_number_text(map->own->cpu_span - 1, 0).text);
     const int width = FG_MIN(area->width * 55 / 100 / columns, FG_CLAMP(area->width / 4, 22, 30));
     if (width < digits + 8) {
         draw_load_bars(area, map);

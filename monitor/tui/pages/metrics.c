@@ -1,5 +1,6 @@
 #include "monitor/tui/pages/pages.h"
 
+#include "collector/log/readings.h"
 #include "collector/text.h"
 #include "monitor/tui/dialog.h"
 #include "monitor/tui/errand.h"
@@ -89,7 +90,7 @@ static bool entry_at(const struct fg_scene *scene, unsigned place, struct entry 
     }
     /* With no game, what the machine has comes first. */
     const enum fg_metric_id id = (place + (seen ? 0 : FG_CPU_LOAD_PCT)) % FG_METRIC_COUNT;
-    describe_metric(&subjects[fg_metric_is_of_game(id)], id, entry);
+    describe_metric(&subjects[fg_metric_is_of_game(id) || fg_metrics[id].source == FG_SOURCE_OWN], id, entry);
     return place < FG_METRIC_COUNT;
 }
 
@@ -260,17 +261,16 @@ static uint32_t wish_for(const struct entry *entry, bool is_graphed, struct fg_w
     if (entry->id < 0)
         return 0;
     const enum fg_source_id source = fg_metrics[entry->id].source;
-    uint32_t sources = source < FG_SAMPLED_SOURCE_COUNT ? UINT32_C(1) << source : 0;
-    if (source == FG_SOURCE_GPU)
-        sources |= FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS);
-    if (entry->id == FG_GAME_ALLOWED_LOAD_PCT)
-        sources |= FG_SOURCE_BIT(CGROUP);
+    const uint32_t sampled = (UINT32_C(1) << FG_SAMPLED_SOURCE_COUNT) - 1;
+    const uint32_t sources = fg_sources_of((enum fg_metric_id)entry->id) & sampled;
+    if (source == FG_SOURCE_OWN && !is_graphed) /* to list the costs is not to cause them */
+        return 0;
     if (entry->of_game)
         return sources;
     wanted->sources |= sources;
     if (source == FG_SOURCE_CPU_PERF || source == FG_SOURCE_GAME_PERF)
         wanted->cpu_counters = FG_COUNTERS_AUTO;
-    wanted->gpu_counters |= is_graphed && entry->id >= FG_GPU_SM_ACTIVE_PCT && entry->id <= FG_GPU_VIDEO_PCT;
+    wanted->gpu_counters |= is_graphed && fg_reading_is_gpu_counter((unsigned)entry->id);
     wanted->may_disturb |= is_graphed && source == FG_SOURCE_GPU && fg_metric_is_of_game((enum fg_metric_id)entry->id);
     return 0;
 }

@@ -120,7 +120,7 @@ static void draw_panel(struct fg_area area, const struct panel *panel)
 
     area = fg_paint_box(area, panel->ink, "", &title);
     fg_paint_text(&title, panel->ink, " ");
-    fg_paint_left(&title, FG_MIN(fg_text_width(panel->name), title.width - NOTE_WIDTH), panel->ink, panel->name);
+    fg_paint_left(&title, FG_MIN(fg_text_cells(panel->name), title.width - NOTE_WIDTH), panel->ink, panel->name);
     fg_paint_text(&title, panel->ink, " ");
     if (panel->subject.gpu) {
         const char *limit = fg_gpu_throttling(panel->subject.gpu->values);
