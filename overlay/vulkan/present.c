@@ -85,6 +85,7 @@ static void count(const struct present *present, struct fg_vk_swapchain *swapcha
     if (!fg_frame_count(fg_vk_link, FG_API_VULKAN, swapchain->stream_key, stamp, &times, swapchain->edition, &counted))
         return;
     fg_vk_swapchain_mark(swapchain, counted.id, epoch);
+    fg_vk_swapchain_ration(present->device, swapchain, epoch, present->returned_ns);
     fg_window_presented(&fg_vk_link->windows, swapchain->stream_key);
     atomic_store_explicit(&counted.stream->untimed, present->device->timer.untimed, memory_order_relaxed);
     if (counted.undescribed) {

@@ -3,6 +3,9 @@
 #include "collector/clock.h"
 #include "overlay/core/frame.h"
 
+#define TIMING_PERIOD_NS FG_MS
+#define TIMING_BURST_NS (8 * FG_MS)
+
 static _Atomic uint32_t editions;
 
 static const char *obstacle_of(const struct fg_vk_device *device, const VkSwapchainCreateInfoKHR *info)
@@ -135,6 +138,23 @@ FG_HOT void fg_vk_swapchain_mark(struct fg_vk_swapchain *swapchain, struct fg_fr
 
     swapchain->marks[index].id = id;
     swapchain->marks[index].epoch = epoch;
+}
+
+/* A frame of one window among several spans more epochs than the next, and would never have them all. */
+FG_HOT void fg_vk_swapchain_ration(struct fg_vk_device *device, struct fg_vk_swapchain *swapchain, uint64_t epoch,
+                                   int64_t now_ns)
+{
+    const bool is_alone = epoch == swapchain->epoch + 1;
+
+    swapchain->epoch = epoch;
+    if (fg_vk_link->shows_hud || !is_alone || !device->timer.on)
+        return;
+    if (now_ns >= swapchain->due_ns) {
+        swapchain->due_ns = FG_MAX(swapchain->due_ns, now_ns - TIMING_BURST_NS) + TIMING_PERIOD_NS;
+        return;
+    }
+    atomic_store_explicit(&device->timer.on, false, memory_order_relaxed);
+    fg_vk_timer_fault(&device->timer, device->timer.untimed);
 }
 
 FG_HOT void fg_vk_swapchain_collect(struct fg_vk_device *device, struct fg_vk_swapchain *swapchain,

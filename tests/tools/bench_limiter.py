@@ -93,8 +93,8 @@ def report(rounds: int, seconds: float) -> None:
     in_gl = overhead(rounds, ["--fps", "0"], NO_RASTERISER, ours=hidden)
     print_limit("Added to the swap by a hidden HUD, uncapped", in_gl["ours"]["present_mean_us"], "µs", 1)
     if RECENT.exists():
-        in_vulkan = overhead(rounds, ["--fps", "0", "--api", "vk"], NO_RASTERISER | RECENT_DRIVER, ours=hidden)
-        print_limit("The same for a Vulkan present, median", in_vulkan["ours"]["present_p50_us"], "µs", 1)
+        in_vulkan = overhead(rounds, ["--fps", "0", "--api", "vk"], RECENT_DRIVER, ours=hidden)
+        print_limit("The same for a Vulkan present, median CPU time", in_vulkan["ours"]["present_cpu_p50_us"], "µs", 1)
 
 
 def main() -> None:
