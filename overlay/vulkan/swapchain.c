@@ -3,8 +3,8 @@
 #include "collector/clock.h"
 #include "overlay/core/frame.h"
 
-#define TIMING_PERIOD_NS FG_MS
-#define TIMING_BURST_NS (8 * FG_MS)
+#define FAST_FRAME_NS FG_MS
+#define TIMING_PERIOD_NS (400 * FG_MS) /* each report still has a time */
 
 static _Atomic uint32_t editions;
 
@@ -145,12 +145,14 @@ FG_HOT void fg_vk_swapchain_ration(struct fg_vk_device *device, struct fg_vk_swa
                                    int64_t now_ns)
 {
     const bool is_alone = epoch == swapchain->epoch + 1;
+    const bool is_fast = now_ns - swapchain->returned_ns < FAST_FRAME_NS;
 
+    swapchain->returned_ns = now_ns;
     swapchain->epoch = epoch;
-    if (fg_vk_link->shows_hud || !is_alone || !device->timer.on)
+    if (fg_vk_link->shows_hud || !is_alone || !is_fast || !device->timer.on)
         return;
     if (now_ns >= swapchain->due_ns) {
-        swapchain->due_ns = FG_MAX(swapchain->due_ns, now_ns - TIMING_BURST_NS) + TIMING_PERIOD_NS;
+        swapchain->due_ns = now_ns + TIMING_PERIOD_NS;
         return;
     }
     atomic_store_explicit(&device->timer.on, false, memory_order_relaxed);

@@ -23,8 +23,9 @@ struct fg_vk_swapchain {
         uint64_t epoch;
     } marks[FG_VK_MARK_LIMIT];
     unsigned first_mark, mark_count;
-    uint64_t epoch; /* of its latest present */
-    int64_t due_ns; /* with no HUD, a frame that begins before this is not timed */
+    uint64_t epoch;      /* of its latest present */
+    int64_t due_ns;      /* from when a frame is timed however fast the game is */
+    int64_t returned_ns; /* of its latest present */
     bool has_totals;
     struct fg_vk_totals totals;
 };
@@ -44,7 +45,7 @@ struct fg_graphics fg_vk_swapchain_describe(const struct fg_vk_device *device, c
 /* The frame's GPU time is that of the device's submits from the previous mark's epoch to the end of this one. */
 void fg_vk_swapchain_mark(struct fg_vk_swapchain *swapchain, struct fg_frame_id id, uint64_t epoch);
 
-/* After the present that ended `epoch`. With no HUD, has one frame a millisecond timed at most, as in OpenGL. */
+/* After the present that ended `epoch`. With no HUD, leaves most frames of a very fast game untimed. */
 void fg_vk_swapchain_ration(struct fg_vk_device *device, struct fg_vk_swapchain *swapchain, uint64_t epoch,
                             int64_t now_ns);
 

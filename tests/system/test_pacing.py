@@ -132,3 +132,69 @@ def test_also_with_lists_of_modes(wish, mode, display):
     steps = "create=23 present name=3 present present".split()
     done = play("pacing/modes", *steps, options=settings(f"vsync={wish}"), env=env)
     assert (done.stdout, graphics()["present_mode"]) == ("", mode)
+
+
+def write_settings(text):
+    path = Path(".config/frameglass/frameglass.ini")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text.replace(" ", "\n") + "\n")
+
+
+@contextlib.contextmanager
+def scripted(host, steps, env):
+    """Gives a function that reads the game's output up to a line, and one that ends its step "ask"."""
+    pipes = {
+        "stdin": subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+        "text": True,
+        "env": os.environ | env,
+    }
+    with started(["timeout", "30", FRAMEGLASS, "run", "--", HOSTS / host, *steps.split()], **pipes) as game:
+
+        def reach(start):
+            assert any(line.startswith(str(start)) for line in game.stdout)
+
+        yield reach, lambda: print(file=game.stdin, flush=True)
+
+
+@pytest.mark.parametrize("steps", ["glx swap mesa=3 ask", "egl swap egl=3 ask"])
+def test_an_edit_changes_the_interval_and_game_brings_back_the_latest_of_its_own(steps):
+    write_settings("vsync=off")
+    with scripted("pacing/mock/intervals", steps, MESA) as (reach, _):
+        reach(0)
+        for text, interval in [("gl_vsync=2", 2), ("vsync=game", 3)]:
+            write_settings(text)
+            reach(interval)
+
+
+def test_an_edit_changes_a_listed_mode_at_once_and_another_with_the_next_swapchain(display):
+    write_settings("vsync=mailbox")
+    with scripted("pacing/modes", "create=20 ask create=20 ask", below(MOCK) | {"MOCK_MODES": "0123"}) as (
+        reach,
+        go_on,
+    ):
+        reach(MAILBOX)
+        write_settings("vsync=off")
+        reach("frameglass: vsync will change")
+        go_on()
+        reach(IMMEDIATE)
+        write_settings("vsync=game")
+        reach(FIFO)
+
+
+def test_a_limit_is_lowered_and_lifted():
+    def wait_for_limit(fps):
+        wait_for(lambda: sample_with(game.pid, "avg_fps")["metrics"]["limit_fps"] == fps)
+
+    write_settings("fps_limit=200")
+    with running_game("0", ["--log", LOG]) as game:
+        write_settings("fps_limit=4")
+        wait_for(lambda: LOG.exists() and sum(ms > 200 for ms in column(read_log(LOG)[:-1], "limiter_ms")) > 1)
+        write_settings("fps_limit=0")
+        wait_for_limit(None)
+
+
+def test_a_fast_vulkan_game_with_a_hidden_hud_still_has_some_gpu_times(display):
+    play("pacing/paced", "vulkan", 300, 0, options=settings("hidden=yes"), env=below(VALIDATION, MOCK))
+    assert len(read_log(LOG)) == 300 and column(read_log(LOG)[2:], "gpu_ms")

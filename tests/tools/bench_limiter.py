@@ -94,7 +94,7 @@ def report(rounds: int, seconds: float) -> None:
     print_limit("Added to the swap by a hidden HUD, uncapped", in_gl["ours"]["present_mean_us"], "µs", 1)
     if RECENT.exists():
         in_vulkan = overhead(rounds, ["--fps", "0", "--api", "vk"], RECENT_DRIVER, ours=hidden)
-        print_limit("The same for a Vulkan present, median CPU time", in_vulkan["ours"]["present_cpu_p50_us"], "µs", 1)
+        print_limit("The same for a Vulkan present, median", in_vulkan["ours"]["present_p50_us"], "µs", 1)
 
 
 def main() -> None:

@@ -126,8 +126,9 @@ int main(int argc, char **argv)
     arrangement = argc > 4 ? argv[4] : "";
     rows = calloc((size_t)frames, sizeof *rows);
     CHECK(rows && !prctl(PR_SET_TIMERSLACK, (long)OWN_SLACK_NS));
+    const int slack_ns = prctl(PR_GET_TIMERSLACK); /* a real-time thread has none */
     (strcmp(argv[1], "gl") ? play_vulkan : play_gl)();
-    CHECK(prctl(PR_GET_TIMERSLACK) == OWN_SLACK_NS);
+    CHECK(prctl(PR_GET_TIMERSLACK) == slack_ns);
     for (long frame = 0; frame < frames; frame++)
         printf("%.3f %.3f\n", rows[frame].returned * 1e6, rows[frame].cpu * 1e6);
     return 0;
