@@ -11,8 +11,7 @@ enum {
     FIRST_MARGIN_NS = 50000,
     LEAST_MARGIN_NS = 1000,
     MOST_MARGIN_NS = 2000000,
-    TIME_PER_SPIN = 60,     /* the budget */
-    LONGEST_TURN_NS = 10000 /* of the spin; in a longer one the thread did not have the CPU */
+    TIME_PER_SPIN = 60, /* the budget */
 };
 
 #define SAVINGS_NS (100 * FG_MS) /* the budget of so long can be saved up */
@@ -54,31 +53,23 @@ static bool sleep_until(struct fg_event *event, uint32_t seen, int64_t until_ns)
     return !was_woken;
 }
 
-/* Returns its CPU time, since reading the thread's clock would be a system call after the deadline. */
-static int64_t spin(int64_t now_ns, int64_t deadline_ns)
-{
-    int64_t cpu_ns = 0;
-
-    while (now_ns < deadline_ns) {
-        const int64_t turn_ns = fg_now() - now_ns;
-        cpu_ns += turn_ns < LONGEST_TURN_NS ? turn_ns : 0;
-        now_ns += turn_ns;
-    }
-    return cpu_ns;
-}
-
-bool fg_alarm_clock_wait(struct fg_alarm_clock *clock, struct fg_event *event, uint32_t seen, int64_t deadline_ns,
-                         int64_t *cpu_ns)
+bool fg_alarm_clock_sleep(const struct fg_alarm_clock *clock, struct fg_event *event, uint32_t seen,
+                          int64_t deadline_ns, int64_t *cpu_ns)
 {
     const int64_t before_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     const int64_t wake_ns = deadline_ns - margin_of(clock);
     const bool slept = wake_ns > fg_now() ? sleep_until(event, seen, wake_ns) : fg_event_count(event) == seen;
 
     *cpu_ns += fg_clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns;
-    if (!slept)
-        return false;
-    const int64_t woke_ns = fg_now();
-    fg_alarm_clock_learn(clock, woke_ns, deadline_ns);
-    *cpu_ns += spin(woke_ns, deadline_ns);
-    return true;
+    return slept;
+}
+
+int64_t fg_alarm_clock_spin(struct fg_alarm_clock *clock, int64_t deadline_ns)
+{
+    int64_t now_ns = fg_now();
+
+    fg_alarm_clock_learn(clock, now_ns, deadline_ns);
+    while (now_ns < deadline_ns)
+        now_ns = fg_now();
+    return now_ns;
 }

@@ -13,11 +13,14 @@ struct fg_alarm_clock {
 };
 
 /*
- * Returns false at once if the count of `event` is no longer `seen`, or changes during the sleep. Adds the CPU time
- * that it took to `cpu_ns`.
+ * The first part. Returns false as soon as the count of `event` is not `seen`. Adds the CPU time that it took to
+ * `cpu_ns`. What the caller does between the parts is covered by the margin too.
  */
-bool fg_alarm_clock_wait(struct fg_alarm_clock *clock, struct fg_event *event, uint32_t seen, int64_t deadline_ns,
-                         int64_t *cpu_ns);
+bool fg_alarm_clock_sleep(const struct fg_alarm_clock *clock, struct fg_event *event, uint32_t seen,
+                          int64_t deadline_ns, int64_t *cpu_ns);
 
-/* For fg_alarm_clock_wait. A sleep ended at `woke_ns`, and the thread spun from then until the deadline. */
+/* The second part. Returns when it ended. */
+int64_t fg_alarm_clock_spin(struct fg_alarm_clock *clock, int64_t deadline_ns);
+
+/* For that. The thread was ready at `woke_ns`, and spins from then until the deadline. */
 void fg_alarm_clock_learn(struct fg_alarm_clock *clock, int64_t woke_ns, int64_t deadline_ns);

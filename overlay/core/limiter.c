@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <unistd.h>
 
+enum { INTERRUPTED_NS = 20000 }; /* a spin that ends so late has lost the CPU */
+
 bool fg_hold_begin(struct fg_hold *hold, struct fg_link *link, bool is_after_present, int64_t now_ns)
 {
     const struct fg_pacing *pacing = &link->streams.pacing;
     const uint32_t seen = fg_event_count(&pacing->limit_changed);
 
-    *hold = (struct fg_hold){link, is_after_present, seen, 0, fg_pacing_period_ns(pacing), now_ns, now_ns};
+    *hold = (struct fg_hold){link, is_after_present, seen, 0, fg_pacing_period_ns(pacing), now_ns, now_ns, now_ns, 0};
     return hold->period_ns && pacing->waits_before_present != is_after_present && link->state == FG_RUNNING &&
            !link->exiting;
 }
@@ -43,19 +45,19 @@ void fg_hold_join(struct fg_hold *hold, uint64_t surface)
     fg_flag_unlock(&stream->busy);
 }
 
-/* What came of a hold. */
+/* A part of a hold. */
 struct wait {
     int64_t ended_ns, cpu_ns;
     int64_t longest_period_ns;
     bool has_new_limit;
 };
 
-static void wait_out(struct fg_hold *hold, struct wait *wait)
+static void sleep_out(struct fg_hold *hold, struct wait *wait)
 {
     struct fg_pacing *pacing = &hold->link->streams.pacing;
 
-    while (hold->period_ns &&
-           !fg_alarm_clock_wait(&pacing->clock, &pacing->limit_changed, hold->seen, hold->deadline_ns, &wait->cpu_ns)) {
+    while (hold->period_ns && !fg_alarm_clock_sleep(&pacing->clock, &pacing->limit_changed, hold->seen,
+                                                    hold->deadline_ns, &wait->cpu_ns)) {
         hold->seen = fg_event_count(&pacing->limit_changed);
         hold->deadline_ns -= hold->period_ns;
         hold->period_ns = fg_pacing_period_ns(pacing);
@@ -65,7 +67,10 @@ static void wait_out(struct fg_hold *hold, struct wait *wait)
         if (hold->deadline_ns <= fg_now())
             break;
     }
-    wait->ended_ns = fg_now();
+    const int64_t now_ns = fg_now();
+    hold->spin_ns = hold->period_ns ? FG_MAX(hold->deadline_ns - now_ns, 0) : 0;
+    wait->ended_ns = now_ns + hold->spin_ns;
+    wait->cpu_ns += hold->spin_ns;
 }
 
 /* Under `busy`. The wait also lies within the frames of the thread's other windows. */
@@ -83,32 +88,52 @@ static void tell(const struct fg_hold *hold, const struct wait *wait, struct fg_
     fg_pulse_excuse(&stream->pulse, stream->frames, period_us, wait->cpu_ns);
     fg_stream_stamp_other(stream, (struct fg_stamp){.frame = stream->frames,
                                                     .stream = stream->id,
-                                                    .length_ns = wait->ended_ns - hold->since_ns,
+                                                    .length_ns = wait->ended_ns - hold->told_ns,
                                                     .period_us = period_us,
                                                     .kind = FG_STAMP_HOLD});
 }
 
-int64_t fg_hold_end(struct fg_hold *hold)
+static void tell_all(struct fg_hold *hold, const struct wait *wait)
 {
     struct fg_streams *streams = &hold->link->streams;
-    struct wait wait = {hold->since_ns, 0, hold->period_ns, false};
-    const bool waits = fg_hold_will_wait(hold);
-    const int saved_errno = errno;
-    const pid_t thread = waits ? gettid() : 0;
+    const pid_t thread = wait->ended_ns > hold->told_ns ? gettid() : 0;
 
-    if (waits) {
-        wait_out(hold, &wait);
-        fg_borrowed_add(&streams->pacing.borrowed, thread, wait.cpu_ns);
-    }
+    if (thread)
+        fg_borrowed_add(&streams->pacing.borrowed, thread, wait->cpu_ns);
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
         struct fg_stream *stream = &streams->places[place];
         const bool is_presented = hold->places >> place & 1;
-        if (!is_presented && !(waits && stream->presenter == thread && stream->surface))
+        if (!is_presented && !(thread && stream->surface && stream->presenter == thread))
             continue;
         fg_flag_lock(&stream->busy);
-        tell(hold, &wait, stream, is_presented);
+        tell(hold, wait, stream, is_presented);
         fg_flag_unlock(&stream->busy);
     }
+    hold->told_ns = wait->ended_ns;
+}
+
+int64_t fg_hold_sleep(struct fg_hold *hold)
+{
+    struct wait wait = {hold->since_ns, 0, hold->period_ns, false};
+    const int saved_errno = errno;
+
+    if (fg_hold_will_wait(hold))
+        sleep_out(hold, &wait);
+    tell_all(hold, &wait);
     errno = saved_errno;
-    return wait.ended_ns;
+    return hold->told_ns;
+}
+
+int64_t fg_hold_end(struct fg_hold *hold)
+{
+    if (!fg_hold_will_wait(hold) || !hold->period_ns)
+        return hold->told_ns;
+    const int64_t ended_ns = fg_alarm_clock_spin(&hold->link->streams.pacing.clock, hold->deadline_ns);
+
+    if (ended_ns - hold->told_ns > INTERRUPTED_NS) {
+        const int saved_errno = errno;
+        tell_all(hold, &(struct wait){ended_ns, -hold->spin_ns, hold->period_ns, false});
+        errno = saved_errno;
+    }
+    return hold->told_ns;
 }

@@ -13,6 +13,8 @@ struct fg_hold {
     uint32_t seen;   /* changes of the limit */
     uint32_t places; /* a bit for each stream that is presented */
     int64_t period_ns, since_ns, deadline_ns;
+    int64_t told_ns; /* the streams have been told of the wait up to this */
+    int64_t spin_ns; /* and of so much spinning that is still to come */
 };
 
 /* All that a present has to ask if the answer is no. It is yes too until the settings are known. */
@@ -32,5 +34,11 @@ static inline bool fg_hold_will_wait(const struct fg_hold *hold)
     return hold->deadline_ns > hold->since_ns;
 }
 
-/* Waits if need be, and tells the streams. Returns when that ended: the instant of the beginning if there was none. */
+/*
+ * Sleeps if need be, and tells the streams. Returns when the wait is going to end: the instant of the beginning if
+ * there is none.
+ */
+int64_t fg_hold_sleep(struct fg_hold *hold);
+
+/* Then spins for the rest, so that nothing is left to do after the deadline. Returns when it did end. */
 int64_t fg_hold_end(struct fg_hold *hold);

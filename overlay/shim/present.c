@@ -55,12 +55,12 @@ static void draw_limited(struct fg_present *present)
     if (holds && present->flushes) {
         draw(present);
         flush(present);
+        fg_pulse_beat(&fg_link, present->surface, fg_hold_sleep(&hold));
         present->ns = fg_hold_end(&hold);
-        fg_pulse_beat(&fg_link, present->surface, present->ns);
         return;
     }
     if (holds)
-        fg_hold_end(&hold);
+        fg_hold_sleep(&hold);
     fg_pulse_beat(&fg_link, present->surface, present->ns);
     draw(present);
 }
@@ -74,6 +74,7 @@ static int64_t hold_after(const struct fg_present *present, int64_t returned_ns)
         return returned_ns;
     fg_hold_join(&hold, present->surface);
     flush(present);
+    fg_hold_sleep(&hold);
     return fg_hold_end(&hold);
 }
 

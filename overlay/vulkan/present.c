@@ -216,13 +216,17 @@ static VkResult present_limited(struct present *present, VkQueue queue)
     if (waits)
         draw_all(present);
     if (holds)
-        present->ns = fg_hold_end(&hold);
+        present->ns = fg_hold_sleep(&hold);
     beat(present);
-    if (!waits)
+    if (waits)
+        present->ns = fg_hold_end(&hold);
+    else
         draw_all(present);
     const VkResult result = present_and_count(present, queue);
-    if (result >= 0 && begin_hold(&hold, present, true))
+    if (result >= 0 && begin_hold(&hold, present, true)) {
+        fg_hold_sleep(&hold);
         fg_hold_end(&hold);
+    }
     return result;
 }
 

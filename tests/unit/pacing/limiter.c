@@ -49,6 +49,7 @@ static int64_t present(void)
         return 0;
     fg_hold_join(&hold, 1);
     is_waiting = true;
+    fg_hold_sleep(&hold);
     return fg_hold_end(&hold) - now_ns;
 }
 
