@@ -11,7 +11,7 @@ enum {
     FIRST_MARGIN_NS = 50000,
     LEAST_MARGIN_NS = 1000,
     MOST_MARGIN_NS = 2000000,
-    TIME_PER_SPIN = 60, /* the budget */
+    TIME_PER_SPIN = 80, /* the budget */
 };
 
 #define SAVINGS_NS (100 * FG_MS) /* the budget of so long can be saved up */

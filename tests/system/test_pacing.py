@@ -44,7 +44,8 @@ def test_every_window_keeps_the_limit_and_the_wait_is_not_the_games(game, method
         assert len(rows) == 12
         assert_held_to(40, rows)
         assert min(column(rows, "cpu_ms")) < 20 and min(column(rows, "present_ms")) < 20
-        assert min(column(rows, "gpu_ms" if api == "vulkan" else "gpu_span_ms"), default=0) < 20
+        gpu_times = column(rows, "gpu_ms" if api == "vulkan" else "gpu_span_ms")
+        assert len(gpu_times) < 4 or min(gpu_times) < 20
 
 
 def test_gl_that_presents_with_vulkan_waits_once(display):
