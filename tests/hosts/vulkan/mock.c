@@ -131,9 +131,16 @@ static VkResult get_support(VkPhysicalDevice gpu, uint32_t family, VkSurfaceKHR 
     return next_get_support(gpu, 0, surface, supported);
 }
 
+static const char *offered_modes(void)
+{
+    const char *offered = getenv(MOCK_MODES);
+
+    return offered ? offered : "0123";
+}
+
 static VkResult get_modes(VkPhysicalDevice gpu, VkSurfaceKHR surface, uint32_t *count, VkPresentModeKHR *modes)
 {
-    const char *offered = getenv(MOCK_MODES) ? getenv(MOCK_MODES) : "0123";
+    const char *offered = offered_modes();
 
     CHECK(gpu && surface && (!modes || *count >= strlen(offered)));
     for (*count = 0; offered[*count]; ++*count)
@@ -165,7 +172,7 @@ static uint32_t check_list(const VkSwapchainCreateInfoKHR *info)
     const uint32_t mailbox = 1U << VK_PRESENT_MODE_MAILBOX_KHR;
     uint32_t listed = 0;
 
-    CHECK(!getenv(MOCK_MODES) || strchr(getenv(MOCK_MODES), '0' + (int)info->presentMode));
+    CHECK(strchr(offered_modes(), '0' + (int)info->presentMode));
     if (!list)
         return 0;
     for (uint32_t i = 0; i < list->presentModeCount; i++)

@@ -8,6 +8,7 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 
 enum { WINDOW = 7 };
 
@@ -174,3 +175,4 @@ void *glXGetProcAddressARB(const char *name)
 }
 
 #endif
+/* NOLINTEND(misc-unused-parameters) */
