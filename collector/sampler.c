@@ -1,5 +1,6 @@
 #include "collector/sampler.h"
 
+#include "collector/borrowed.h"
 #include "collector/clock.h"
 #include "collector/derive.h"
 #include "collector/event.h"
@@ -261,7 +262,7 @@ static void mark_unread(const struct fg_sampler *sampler, struct fg_snapshot *sn
 static void report_cost(struct fg_sampler *sampler, struct fg_value *values)
 {
     const int64_t now = fg_now();
-    const int64_t cpu_ns = sampler->scope.inside_game ? fg_threads_cpu_ns() : fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    const int64_t cpu_ns = sampler->scope.inside_game ? fg_own_cpu_ns() : fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 
     if (sampler->own_ns && cpu_ns >= sampler->own_cpu_ns)
         fg_value_set(&values[FG_OWN_CPU_PCT],

@@ -105,7 +105,7 @@ static void add(void *context, const struct fg_frame *frame)
         hitches->latest = add_neighbours(hitches, frame->stream);
     struct fg_neighbours *neighbours = hitches->latest;
     if (neighbours) {
-        const float usual_ms = fg_hitch_usual_ms(frame_ms, neighbours->frame_ms);
+        const float usual_ms = fg_limited_usual_ms(frame_ms, neighbours->frame_ms, (float)frame->period_ns * 1e-6F);
         neighbours->latest_ns = frame->time_ns;
         neighbours->frame_ms[at] = frame_ms;
         neighbours->gpu_most_ms[at] = (float)FG_MAX(frame->gpu_ns, frame->gpu_span_ns) * 1e-6F;

@@ -69,6 +69,8 @@ static void describe(struct fg_vk_instance *instance, const VkInstanceCreateInfo
     LOAD(GetPhysicalDeviceMemoryProperties);
     LOAD(GetPhysicalDeviceProperties);
     LOAD(GetPhysicalDeviceQueueFamilyProperties);
+    LOAD(GetPhysicalDeviceSurfaceCapabilities2KHR);
+    LOAD(GetPhysicalDeviceSurfacePresentModesKHR);
     if (instance->api_version >= VK_API_VERSION_1_1)
         LOAD(GetPhysicalDeviceProperties2);
     else if (fg_vk_is_enabled(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME, info->ppEnabledExtensionNames,

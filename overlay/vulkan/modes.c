@@ -4,9 +4,6 @@
 
 #define FIFO_LATEST_READY 1000361000 /* newer than Debian 12's headers */
 
-#define INSTANCE_CALL(device, name)                                                                                    \
-    ((PFN_##name)(device)->instance->GetInstanceProcAddr((device)->instance->handle, #name))
-
 enum { OFFERED_LIMIT = 16 };
 
 static const struct {
@@ -74,8 +71,8 @@ static VkPresentModeKHR nearest_offered(const struct fg_vk_modes *modes, const s
     VkPresentModeKHR offered[OFFERED_LIMIT];
     uint32_t count = OFFERED_LIMIT;
 
-    if (INSTANCE_CALL(device, vkGetPhysicalDeviceSurfacePresentModesKHR)(device->physical, modes->surface, &count,
-                                                                         offered) < 0)
+    if (device->instance->GetPhysicalDeviceSurfacePresentModesKHR(device->physical, modes->surface, &count, offered) <
+        0)
         count = 0;
     while (*nearest != VK_PRESENT_MODE_FIFO_KHR && !(bits_of(offered, count) & 1U << *nearest))
         nearest++;
@@ -101,7 +98,7 @@ static bool fit(const struct fg_vk_device *device, VkSwapchainCreateInfoKHR *inf
     if (!scaling && !fg_vk_find(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODES_CREATE_INFO_EXT))
         return true;
     const PFN_vkGetPhysicalDeviceSurfaceCapabilities2KHR ask =
-        INSTANCE_CALL(device, vkGetPhysicalDeviceSurfaceCapabilities2KHR);
+        device->instance->GetPhysicalDeviceSurfaceCapabilities2KHR;
     if (!ask || ask(device->physical, question, answer))
         return false;
     info->minImageCount = FG_MAX(info->minImageCount, answer->surfaceCapabilities.minImageCount);

@@ -184,7 +184,7 @@ def test_an_edit_changes_a_listed_mode_at_once_and_another_with_the_next_swapcha
         reach(FIFO)
 
 
-def test_a_limit_is_lowered_and_lifted():
+def test_a_limit_is_lowered_with_no_hitch_and_lifted():
     def wait_for_limit(fps):
         wait_for(lambda: sample_with(game.pid, "avg_fps")["metrics"]["limit_fps"] == fps)
 
@@ -194,6 +194,7 @@ def test_a_limit_is_lowered_and_lifted():
         wait_for(lambda: LOG.exists() and sum(ms > 200 for ms in column(read_log(LOG)[:-1], "limiter_ms")) > 1)
         write_settings("fps_limit=0")
         wait_for_limit(None)
+    assert {row["cause"] for row in read_log(LOG)[:-1] if float(row["limiter_ms"] or 0) > 200} == {""}
 
 
 def test_a_fast_vulkan_game_with_a_hidden_hud_still_has_some_gpu_times(display):
