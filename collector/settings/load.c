@@ -49,9 +49,11 @@ static void take_problem(struct fg_origin where, const char *message, void *user
     struct fg_load *load = reading->load;
     char line[FG_PROBLEM_SIZE];
 
+    fg_describe_problem(reading->path, where, message, line);
+    if (!*load->first_problem)
+        memcpy(load->first_problem, line, strlen(line) + 1);
     if (!mark(load, message))
         return;
-    fg_describe_problem(reading->path, where, message, line);
     if (!load->new_problems++)
         memcpy(load->first_problem, line, strlen(line) + 1);
     if (load->report)
@@ -112,5 +114,5 @@ void fg_load_summarise(const struct fg_load *load, char out[FG_PROBLEM_SIZE])
         fg_format(out, FG_PROBLEM_SIZE, "%s (frameglass config --check lists %u more)", load->first_problem,
                   load->new_problems - 1);
     else
-        fg_format(out, FG_PROBLEM_SIZE, "%s", load->first_problem);
+        fg_format(out, FG_PROBLEM_SIZE, "%s", load->new_problems ? load->first_problem : "");
 }

@@ -22,7 +22,7 @@ struct fg_load {
 
     struct fg_settings_record record;
     unsigned new_problems;
-    char first_problem[FG_PROBLEM_SIZE];
+    char first_problem[FG_PROBLEM_SIZE]; /* the first new one, or else the first known one */
 };
 
 /* Fills zeroed storage. What has a problem is left out, and the rest counts. It reads a file, and so may block. */

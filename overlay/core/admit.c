@@ -43,6 +43,7 @@ static bool has_library(const char *file)
 }
 
 static char problem[FG_PROBLEM_SIZE];
+static bool is_problem_new;
 
 /* It takes no lock of the dynamic loader's, since a lookup that holds one may be waiting for it. */
 FG_COLD static void read_settings(void)
@@ -58,9 +59,13 @@ FG_COLD static void read_settings(void)
     fg_link.surroundings.program = fg_link.program;
     load.known = fg_link.surroundings.told;
     fg_settings_load(&settings, &load);
-    if (load.new_problems)
+    is_problem_new = load.new_problems;
+    if (is_problem_new)
         fg_load_summarise(&load, problem);
+    else if (*load.first_problem)
+        fg_format(problem, sizeof problem, "%s", load.first_problem);
     fg_link.first_record = load.record;
+    fg_link.first_problem = problem;
     fg_link.first_settings = &settings;
     fg_link.times_gpu = !settings.no_gpu_timing;
     fg_link.streams.counters_on = settings.gpu_counters;
@@ -82,7 +87,7 @@ static void decide(void)
     fg_read_first_settings();
     if (!fg_blocklist_blocks(fg_link.first_settings->blocklist, &(struct fg_suspect){fg_link.program, has_library},
                              library)) {
-        if (*problem)
+        if (is_problem_new)
             fg_notify("%s", problem);
         return;
     }

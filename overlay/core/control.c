@@ -75,6 +75,8 @@ void fg_control_init(struct fg_control *control, struct fg_controlled parts)
     control->reload = parts.link->exiting ? NULL : fg_reload_create(parts.link);
     fg_in_force_follow(&control->settings, parts.link->first_settings);
     configure_controls(control);
+    if (*parts.link->first_problem)
+        fg_display_tell(parts.display, parts.link->first_problem);
 }
 
 static void report(struct fg_control *control, const struct fg_order *order, struct fg_reply reply)
@@ -241,7 +243,11 @@ static void obey(void *context, const struct fg_order *order)
 static void follow_file(struct fg_control *control)
 {
     const struct fg_settings *settings = fg_reload_take(control->reload);
+    char *problem = fg_reload_take_problem(control->reload);
 
+    if (problem)
+        fg_display_tell(control->parts.display, problem);
+    free(problem);
     if (!settings)
         return;
     const struct fg_pace before = control->settings.now->pace;

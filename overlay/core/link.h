@@ -145,6 +145,7 @@ struct fg_link {
     /* From `admit` on; constant. */
     const struct fg_settings *first_settings;
     struct fg_settings_record first_record;
+    const char *first_problem; /* what was left out of them, or empty */
 
     /* Copied when the process started; constant. */
     struct fg_surroundings surroundings;

@@ -20,6 +20,7 @@ struct fg_reload {
     pthread_t thread;
     struct fg_event stop;
     struct fg_settings *_Atomic waiting;
+    char *_Atomic problem;
 
     struct fg_settings *taken, *replaced; /* the collector's */
 
@@ -31,7 +32,7 @@ struct fg_reload {
     char path[];
 };
 
-/* Mappings, so that the empty texts take no memory and this thread needs no heap. */
+/* Mappings, so that the empty texts take no memory. */
 static struct fg_settings *allocate(void)
 {
     void *settings = mmap(NULL, sizeof(struct fg_settings), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -78,8 +79,11 @@ static bool is_good(struct fg_reload *reload, const struct fg_load *load)
     char summary[FG_PROBLEM_SIZE];
 
     fg_load_summarise(load, summary);
-    if (*summary && strcmp(summary, reload->told) != 0)
+    if (*summary && strcmp(summary, reload->told) != 0) {
         reload->link->notify("the settings stay as they were: %s", summary);
+        free(atomic_exchange(&reload->problem, strdup(summary)));
+        fg_event_signal(&reload->link->wake);
+    }
     fg_format(reload->told, sizeof reload->told, "%s", summary);
     return !load->new_problems;
 }
@@ -175,6 +179,11 @@ const struct fg_settings *fg_reload_take(struct fg_reload *reload)
     return settings;
 }
 
+char *fg_reload_take_problem(struct fg_reload *reload)
+{
+    return reload ? atomic_exchange(&reload->problem, NULL) : NULL;
+}
+
 void fg_reload_destroy(struct fg_reload *reload)
 {
     const struct timespec deadline = fg_timespec(fg_clock_ns(CLOCK_REALTIME) + LAST_PATIENCE_NS);
@@ -184,6 +193,7 @@ void fg_reload_destroy(struct fg_reload *reload)
     fg_event_signal(&reload->stop);
     if (pthread_timedjoin_np(reload->thread, NULL, &deadline))
         return;
+    free(reload->problem);
     release(reload->waiting);
     release(reload->taken);
     release(reload->replaced);

@@ -18,5 +18,8 @@ struct fg_reload *fg_reload_create_polling(struct fg_link *link, int64_t poll_ns
  */
 const struct fg_settings *fg_reload_take(struct fg_reload *reload);
 
+/* Why the file's latest change is not in force, once, or else NULL; never blocks. The caller frees it. */
+char *fg_reload_take_problem(struct fg_reload *reload);
+
 /* Frees what it has returned. Gives up on a thread that a file system holds. */
 void fg_reload_destroy(struct fg_reload *reload);

@@ -201,11 +201,12 @@ def test_a_reset_forgets_a_hitch():
 def test_the_file_is_rewritten_and_replaced_while_a_log_runs(tmp_path):
     settings = Path(".config/frameglass/frameglass.ini")
     settings.parent.mkdir(parents=True)
-    settings.write_text("preset = bar\nlog_folder = ~/first\nlog_autostart\nfps_limit = 500, 400\n")
+    settings.write_text("preset = bar\nlog_folder = ~/first\nlog_autostart\nfps_limit = 500, 400\nevents = faults\n")
     with running_game(stderr=subprocess.PIPE, text=True) as game:
         for words in (["preset", "fps"], ["position", "top-right"], ["limit", "next"]):
             ctl(game, *words)
         rest = "log_folder = ~/second\nlog_autostart\nlog_interval = 1h\ntrigger = ram_total_mib > 1\n"
+        rest += "events = cs\n"
         settings.write_text(f"preset = detailed\nfps_limit = 500, 400\n{rest}")
         wait_for(lambda: status(game)["preset"] == "detailed")
         assert status(game)["position"] == "top-right" and status(game)["limit_fps"] == "400"
@@ -216,9 +217,12 @@ def test_the_file_is_rewritten_and_replaced_while_a_log_runs(tmp_path):
         wait_for(lambda: status(game)["position"] == "bottom-left")
         assert status(game)["hidden"] == "yes" and status(game)["limit_fps"] == "300"
         path = path_of(ctl(game, "log", "stop"))
-        assert path_of(ctl(game, "log", "start")).parent == tmp_path / "second"
+        second = path_of(ctl(game, "log", "start"))
+        assert second.parent == tmp_path / "second" and "cs_count" in wait_for(lambda: read_log(second))[0]
         assert f"to {tmp_path}/second/" in next(line for line in game.stderr if "a trigger saved" in line)
     rows = read_log(path)
+    faults = [float(row["faults_count"]) for row in rows if row["faults_count"]]
+    assert "cs_count" not in rows[0] and faults == sorted(faults)
     assert path.parent == tmp_path / "first" and [int(row["frame"]) for row in rows] == list(range(len(rows)))
     assert_summary_fits(path)
 
