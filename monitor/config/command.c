@@ -1,10 +1,12 @@
 #include "collector/settings/write.h"
 #include "collector/text.h"
+#include "fonts/font.h"
 #include "monitor/cli.h"
 #include "monitor/config/check.h"
 #include "monitor/config/gather.h"
 #include "monitor/config/reference.h"
 #include "monitor/import/import.h"
+#include "monitor/preview/preview.h"
 
 #include <errno.h>
 #include <string.h>
@@ -67,6 +69,35 @@ static int show(const struct fg_gathered *gathered, const char *game)
     return 0;
 }
 
+static bool scan_side(const char **cursor, int *side)
+{
+    uint64_t pixels;
+
+    if (!fg_scan_u64(cursor, &pixels) || pixels < FG_PREVIEW_LEAST_SIDE || pixels > FG_PREVIEW_MOST_SIDE)
+        return false;
+    *side = (int)pixels;
+    return true;
+}
+
+static int preview(const struct fg_settings *settings, const struct request *request)
+{
+    const char *ending = strrchr(request->file, '.');
+    const char *size = request->size ? request->size : "1920x1080";
+    int width;
+    int height;
+
+    if (!ending || strcasecmp(ending, ".png") != 0) /* it may be the file of settings */
+        return fg_misuse("--preview takes the name of the picture to write, which ends in .png, not '%s'",
+                         request->file);
+    if (!scan_side(&size, &width) || !strchr("xX", *size) || !*size++ || !scan_side(&size, &height) || *size)
+        return fg_misuse("--size takes WxH, each from %d to %d, not '%s'", FG_PREVIEW_LEAST_SIDE, FG_PREVIEW_MOST_SIDE,
+                         request->size);
+    const int error = fg_preview_write(settings, request->file, width, height);
+    if (*settings->font_file && (error == -EBADMSG || error == -EFBIG))
+        return fg_fail("cannot load the font %s: %s", settings->font_file, fg_font_trouble(error));
+    return error ? fg_fail("cannot write %s: %s", request->file, strerror(-error)) : 0;
+}
+
 /* Also takes the FILE that may follow as a word of its own. */
 static bool take_action(struct request *request, int option, int argc, char **argv)
 {
@@ -116,7 +147,7 @@ int fg_config_command(int argc, char **argv)
     if (request.action == SHOW || request.action == PREVIEW) {
         if (!fg_gather(&gathered, request.game, request.game))
             return FG_EXIT_USAGE;
-        return show(&gathered, request.game);
+        return request.action == SHOW ? show(&gathered, request.game) : preview(&gathered.settings, &request);
     }
     if (request.game || *gathered.options)
         return fg_misuse("--game and --set go only with --preview, or alone");

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import LOG, VULKAN_HOSTS, play, run, running_game, wait_for
+from PIL import Image
 from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE, read_log
 
 FILE = Path(".config/frameglass/frameglass.ini")
@@ -63,6 +64,14 @@ def test_the_starter_changes_nothing_and_is_never_written_over():
 @pytest.mark.parametrize("options", ["--set scale=9", "--init --check", "--size 1x1", "--check --game a", "extra"])
 def test_wrong_usage(options):
     assert config(*options.split(), status=2).stderr.count("\n") == 1
+
+
+def test_a_preview_has_its_size_and_is_written_over_nothing_but_a_picture():
+    write("scale=2")
+    config("--preview", "hud.png", "--size", "640x480")
+    assert Image.open("hud.png").size == (640, 480)
+    assert "WxH" in config("--preview", "hud.png", "--size", "640", status=2).stderr
+    assert ".png" in config("--preview", FILE, status=2).stderr and FILE.read_text() == "scale=2"
 
 
 def test_the_manual_has_the_table():
