@@ -9,7 +9,10 @@
 #include "monitor/tui/sampling.h"
 #include "monitor/tui/screen.h"
 #include "monitor/tui/terminal.h"
+#include "overlay/core/trim.h"
 
+#include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define SECOND_SAMPLE_NS (250 * FG_MS) /* rates need two samples, and should show soon */
@@ -109,11 +112,23 @@ static void watch(struct loop *loop)
     }
 }
 
+/* Loading touches the tables of every command's code, and libraries that only other commands call. */
+static void release_loaded_pages(void)
+{
+    struct fg_trim trim = {0};
+
+    fg_trim_note(&trim, (const void *)release_loaded_pages, false);
+    fg_trim_note(&trim, (const void *)exp2, true);
+    fg_trim_note(&trim, (const void *)json_object, true);
+    fg_trim_release(&trim);
+}
+
 int fg_loop_run(const struct fg_loop_options *options)
 {
     static struct loop loop;
     struct fg_view *shown = calloc(1, sizeof *shown);
 
+    release_loaded_pages();
     loop.options = options;
     loop.past.interval_ns = options->interval_ns;
     loop.sampling = shown ? fg_sampling_create(&options->scope) : NULL;

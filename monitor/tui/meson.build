@@ -1,4 +1,5 @@
 monitor_sources += files(
+  '../../overlay/core/trim.c',
   'dialog.c',
   'errand.c',
   'figures.c',

@@ -147,6 +147,14 @@ def test_the_monitor_loads_no_library_of_another_command():
     assert "c" in needed and set(needed) <= {"c", "m", "jansson", "ncursesw", "tinfo", "tinfow", "asan", "ubsan"}
 
 
+def test_what_only_loading_touched_is_not_kept(terminal):
+    master, slave = terminal
+    with started([FRAMEGLASS], stdin=slave, stdout=slave) as monitor:
+        read_until(master, b"quit")
+        maps = Path(f"/proc/{monitor.pid}/smaps").read_text()
+    assert re.findall(r"(?s)r-xp[^\n]*/libjansson.*?Rss: +(\d+)", maps) in (["0"], ["4"])
+
+
 def test_a_lost_terminal_ends_it_even_if_hangups_are_ignored(terminal):
     master, slave = terminal
     with started(["sh", "-c", 'trap "" HUP; exec "$0"', FRAMEGLASS], stdin=slave, stdout=slave) as monitor:
