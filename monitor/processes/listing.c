@@ -6,29 +6,29 @@
 
 enum { INDENT = 3, DEEPEST = 62, NAME_ROOM = 10, FOLD_WIDTH = 7 };
 
-/* An arrow stands beside the heading that sorts, in the gap if the column has no room. */
+/* The arrow of the heading that sorts stands beside it, in the gap if the column has no room. */
+static void draw_arrow(struct fg_area heading, const struct fg_column *column, bool is_reversed)
+{
+    const bool follows = column->is_text || fg_canvas.glyphs == FG_GLYPHS_ASCII; /* or it would read vCPU% */
+    const bool falls = column->is_load != is_reversed;
+
+    fg_paint_cell(follows ? heading.x + heading.width : heading.x - 1, heading.y, FG_INK_KEY, falls ? L'↓' : L'↑',
+                  falls ? 'v' : '^');
+}
+
 void fg_listing_draw_headings(const struct fg_listing *listing, struct fg_area line)
 {
-    const struct fg_arrangement *how = listing->how;
-    const int start = line.x;
-
     for (enum fg_column_id id = 0; id < FG_COLUMN_COUNT && line.height > 0; id++) {
         if (!listing->widths[id])
             continue;
         const struct fg_column *column = &fg_columns[id];
-        const char *heading =
-            fg_columns[id == FG_COLUMN_NAME && listing->shows_commands ? FG_COLUMN_COMMAND : id].heading;
+        const bool sorts = id == listing->how->sort;
+        const char *text = fg_columns[id == FG_COLUMN_NAME && listing->shows_commands ? FG_COLUMN_COMMAND : id].heading;
         struct fg_area cell = fg_take_left(&line, listing->widths[id]);
-        const int length = (int)strlen(heading);
-        const int text_x = column->is_text ? cell.x : cell.x + cell.width - length;
-        const bool follows = column->is_text || fg_canvas.glyphs == FG_GLYPHS_ASCII; /* or it would read vCPU% */
-        const int arrow_x = follows ? text_x + length : text_x - 1;
-        const bool falls = column->is_load != how->is_reversed;
-        if (id == how->sort && arrow_x >= start && arrow_x < line.x + follows)
-            fg_paint_cell(arrow_x, line.y, FG_INK_KEY, falls ? L'↓' : L'↑', falls ? 'v' : '^');
-        (column->is_text ? fg_paint_left : fg_paint_right)(&cell,
-                                                           column->is_text ? FG_MIN(length, cell.width) : cell.width,
-                                                           id == how->sort ? FG_INK_KEY : FG_INK_STRONG, heading);
+        struct fg_area heading = (column->is_text ? fg_take_left : fg_take_right)(&cell, (int)strlen(text));
+        if (sorts)
+            draw_arrow(heading, column, listing->how->is_reversed);
+        fg_paint_left(&heading, heading.width, sorts ? FG_INK_KEY : FG_INK_STRONG, text);
         fg_take_left(&line, 1);
     }
 }

@@ -233,9 +233,12 @@ def test_captured_machines(tmux, name, text):
     tmux.screen_with("q quit")
     tmux.press("2")
     tmux.screen_with(text)
-    screen = tmux.screen_with(rf"Online CPUs +{cpu['threads']} ").split("╭ Map")[1].split("╰")[0]
-    shown = re.findall(r" (\d+)[ x] *[-·■▁-█]", screen)
-    assert sorted(map(int, shown)) == [each["id"] for each in cpu["each"]]
+
+    def shown():
+        screen = tmux.screen_with(rf"(?s)╭ Map.*Online CPUs +{cpu['threads']} ").split("╭ Map")[1].split("╰")[0]
+        return sorted(map(int, re.findall(r" (\d+)[ x] *[-·■▁-█]", screen)))
+
+    wait_for(lambda: shown() == [each["id"] for each in cpu["each"]])  # a screen can be caught half drawn
 
 
 def test_a_captured_gpu(tmux):

@@ -21,7 +21,7 @@ ROWS = re.compile(rb"sleep|python")  # whichever order a monitor starts in
 PEERS = {"btop": "btop", "htop": "htop -d 10"}
 
 
-def monitor_cost(rounds: int, seconds: int, processes: int, churn: bool, **monitors: str) -> Table:
+def monitor_cost(rounds: int, seconds: int, processes: int, churn: bool, monitors: dict[str, str]) -> Table:
     """Medians over rounds. The yardstick starts them one after another, so each goes first in turn."""
     print(f"measuring {processes} processes{' that churn' * churn} for", *monitors, file=sys.stderr)
     command = [sys.executable, str(YARDSTICK / "monitor-cost"), "--json", f"--processes={processes}"]
@@ -47,15 +47,16 @@ def first_rows_ms(line: str) -> float:
         return (time.monotonic() - begun) * 1e3
 
 
-def first_screens(rounds: int, **monitors: str) -> Table:
+def first_screens(rounds: int, monitors: dict[str, str]) -> Table:
     """One at a time, since several that start at once wait for each other."""
     with contextlib.ExitStack() as stack:
         for _ in range(500):
             stack.enter_context(started(["sleep", "600"]))
-        return {
+        table = {
             name: {"ms": statistics.median(first_rows_ms(line) for _ in range(3 * rounds))}
             for name, line in monitors.items()
         }
+    return table
 
 
 def worst(table: Table, key: str) -> float:
@@ -81,14 +82,14 @@ def print_setting(processes: int, churn: bool, table: Table) -> None:
 def report(line: str, rounds: int, seconds: int, sizes: list[int], largest: int) -> None:
     ours = {page: f"{line} --page {page}" for page in PAGES}
     tables = {
-        (size, churn): monitor_cost(rounds, seconds, size, churn, **ours, **PEERS)
+        (size, churn): monitor_cost(rounds, seconds, size, churn, ours | PEERS)
         for size in sizes
         for churn in (False, True)
     }
-    alone = first_screens(rounds, **ours, **PEERS)
+    alone = first_screens(rounds, ours | PEERS)
     growth = {size: tables[size, False] for size in sizes}
     if largest:
-        growth[largest] = monitor_cost(1, seconds, largest, False, **ours)
+        growth[largest] = monitor_cost(1, seconds, largest, False, ours)
 
     print("| Extra processes | Figure | Overview | Processes | btop | htop | Worse page's ratio | Target |")
     print("|---" * 8 + "|")

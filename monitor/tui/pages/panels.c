@@ -181,7 +181,7 @@ static void draw_in_one_box(struct fg_area area, const struct panel *panels, int
         }
     for (int i = 0; i < count; i++)
         for (const struct trace *trace = panels[i].traces; trace < panels[i].traces + shown[i]; trace++, left--)
-            draw_trace(fg_take_lines(&area, (area.height + left - 1) / left), &panels[i], trace, true);
+            draw_trace(fg_take_lines(&area, (area.height + left - 1) / FG_MAX(left, 1)), &panels[i], trace, true);
 }
 
 void fg_draw_panels(struct fg_area area, const struct fg_scene *scene)
