@@ -37,17 +37,24 @@ float fg_hitch_usual_ms(float frame_ms, const float earlier_ms[FG_HITCH_NEIGHBOU
     return frame_ms >= FG_HITCH_FACTOR * longest_first[count / 4] ? longest_first[count / 4] : -1;
 }
 
-void fg_hitch_describe(const struct fg_hitch *hitch, char *out, size_t size)
+void fg_cause_describe(enum fg_cause cause, const char *culprit, char out[FG_CAUSE_TEXT_SIZE])
 {
-    const struct fg_blame *blame = &hitch->blame;
-    const bool is_long = hitch->frame_ms >= 999.5F;
-    const char *words = fg_cause_words[blame->cause].label;
+    const char *words = fg_cause_words[cause].label;
     const char *joint = ", ";
 
-    if (*blame->culprit && (blame->cause == FG_CAUSE_WORKER || blame->cause == FG_CAUSE_PREEMPTED)) {
-        words = blame->cause == FG_CAUSE_WORKER ? "waited for" : "CPU taken by";
+    if (*culprit && (cause == FG_CAUSE_WORKER || cause == FG_CAUSE_PREEMPTED)) {
+        words = cause == FG_CAUSE_WORKER ? "waited for" : "CPU taken by";
         joint = " ";
     }
-    fg_format(out, size, "%.*f %s: %s%s%s", is_long, (double)hitch->frame_ms / (is_long ? 1000 : 1),
-              is_long ? "s" : "ms", words, *blame->culprit ? joint : "", blame->culprit);
+    fg_format(out, FG_CAUSE_TEXT_SIZE, "%s%s%s", words, *culprit ? joint : "", culprit);
+}
+
+void fg_hitch_describe(const struct fg_hitch *hitch, char *out, size_t size)
+{
+    const bool is_long = hitch->frame_ms >= 999.5F;
+    char why[FG_CAUSE_TEXT_SIZE];
+
+    fg_cause_describe(hitch->blame.cause, hitch->blame.culprit, why);
+    fg_format(out, size, "%.*f %s: %s", is_long, (double)hitch->frame_ms / (is_long ? 1000 : 1), is_long ? "s" : "ms",
+              why);
 }

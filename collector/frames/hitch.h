@@ -55,5 +55,10 @@ struct fg_hitch {
     char evidence[96]; /* in words */
 };
 
+enum { FG_CAUSE_TEXT_SIZE = 64 };
+
+/* Such as "CPU taken by cc1". */
+void fg_cause_describe(enum fg_cause cause, const char *culprit, char out[FG_CAUSE_TEXT_SIZE]);
+
 /* Such as "61 ms: shader compile". The locale must be C. */
 void fg_hitch_describe(const struct fg_hitch *hitch, char *out, size_t size);

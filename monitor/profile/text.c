@@ -115,12 +115,11 @@ static void print_hitch(const struct fg_profile_report *report, const struct fg_
                         struct lengths lengths)
 {
     const struct fg_profile_hitch *hitch = ranking->first;
-    char culprit[sizeof hitch->culprit];
+    char why[FG_CAUSE_TEXT_SIZE];
 
-    fg_format(culprit, sizeof culprit, "%s", hitch->culprit);
-    fg_make_printable(culprit);
-    printf("\nFrame %" PRIu64 " at %.2f s, %s%s%s: ", hitch->frame, (double)hitch->time_ns / FG_SECOND,
-           fg_cause_words[hitch->cause].label, *culprit ? " " : "", culprit);
+    fg_cause_describe(hitch->cause, hitch->culprit, why);
+    fg_make_printable(why);
+    printf("\nFrame %" PRIu64 " at %.2f s, %s: ", hitch->frame, (double)hitch->time_ns / FG_SECOND, why);
     print_ranking(report, ranking, lengths);
 }
 

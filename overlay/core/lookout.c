@@ -100,7 +100,7 @@ static void answer_alarms(struct fg_lookout *lookout)
     lookout->round_at = fg_now() + SHORTEST_ROUND_NS;
 }
 
-/* Rounds keep to a fixed share of one CPU, however many threads there are, but come soon while the lookout is alert. */
+/* Rounds keep to a fixed share of one CPU as far as their longest allows, but come soon while the lookout is alert. */
 static void make_round(struct fg_lookout *lookout, int64_t now)
 {
     const bool is_alert = now < lookout->alert_until;

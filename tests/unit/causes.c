@@ -77,7 +77,16 @@ static const struct {
     {"small pages", "faults", "", {.run_ms = 58, OWN(KERNEL_MS) = 26, OWN(MINOR_FAULTS) = 20000}},
     {"huge pages", "faults", "", {.run_ms = 58, OWN(KERNEL_MS) = 50, OWN(MINOR_FAULTS) = 300}},
     {"a mapped file", "faults", "", {OWN(MAJOR_FAULTS) = 30, OWN(STORAGE_KIB) = 4000, OWN(SLEEPS) = 30}},
-    {"reclaim", "faults", "", {SEEN(WAIT) = 5, .memory_stall_ms = 45}},
+    {"reclaim", "faults", "", {SEEN(WAIT) = 5, .memory_stall_ms = 45, OTHERS(MINOR_FAULTS) = 400}},
+    {"a wait while another program is short of memory",
+     "blocked",
+     "",
+     {SEEN(WAIT) = 5, .memory_stall_ms = 45, OWN(MINOR_FAULTS) = 3}},
+    {"system calls meanwhile", "cpu", "", {.run_ms = 58, OWN(KERNEL_MS) = 50, .memory_stall_ms = 45}},
+    {"a read while a thread happens to work", "io", "", {SEEN(STORAGE) = 5, WORKED(1, 50)}},
+    {"the same with a mapped file, unseen", "faults", "", {OWN(MAJOR_FAULTS) = 30, WORKED(1, 50)}},
+    {"a wait beside a thread that works in bursts", "unknown", "", {SEEN(WAIT) = 5, .workers.in_doubt = true}},
+    {"a sleep beside it", "blocked", "", {SEEN(SLEEP) = 5, .workers.in_doubt = true}},
     {"another process", "preempted", "cc1", {.wait_ms = 50, .sightings.rival = "cc1"}},
     {"a hypervisor", "preempted", "", {.run_ms = 9, .never_slept = true}},
     {"a quota", "throttled", "", {.wait_ms = 50, .throttled_ms = 100}},
@@ -173,13 +182,19 @@ static void a_hitch_is_told_in_plain_words(void **state)
     assert_string_equal(text, "2.5 s: waited for job");
 }
 
-static enum fg_doing doing_in(char state, long call)
+static enum fg_doing doing_with(char state, long call, const char *arguments, int *fd)
 {
     char text[80];
-    int fd;
 
-    fg_format(text, sizeof text, "%ld 0x1b 0x7ffc 0x0\n", call);
-    const enum fg_doing doing = fg_look_classify(state, text, &fd);
+    fg_format(text, sizeof text, "%ld %s 0x0\n", call, arguments);
+    return fg_look_classify(state, text, fd);
+}
+
+static enum fg_doing doing_in(char state, long call)
+{
+    int fd;
+    const enum fg_doing doing = doing_with(state, call, "0x1b 0x7ffc", &fd);
+
     assert_int_equal(fd, call == SYS_ioctl ? 27 : -1);
     return doing;
 }
@@ -189,6 +204,10 @@ static void a_threads_state_and_call_tell_what_it_does(void **state)
     int fd;
 
     assert_int_equal(doing_in('S', SYS_clock_nanosleep), FG_DOING_SLEEP);
+    assert_int_equal(doing_in('S', SYS_pselect6), FG_DOING_WAIT);
+    assert_int_equal(doing_in('S', SYS_ppoll), FG_DOING_WAIT);
+    assert_int_equal(doing_with('S', SYS_pselect6, "0x0 0x7ffc", &fd), FG_DOING_SLEEP);
+    assert_int_equal(doing_with('S', SYS_ppoll, "0x7ffc 0x0", &fd), FG_DOING_SLEEP);
     assert_int_equal(doing_in('S', SYS_futex), FG_DOING_WAIT);
     assert_int_equal(doing_in('S', SYS_read), FG_DOING_WAIT); /* a pipe or a socket */
     assert_int_equal(doing_in('D', SYS_read), FG_DOING_STORAGE);
@@ -246,6 +265,24 @@ static void a_thread_that_does_as_usual_explains_nothing(void **state)
     assert_true(workers.share > 0.99F && fabsf(workers.run_ms - 50) < 0.1F);
 }
 
+static void a_thread_that_works_in_bursts_is_not_blamed_for_one(void **state)
+{
+    enum { BURSTY = 1 << 29, IDLE };
+    struct fg_roster_thread thread = {.id = BURSTY};
+    struct fg_roster roster = {.threads = &thread, .count = 1};
+
+    for (int round = 1; round <= 40; round++) {
+        roster.ns[FG_ROSTER_NOW] += 150 * FG_MS;
+        thread.at[FG_ROSTER_NOW].run_ns += round % 2 * 50 * FG_MS;
+        fg_roster_advance(&roster);
+    }
+    struct fg_roster_thread again = thread_that(BURSTY, fg_roster_usual_share(&roster, BURSTY), 60);
+    assert_true(workers_among(again, thread_that(IDLE, 0, 0)).share > 0.5F);
+    again.swing_ms = thread.swing_ms;
+    const struct fg_workers workers = workers_among(again, thread_that(IDLE, 0, 0));
+    assert_true(workers.share <= 0 && workers.in_doubt);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +294,7 @@ int main(void)
         cmocka_unit_test(a_threads_state_and_call_tell_what_it_does),
         cmocka_unit_test(spoilt_kernel_text_gives_nothing_impossible),
         cmocka_unit_test(a_thread_that_does_as_usual_explains_nothing),
+        cmocka_unit_test(a_thread_that_works_in_bursts_is_not_blamed_for_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 /* The most that one of each can explain, and for a minor fault the least too. A huge page takes long to clear. */
 #define MINOR_FAULT_MOST_MS 0.2F
 #define MINOR_FAULT_LEAST_MS 0.0005F
+#define STALL_MOST_MS 0.5F /* for each fault, under memory pressure */
 #define SEEK_MOST_MS 5.0F
 #define KIB_MOST_MS 0.01F
 #define FAST_STORAGE 0.02F /* of those two; such short waits can slip between looks */
@@ -18,6 +19,7 @@ enum { POLLING_SLEEPS = 4 };
 struct ledger {
     const struct fg_symptoms *symptoms;
     float extra, run, wait, blocked;
+    float all_blocked;             /* `blocked`, before any was taken */
     float worker_run, worker_wait; /* taken from `blocked` */
     float explained[FG_CAUSE_COUNT];
 };
@@ -59,6 +61,34 @@ static float share_asleep(const struct fg_symptoms *symptoms)
                                                                       : 0;
 }
 
+/* Where no look found them, only counts bound the waits: by a part of what the slowest storage would take. */
+static float counted_wait_ms(const struct fg_symptoms *symptoms, const struct fg_strain *strain, enum fg_cause cause)
+{
+    const float part = looks_while_blocked(&symptoms->sightings) ? FAST_STORAGE : 1;
+    const float kib = part_of(strain, FG_STRAIN_STORAGE_KIB);
+
+    if (cause == FG_CAUSE_FAULTS)
+        return part * part_of(strain, FG_STRAIN_MAJOR_FAULTS) * SEEK_MOST_MS;
+    return part * (FG_MIN(part_of(strain, FG_STRAIN_SLEEPS), kib / 4) * SEEK_MOST_MS + kib * KIB_MOST_MS);
+}
+
+/* In this time the presenter waited for no thread, however busy one was. */
+static float own_storage_ms(const struct ledger *ledger)
+{
+    const struct fg_symptoms *symptoms = ledger->symptoms;
+    const unsigned *seen = symptoms->sightings.presenter;
+    const unsigned looks = FG_MAX(looks_while_blocked(&symptoms->sightings), 1);
+
+    return ledger->all_blocked * (float)(seen[FG_DOING_STORAGE] + seen[FG_DOING_FAULT]) / (float)looks +
+           counted_wait_ms(symptoms, &symptoms->own, FG_CAUSE_FAULTS) +
+           counted_wait_ms(symptoms, &symptoms->own, FG_CAUSE_IO);
+}
+
+static double both(const struct fg_symptoms *symptoms, enum fg_strain_part part)
+{
+    return symptoms->own.of[part] + symptoms->others.of[part];
+}
+
 static void open_ledger(struct ledger *ledger)
 {
     const struct fg_symptoms *symptoms = ledger->symptoms;
@@ -70,8 +100,10 @@ static void open_ledger(struct ledger *ledger)
     ledger->blocked = FG_MAX(ledger->extra - ledger->run - ledger->wait, 0);
     if (symptoms->never_slept) /* so interrupts or a hypervisor had the rest */
         ledger->wait += take(&ledger->blocked, ledger->blocked);
+    ledger->all_blocked = ledger->blocked;
     ledger->explained[FG_CAUSE_BLOCKED] = take(&ledger->blocked, ledger->blocked * share_asleep(symptoms));
-    ledger->worker_wait = take(&ledger->blocked, workers->share * ledger->extra);
+    ledger->worker_wait =
+        take(&ledger->blocked, FG_MIN(workers->share * ledger->extra, ledger->blocked - own_storage_ms(ledger)));
     ledger->worker_run = take(&ledger->worker_wait, workers->run_ms);
 }
 
@@ -104,6 +136,12 @@ static void charge_gpu(struct ledger *ledger)
     ledger->explained[FG_CAUSE_GPU] = take_waiting(ledger, most);
 }
 
+/* The pressure is the whole machine's, so it holds up only those that have been asking for pages. */
+static float stalled_ms(const struct fg_symptoms *symptoms, double faults)
+{
+    return FG_MIN(symptoms->memory_stall_ms, (float)faults * STALL_MOST_MS);
+}
+
 /* The kernel's part of some running time. Reading a file faults its buffer in, and a major fault reads a file. */
 static void charge_kernel(struct ledger *ledger, float *run, const struct fg_strain *strain)
 {
@@ -113,38 +151,37 @@ static void charge_kernel(struct ledger *ledger, float *run, const struct fg_str
 
     const float for_storage = take(&kernel, part_of(strain, FG_STRAIN_STORAGE_KIB) * KIB_MOST_MS);
     ledger->explained[major >= 1 ? FG_CAUSE_FAULTS : FG_CAUSE_IO] += take(run, for_storage);
-    const float for_faults = FG_MIN(kernel, minor * MINOR_FAULT_MOST_MS + ledger->symptoms->memory_stall_ms);
+    const float for_faults = FG_MIN(kernel, minor * MINOR_FAULT_MOST_MS + stalled_ms(ledger->symptoms, minor + major));
     ledger->explained[FG_CAUSE_FAULTS] += take(run, FG_MAX(for_faults, minor * MINOR_FAULT_LEAST_MS));
 }
 
-/* Where no look found them, only counts bound the waits: by `part` of what the slowest storage would take. */
-static void charge_unseen_waits(struct ledger *ledger, const struct fg_strain *strain, float part)
+static void charge_unseen_waits(struct ledger *ledger, const struct fg_strain *strain)
 {
-    const float kib = part * part_of(strain, FG_STRAIN_STORAGE_KIB);
-    const float seeks = FG_MIN(part * part_of(strain, FG_STRAIN_SLEEPS), kib / 4);
-    const float faults = part * part_of(strain, FG_STRAIN_MAJOR_FAULTS);
-
-    ledger->explained[FG_CAUSE_FAULTS] += take(&ledger->blocked, faults * SEEK_MOST_MS);
-    ledger->explained[FG_CAUSE_IO] += take(&ledger->blocked, seeks * SEEK_MOST_MS + kib * KIB_MOST_MS);
+    ledger->explained[FG_CAUSE_FAULTS] +=
+        take(&ledger->blocked, counted_wait_ms(ledger->symptoms, strain, FG_CAUSE_FAULTS));
+    ledger->explained[FG_CAUSE_IO] += take(&ledger->blocked, counted_wait_ms(ledger->symptoms, strain, FG_CAUSE_IO));
 }
 
 static void charge_waits(struct ledger *ledger)
 {
     const struct fg_symptoms *symptoms = ledger->symptoms;
-    const float blocked = ledger->blocked;
+    const float blocked = ledger->all_blocked;
     const bool seen = looks_while_blocked(&symptoms->sightings);
 
     ledger->explained[FG_CAUSE_FAULTS] +=
         take(&ledger->blocked, blocked * share_seen(&symptoms->sightings, FG_DOING_FAULT));
     ledger->explained[FG_CAUSE_IO] +=
         take(&ledger->blocked, blocked * share_seen(&symptoms->sightings, FG_DOING_STORAGE));
-    charge_unseen_waits(ledger, &symptoms->own, seen ? FAST_STORAGE : 1);
-    charge_unseen_waits(ledger, &symptoms->others, seen ? FAST_STORAGE : 1);
-    ledger->explained[FG_CAUSE_FAULTS] += take(&ledger->blocked, symptoms->memory_stall_ms);
+    charge_unseen_waits(ledger, &symptoms->own);
+    charge_unseen_waits(ledger, &symptoms->others);
+    ledger->explained[FG_CAUSE_FAULTS] +=
+        take(&ledger->blocked,
+             stalled_ms(symptoms, both(symptoms, FG_STRAIN_MINOR_FAULTS) + both(symptoms, FG_STRAIN_MAJOR_FAULTS)));
 
     /* It is only "none of the above" if those were looked for. */
     const bool may_be_storage = !seen && part_of(&symptoms->own, FG_STRAIN_STORAGE_KIB) >= 1;
-    const bool may_be_hidden = may_be_storage || !symptoms->workers.known || !(symptoms->has_wait || seen);
+    const bool may_be_hidden =
+        may_be_storage || !symptoms->workers.known || symptoms->workers.in_doubt || !(symptoms->has_wait || seen);
     ledger->explained[may_be_hidden ? FG_CAUSE_UNKNOWN : FG_CAUSE_BLOCKED] += ledger->blocked;
 }
 
@@ -189,8 +226,9 @@ static void split(const struct ledger *ledger, struct fg_blame *blame)
         blame->waiting_ms = blame->blocked_ms = -1;
 }
 
-static const char *culprit_of(const struct fg_symptoms *symptoms, enum fg_cause cause)
+static const char *culprit_of(const struct ledger *ledger, enum fg_cause cause)
 {
+    const struct fg_symptoms *symptoms = ledger->symptoms;
     const struct fg_sightings *sightings = &symptoms->sightings;
     const bool is_waiting_for_storage = cause == FG_CAUSE_IO || cause == FG_CAUSE_FAULTS;
 
@@ -201,29 +239,27 @@ static const char *culprit_of(const struct fg_symptoms *symptoms, enum fg_cause 
     if (is_waiting_for_storage && sightings->others[FG_DOING_STORAGE] + sightings->others[FG_DOING_FAULT] >
                                       sightings->presenter[FG_DOING_STORAGE] + sightings->presenter[FG_DOING_FAULT])
         return sightings->other;
+    if (is_waiting_for_storage && own_storage_ms(ledger) > ledger->all_blocked / 2)
+        return "";
     if (cause == FG_CAUSE_WORKER || ((is_waiting_for_storage || cause == FG_CAUSE_SHADER) &&
                                      symptoms->workers.share > 0.5F && symptoms->run_ms < symptoms->frame_ms / 2))
         return symptoms->workers.name;
     return "";
 }
 
-static double both(const struct fg_symptoms *symptoms, enum fg_strain_part part)
-{
-    return symptoms->own.of[part] + symptoms->others.of[part];
-}
-
 static void describe(const struct ledger *ledger, struct fg_hitch *hitch)
 {
     const struct fg_symptoms *symptoms = ledger->symptoms;
     const char *culprit = hitch->blame.culprit;
+    const char *beside = symptoms->workers.share > 0.5F ? symptoms->workers.name : ""; /* it may have spun for that */
     const double ms = ledger->explained[hitch->blame.cause];
     char *out = hitch->evidence;
     const size_t size = sizeof hitch->evidence;
 
     switch (hitch->blame.cause) {
     case FG_CAUSE_CPU:
-        fg_format(out, size, "the presenting thread ran for %.0f ms, and usually for %.1f", (double)symptoms->run_ms,
-                  (double)symptoms->usual_run_ms);
+        fg_format(out, size, "the presenting thread ran for %.0f ms, and usually for %.1f%s%s",
+                  (double)symptoms->run_ms, (double)symptoms->usual_run_ms, *beside ? "; also busy: " : "", beside);
         break;
     case FG_CAUSE_WORKER:
         fg_format(out, size, "it waited %.0f ms while %s worked", ms, *culprit ? culprit : "a thread that has ended");
@@ -260,7 +296,10 @@ static void describe(const struct ledger *ledger, struct fg_hitch *hitch)
                   share_asleep(symptoms) > 0.5F ? "slept" : "waited, and no thread worked,", ms);
         break;
     default:
-        fg_format(out, size, "nothing that was measured explains a third of the extra time");
+        if (ms >= LEAST_SHARE * ledger->extra)
+            fg_format(out, size, "it was blocked for %.0f ms more than usual, with too little sign of why", ms);
+        else
+            fg_format(out, size, "nothing that was measured explains a third of the extra time");
     }
 }
 
@@ -282,6 +321,6 @@ void fg_blame_judge(const struct fg_symptoms *symptoms, struct fg_hitch *hitch)
     charge_waits(&ledger);
     charge_the_rest(&ledger);
     hitch->blame.cause = winner(&ledger);
-    fg_format(hitch->blame.culprit, sizeof hitch->blame.culprit, "%s", culprit_of(symptoms, hitch->blame.cause));
+    fg_format(hitch->blame.culprit, sizeof hitch->blame.culprit, "%s", culprit_of(&ledger, hitch->blame.cause));
     describe(&ledger, hitch);
 }

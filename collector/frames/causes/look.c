@@ -20,6 +20,29 @@ static const long sleeps[] = {
 #endif
 };
 
+/* With no descriptors to watch, these only sleep. Wine's Sleep is one. */
+static const long selects[] = {
+    SYS_pselect6,
+#ifdef SYS__newselect
+    SYS__newselect,
+#elif defined SYS_select
+    SYS_select,
+#endif
+#ifdef SYS_pselect6_time64
+    SYS_pselect6_time64,
+#endif
+};
+
+static const long polls[] = {
+    SYS_ppoll,
+#ifdef SYS_poll
+    SYS_poll,
+#endif
+#ifdef SYS_ppoll_time64
+    SYS_ppoll_time64,
+#endif
+};
+
 /* Those that wait without interruption for something other than a file: a driver, the memory map, a child. */
 static const long not_storage[] = {
     SYS_ioctl, SYS_munmap, SYS_mprotect, SYS_mremap,     SYS_madvise,         SYS_brk,
@@ -41,6 +64,17 @@ static bool is_among(long number, const long *numbers, size_t count)
     return count;
 }
 
+static bool is_sleep(long number, const char *arguments)
+{
+    char *second;
+    const bool first_is_zero = !strtoull(arguments, &second, 16);
+
+    if (is_among(number, polls, FG_COUNT(polls)))
+        return !strtoull(second, NULL, 16);
+    return is_among(number, sleeps, FG_COUNT(sleeps)) ||
+           (first_is_zero && is_among(number, selects, FG_COUNT(selects)));
+}
+
 /* The file has the call's number and arguments, -1 for a thread that is blocked outside any call, or "running". */
 enum fg_doing fg_look_classify(char state, const char *syscall_text, int *ioctl_fd)
 {
@@ -55,7 +89,7 @@ enum fg_doing fg_look_classify(char state, const char *syscall_text, int *ioctl_
     if (number == SYS_ioctl)
         *ioctl_fd = (int)strtoull(end, NULL, 16);
     if (state == 'S')
-        return is_among(number, sleeps, FG_COUNT(sleeps)) ? FG_DOING_SLEEP : FG_DOING_WAIT;
+        return is_sleep(number, end) ? FG_DOING_SLEEP : FG_DOING_WAIT;
     if (number == NO_SYSCALL)
         return FG_DOING_FAULT;
     return is_among(number, not_storage, FG_COUNT(not_storage)) ? FG_DOING_WAIT : FG_DOING_STORAGE;

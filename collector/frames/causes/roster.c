@@ -6,11 +6,14 @@
 #include "collector/text.h"
 #include "collector/thread.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define ALWAYS_BUSY 0.85F /* a thread that usually wants more of the time explains nothing */
 #define LEAST_SHARE 0.25F /* of a hitch's extra time; less is a thread's ordinary unevenness */
+#define LEAST_SWINGS 2.5F /* and so is less than this many times its own swing */
+#define SWING_ROUNDS 8
 
 static const struct fg_scope live;
 
@@ -90,15 +93,27 @@ static float ms_between(int64_t from_ns, int64_t to_ns)
     return (float)(to_ns - from_ns) * 1e-6F;
 }
 
+static float share_of(const struct fg_roster_thread *thread, float usual_ms)
+{
+    return thread->usual_ms > 0 ? usual_ms / thread->usual_ms : 0;
+}
+
+static float usually_wanted(const struct fg_roster_thread *thread)
+{
+    return share_of(thread, thread->usual_run_ms + thread->usual_wait_ms);
+}
+
 static void learn(struct fg_roster_thread *thread, float ms)
 {
     const float left = (float)fg_strain_fade(ms);
+    const float run_ms = ms_between(thread->at[FG_ROSTER_OLDER].run_ns, thread->at[FG_ROSTER_NEWER].run_ns);
+    const float wait_ms = ms_between(thread->at[FG_ROSTER_OLDER].wait_ns, thread->at[FG_ROSTER_NEWER].wait_ns);
 
+    if (thread->usual_ms > 0)
+        thread->swing_ms += (fabsf(run_ms + wait_ms - usually_wanted(thread) * ms) - thread->swing_ms) / SWING_ROUNDS;
     thread->usual_ms = thread->usual_ms * left + ms;
-    thread->usual_run_ms = thread->usual_run_ms * left +
-                           ms_between(thread->at[FG_ROSTER_OLDER].run_ns, thread->at[FG_ROSTER_NEWER].run_ns);
-    thread->usual_wait_ms = thread->usual_wait_ms * left +
-                            ms_between(thread->at[FG_ROSTER_OLDER].wait_ns, thread->at[FG_ROSTER_NEWER].wait_ns);
+    thread->usual_run_ms = thread->usual_run_ms * left + run_ms;
+    thread->usual_wait_ms = thread->usual_wait_ms * left + wait_ms;
 }
 
 /* `older` is the reading that becomes the older baseline. A new thread has only the latest. */
@@ -143,16 +158,11 @@ void fg_roster_restart(struct fg_roster *roster)
     shift(roster, FG_ROSTER_NOW);
 }
 
-static float share_of(const struct fg_roster_thread *thread, float usual_ms)
-{
-    return thread->usual_ms > 0 ? usual_ms / thread->usual_ms : 0;
-}
-
 float fg_roster_usual_share(const struct fg_roster *roster, pid_t id)
 {
     const struct fg_roster_thread *thread = find(roster, roster->count, id);
 
-    return thread ? FG_MIN(share_of(thread, thread->usual_run_ms + thread->usual_wait_ms), 1) : 0;
+    return thread ? FG_MIN(usually_wanted(thread), 1) : 0;
 }
 
 /* One hitch, and the time from a baseline before it until now. */
@@ -203,12 +213,17 @@ static void examine_presenter(const struct fg_roster *roster, const struct windo
  */
 static float share_of_extra(const struct window *window, const struct fg_roster_thread *thread)
 {
-    const float usual = share_of(thread, thread->usual_run_ms + thread->usual_wait_ms);
+    const float usual = usually_wanted(thread);
     const float wanted_ms = FG_MIN(run_in(window, thread) + wait_in(window, thread), window->ms);
 
     if (usual > ALWAYS_BUSY || (thread->usual_ms <= 0 && wanted_ms > ALWAYS_BUSY * window->ms && !thread->is_new))
         return 0;
-    return (wanted_ms - usual * window->ms) / ((1 - usual) * window->extra_ms);
+    const float more_ms = wanted_ms - usual * window->ms;
+    const float share = more_ms / ((1 - usual) * window->extra_ms);
+    if (more_ms >= LEAST_SWINGS * thread->swing_ms)
+        return share;
+    window->symptoms->workers.in_doubt |= share > 0.5F;
+    return 0;
 }
 
 /* Returns whether it is the busiest so far. */

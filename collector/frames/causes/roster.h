@@ -19,6 +19,7 @@ struct fg_roster_thread {
         int64_t run_ns, wait_ns;
     } at[FG_ROSTER_MOMENTS];
     float usual_ms, usual_run_ms, usual_wait_ms; /* sums that fade */
+    float swing_ms;                              /* how far it tends to be from that, between two baselines */
     char name[FG_THREAD_NAME_SIZE];              /* empty until it has been looked at */
 };
 

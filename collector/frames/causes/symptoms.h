@@ -27,9 +27,10 @@ struct fg_sightings {
 
 /* The other threads' work beyond their usual. */
 struct fg_workers {
-    bool known;
-    float share;  /* of the extra time, for which the busiest of them ran or was ready to; 0 to 1 */
-    float run_ms; /* of all of them */
+    bool known;    /* what they usually do */
+    bool in_doubt; /* one may have been waited for, but is often that much busier */
+    float share;   /* of the extra time, for which the busiest of them ran or was ready to; 0 to 1 */
+    float run_ms;  /* of all of them */
     bool is_rasteriser;
     char name[FG_THREAD_NAME_SIZE]; /* the busiest's; empty if it ended unseen */
     int32_t id;
