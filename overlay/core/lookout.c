@@ -61,6 +61,7 @@ static struct fg_symptoms gather(struct fg_lookout *lookout, const struct fg_ala
         .run_ms = alarm->run_ms,
         .usual_run_ms = alarm->usual_run_ms,
         .own = alarm->beyond_usual,
+        .setup_ms = alarm->setup_ms,
     };
 
     const enum fg_roster_moment baseline =

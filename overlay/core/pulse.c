@@ -42,7 +42,8 @@ FG_COLD static void raise_alarm(struct fg_link *link, struct fg_stream *stream, 
                                .presenter = gettid(),
                                .from_ns = stream->last_ns,
                                .to_ns = now_ns,
-                               .usual_ms = usual_ms};
+                               .usual_ms = usual_ms,
+                               .setup_ms = (float)pulse->setup_us * 1e-3F};
     if (since) {
         const double earlier_ms = (double)(alarm->from_ns - pulse->read_ns) * 1e-6;
         const double share = usual_wall_ms > 0 ? pulse->usual.of[FG_STRAIN_RUN_MS] / usual_wall_ms : 0;
@@ -92,6 +93,7 @@ static void read_account(struct fg_link *link, struct fg_stream *stream, int64_t
                           memory_order_relaxed);
     pulse->opened_ns = stream->opened_ns;
     pulse->reader = pthread_self();
+    atomic_store_explicit(&pulse->setup_us, 0, memory_order_relaxed);
     pulse->reading = reading;
     pulse->read_ns = now_ns;
     pulse->read_frame = stream->frames;

@@ -20,6 +20,7 @@ struct fg_alarm {
     pid_t presenter;
     int64_t from_ns, to_ns;
     float usual_ms;
+    float setup_ms; /* of our own HUD, within the frame */
 
     bool has_account; /* one thread presented this frame and those before it, and the rest is of that thread */
     bool never_slept;
@@ -34,6 +35,8 @@ struct fg_pulse {
     _Atomic int64_t began_ns;   /* the latest present's call, which may not have returned */
     _Atomic int32_t overdue_us; /* a frame that has taken this long is worth a look */
     _Atomic uint32_t raised;
+
+    _Atomic uint32_t setup_us; /* added by a renderer, and taken at the next reading */
 
     _Atomic uint32_t handled; /* the lookout's */
     _Atomic uint32_t posted;  /* the collector's */
@@ -56,6 +59,12 @@ void fg_pulse_beat(struct fg_link *link, uint64_t surface, int64_t now_ns);
 
 /* Under `busy`. The limiter has held `frame` on the calling thread, which took `cpu_ns`. */
 void fg_pulse_excuse(struct fg_pulse *pulse, uint32_t frame, uint32_t period_us, int64_t cpu_ns);
+
+/* On a game's thread. A renderer has taken so long to set the HUD up, which is no fault of the game's. */
+static inline void fg_pulse_own_up(struct fg_pulse *pulse, int64_t ns)
+{
+    pulse->setup_us += (uint32_t)(ns / 1000);
+}
 
 /* On the collector's thread. Has a frame drawn in its cause's colour, if it is still in the graph. */
 static inline void fg_pulse_mark(struct fg_pulse *pulse, uint32_t stream, uint32_t frame, enum fg_cause cause)

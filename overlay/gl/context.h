@@ -15,6 +15,7 @@ struct fg_gl_context {
     struct fg_gl_features features;
     struct fg_gl_shader shader;
     GLuint texture, vertex_array;
+    bool has_drawn;      /* a driver may compile more at the first draw */
     bool texture_exists; /* it has been bound */
     bool robbed;         /* the game has deleted an object of ours, and may have its name now */
 

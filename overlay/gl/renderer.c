@@ -122,12 +122,16 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
     present->can_flush = present->flushes;
     const bool late = present->ns - shared->streams.first_ns > SPREAD_SETUP_NS;
     const bool shown = shared->shows_hud;
+    const int64_t setup_from_ns = shown && !context->has_drawn ? fg_now() : 0;
     if (shown && context->stage < FG_GL_READY)
         set_up(context, late);
     if (shown && context->stage == FG_GL_READY && job.picture && job.target.width && show(&job, &changes)) {
         present->drawn = job.picture->panel;
         present->drawn.y = job.target.height - present->drawn.y - present->drawn.height;
+        context->has_drawn = true;
     }
+    if (setup_from_ns)
+        fg_pulse_own_up(&turn->stream->pulse, fg_now() - setup_from_ns);
     fg_gl_restore(&changes);
 }
 

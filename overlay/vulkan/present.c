@@ -42,11 +42,14 @@ static void draw_picture(struct present *present, struct fg_vk_swapchain *swapch
                                   present->in_order || present->drawn_count ? 0 : present->game->waitSemaphoreCount,
                                   present->game->pWaitSemaphores};
 
+    const int64_t setup_from_ns = swapchain->painter ? 0 : fg_now();
     if (!swapchain->painter)
         swapchain->painter = fg_vk_painter_create(present->device, &swapchain->target);
     const VkResult result = swapchain->painter
                                 ? fg_vk_paint(swapchain->painter, &job, &present->drawn[present->drawn_count])
                                 : VK_ERROR_INITIALIZATION_FAILED;
+    if (setup_from_ns)
+        fg_pulse_own_up(&turn->stream->pulse, fg_now() - setup_from_ns);
     present->drawn_count += result == VK_SUCCESS;
     if (result < 0)
         swapchain->obstacle = "the driver refused what drawing needs";

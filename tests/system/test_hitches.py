@@ -4,6 +4,7 @@ import collections
 import contextlib
 import json
 import subprocess
+import time
 
 import pytest
 from helpers import LOG, child_cgroup, play, run, running_game, snapshot, wait_for
@@ -97,6 +98,17 @@ def test_the_feed_lists_hitches_with_their_evidence_even_with_no_hud():
 
         hitch = wait_for(sleeps)[0]
     assert hitch["frame_ms"] >= 90 and hitch["blocked_ms"] > 45 and "more than usual" in hitch["evidence"]
+
+
+def test_setting_up_the_hud_is_not_blamed_on_the_game():
+    with running_game("5", options=["--set", "hidden=yes"], env={"MESA_SHADER_CACHE_DISABLE": "true"}) as game:
+        before = max([hitch["frame"] for hitch in snapshot("--pid", game.pid)["games"][0]["hitches"]], default=0)
+        run(FRAMEGLASS, "ctl", "--pid", game.pid, "hud", "show")
+        time.sleep(1)
+        hitches = [hitch for hitch in snapshot("--pid", game.pid)["games"][0]["hitches"] if hitch["frame"] > before]
+    print(hitches)
+    assert not [hitch for hitch in hitches if hitch["cause"] == "cpu"]
+    assert all(hitch["culprit"] == "Frameglass" for hitch in hitches if hitch["cause"] == "shader")
 
 
 def test_the_planted_function_tops_a_games_profile(display):

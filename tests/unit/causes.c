@@ -94,6 +94,8 @@ static const struct {
     {"a compile", "shader", "", {.run_ms = 58, .own_build_ms = 25, OWN(MINOR_FAULTS) = 900, OWN(KERNEL_MS) = 3}},
     {"a compile on a worker", "shader", "job", {.other_build_ms = 50, WORKED(1, 50)}},
     {"a link that waits for the driver's thread", "shader", "job", {.own_build_ms = 50, WORKED(1, 50)}},
+    {"showing the HUD", "shader", "Frameglass", {.run_ms = 58, .setup_ms = 49}},
+    {"a compile as the HUD is set up", "shader", "", {.run_ms = 58, .own_build_ms = 45, .setup_ms = 4}},
     {"a hot GPU", "gpu", "too hot", {.gpu_least_ms = 48, .gpu_most_ms = 50, .gpu_throttle = "too hot"}},
     {"a GPU that a driver's thread spins for", "gpu", "", {.gpu_least_ms = 48, WORKED(1, 50)}},
     {"glFinish", "gpu", "", {SEEN(GPU) = 5, .gpu_most_ms = 50}},

@@ -119,10 +119,10 @@ static float take_waiting(struct ledger *ledger, float most)
 static void charge_builds(struct ledger *ledger)
 {
     const struct fg_symptoms *symptoms = ledger->symptoms;
-    const float own_run = take(&ledger->run, symptoms->own_build_ms);
+    const float own_ms = symptoms->own_build_ms + symptoms->setup_ms;
+    const float own_run = take(&ledger->run, own_ms);
 
-    ledger->explained[FG_CAUSE_SHADER] =
-        own_run + take_waiting(ledger, symptoms->own_build_ms - own_run + symptoms->other_build_ms);
+    ledger->explained[FG_CAUSE_SHADER] = own_run + take_waiting(ledger, own_ms - own_run + symptoms->other_build_ms);
 }
 
 static void charge_gpu(struct ledger *ledger)
@@ -226,6 +226,11 @@ static void split(const struct ledger *ledger, struct fg_blame *blame)
         blame->waiting_ms = blame->blocked_ms = -1;
 }
 
+static bool is_our_build(const struct fg_symptoms *symptoms)
+{
+    return symptoms->setup_ms > symptoms->own_build_ms + symptoms->other_build_ms;
+}
+
 static const char *culprit_of(const struct ledger *ledger, enum fg_cause cause)
 {
     const struct fg_symptoms *symptoms = ledger->symptoms;
@@ -234,6 +239,8 @@ static const char *culprit_of(const struct ledger *ledger, enum fg_cause cause)
 
     if (cause == FG_CAUSE_PREEMPTED)
         return sightings->rival;
+    if (cause == FG_CAUSE_SHADER && is_our_build(symptoms))
+        return "Frameglass";
     if (cause == FG_CAUSE_GPU)
         return symptoms->gpu_throttle ? symptoms->gpu_throttle : "";
     if (is_waiting_for_storage && sightings->others[FG_DOING_STORAGE] + sightings->others[FG_DOING_FAULT] >
@@ -284,8 +291,11 @@ static void describe(const struct ledger *ledger, struct fg_hitch *hitch)
                   both(symptoms, FG_STRAIN_STORAGE_KIB));
         break;
     case FG_CAUSE_SHADER:
-        fg_format(out, size, "%.0f ms in %u call%s that build shaders or pipelines", ms, symptoms->builds,
-                  symptoms->builds == 1 ? "" : "s");
+        if (is_our_build(symptoms))
+            fg_format(out, size, "%.0f ms for Frameglass to set up its HUD", ms);
+        else
+            fg_format(out, size, "%.0f ms in %u call%s that build shaders or pipelines", ms, symptoms->builds,
+                      symptoms->builds == 1 ? "" : "s");
         break;
     case FG_CAUSE_GPU:
         fg_format(out, size, "it waited %.0f ms more than usual for the %s%s%s", ms,

@@ -54,6 +54,7 @@ struct fg_symptoms {
 
     unsigned builds;
     float own_build_ms, other_build_ms; /* the time in which any was under way */
+    float setup_ms;                     /* the presenter's, to build the HUD's shader and draw with it first */
 
     /* Beyond the usual, for this frame and those that were still in flight. */
     float gpu_least_ms, gpu_most_ms;
