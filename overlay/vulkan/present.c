@@ -22,6 +22,7 @@ struct present {
     VkResult *results;
     VkPresentModeKHR *modes; /* these two have room for each swapchain */
     int64_t returned_ns;
+    struct fg_pulse *sets_up; /* of the stream whose HUD is drawn for the first time; else NULL */
 };
 
 static const char *obstacle_to(const struct present *present, const struct fg_vk_swapchain *swapchain)
@@ -42,14 +43,13 @@ static void draw_picture(struct present *present, struct fg_vk_swapchain *swapch
                                   present->in_order || present->drawn_count ? 0 : present->game->waitSemaphoreCount,
                                   present->game->pWaitSemaphores};
 
-    const int64_t setup_from_ns = swapchain->painter ? 0 : fg_now();
-    if (!swapchain->painter)
+    if (!swapchain->painter) {
+        present->sets_up = &turn->stream->pulse;
         swapchain->painter = fg_vk_painter_create(present->device, &swapchain->target);
+    }
     const VkResult result = swapchain->painter
                                 ? fg_vk_paint(swapchain->painter, &job, &present->drawn[present->drawn_count])
                                 : VK_ERROR_INITIALIZATION_FAILED;
-    if (setup_from_ns)
-        fg_pulse_own_up(&turn->stream->pulse, fg_now() - setup_from_ns);
     present->drawn_count += result == VK_SUCCESS;
     if (result < 0)
         swapchain->obstacle = "the driver refused what drawing needs";
@@ -160,6 +160,8 @@ static VkResult present_and_count(struct present *present, VkQueue queue)
     const uint64_t epoch = fg_vk_timer_end_epoch(device);
     const VkResult result = device->QueuePresentKHR(queue, &info);
     present->returned_ns = fg_now();
+    if (present->sets_up) /* a driver may compile as it runs the first draw, which the present waits for */
+        fg_pulse_own_up(present->sets_up, present->returned_ns - present->ns);
     const int saved_errno = errno;
     const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
                          result == VK_ERROR_DEVICE_LOST;

@@ -265,8 +265,9 @@ static void describe(const struct ledger *ledger, struct fg_hitch *hitch)
 
     switch (hitch->blame.cause) {
     case FG_CAUSE_CPU:
-        fg_format(out, size, "the presenting thread ran for %.0f ms, and usually for %.1f%s%s",
-                  (double)symptoms->run_ms, (double)symptoms->usual_run_ms, *beside ? "; also busy: " : "", beside);
+        fg_format(out, size, "it ran for %.0f ms%s, and usually for %.1f%s%s", (double)symptoms->run_ms,
+                  part_of(&symptoms->own, FG_STRAIN_KERNEL_MS) > symptoms->run_ms / 2 ? ", mostly in the kernel" : "",
+                  (double)symptoms->usual_run_ms, *beside ? "; also busy: " : "", beside);
         break;
     case FG_CAUSE_WORKER:
         fg_format(out, size, "it waited %.0f ms while %s worked", ms, *culprit ? culprit : "a thread that has ended");
