@@ -3,10 +3,19 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+  default_options: [
+    'c_std=' + (meson.version().version_compare('>= 1.4') ? 'c23' : 'c2x'), # two names of C23
+    'buildtype=debugoptimized',
+    'warning_level=2',
+  ],
 )
 
 cc = meson.get_compiler('c')
+least_version = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '')
+if least_version == '' or cc.version().version_compare('< ' + least_version)
+  error('Frameglass is written in C23, and needs GCC 16 or Clang 22; this is @0@ @1@.'.format(cc.get_id(), cc.version()))
+endif
+
 fs = import('fs')
 top = include_directories('.')
 prefix = get_option('prefix')
@@ -25,6 +34,7 @@ add_project_arguments(
   '-fdata-sections',
   '-fno-plt',
   cc.get_supported_arguments(
+    '-fzero-init-padding-bits=all', # structures are compared, and go into files, as bytes
     '-Wconversion',
     '-Wformat=2',
     '-Wmissing-prototypes',

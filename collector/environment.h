@@ -1,7 +1,6 @@
 /* The environment that the process started with. Not getenv, since a thread of the game may be changing that. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* False if it is not set, or does not fit. Any thread; reads /proc. */

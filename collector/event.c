@@ -20,7 +20,7 @@ bool fg_event_wait(struct fg_event *event, uint32_t seen, int64_t deadline_ns)
 
     while (fg_event_count(event) == seen) {
         long result = syscall(SYS_futex, &event->count, FUTEX_WAIT_BITSET_PRIVATE, seen,
-                              deadline_ns == FG_NEVER ? NULL : &deadline, NULL, FUTEX_BITSET_MATCH_ANY);
+                              deadline_ns == FG_NEVER ? nullptr : &deadline, nullptr, FUTEX_BITSET_MATCH_ANY);
         if (result < 0 && errno != EINTR && errno != EAGAIN)
             return false;
     }

@@ -10,7 +10,7 @@ struct fg_gauge {
 };
 
 /*
- * Each takes a gauge, which is always given the same path, or NULL to read once. They return a negative errno on
+ * Each takes a gauge, which is always given the same path, or nullptr to read once. They return a negative errno on
  * failure: -EBADMSG for content that is not what was asked for.
  */
 

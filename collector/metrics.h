@@ -3,7 +3,6 @@
 
 #include "collector/util.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

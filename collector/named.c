@@ -57,7 +57,7 @@ const struct fg_named *fg_named_find(const struct fg_named_list *list, const cha
     for (unsigned i = 0; i < list->count; i++)
         if (!strcmp(list->items[i].name, name))
             return &list->items[i];
-    return NULL;
+    return nullptr;
 }
 
 void fg_named_miss_all(struct fg_named_list *list, const struct fg_value *missing)
@@ -77,7 +77,7 @@ void fg_named_copy(struct fg_named_list *to, const struct fg_named_list *from)
 const char *fg_named_ending(enum fg_named_kind kind, enum fg_named_part part)
 {
     static const char *const endings[FG_NAMED_KINDS][FG_NAMED_PARTS] = {{"per_s", "counted_pct", "count"},
-                                                                        {"per_frame", "frames_pct", NULL}};
+                                                                        {"per_frame", "frames_pct", nullptr}};
     return endings[kind][part];
 }
 

@@ -42,7 +42,7 @@ bool fg_named_parse(struct fg_named_list *list, const char *text, char error[FG_
 /* The text that fg_named_parse reads back. */
 void fg_named_format(const struct fg_named_list *list, char out[FG_NAMED_LIST_SIZE]);
 
-/* NULL if it is not there. */
+/* nullptr if it is not there. */
 const struct fg_named *fg_named_find(const struct fg_named_list *list, const char *name);
 
 /* Marks each one missing, and keeps its name. */
@@ -51,7 +51,7 @@ void fg_named_miss_all(struct fg_named_list *list, const struct fg_value *missin
 /* Copies only what is in use. */
 void fg_named_copy(struct fg_named_list *to, const struct fg_named_list *from);
 
-/* What the name of a part ends in, such as "per_s". NULL if that kind has no such part. */
+/* What the name of a part ends in, such as "per_s". nullptr if that kind has no such part. */
 const char *fg_named_ending(enum fg_named_kind kind, enum fg_named_part part);
 
 /* The name of a part as a metric, such as "page-faults_per_s". False if that kind has no such part. */

@@ -25,7 +25,7 @@ static unsigned edits(const char *a, const char *b)
 {
     const size_t a_length = strlen(a);
     const size_t b_length = strlen(b);
-    unsigned rows[3][SIZE] = {{0}};
+    unsigned rows[3][SIZE] = {};
 
     for (size_t i = 0; i <= a_length; i++) {
         unsigned *row = rows[i % 3];

@@ -1,7 +1,6 @@
 /* Finds the names that a mistyped one is nearest to. Plain data; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { FG_NEAREST_LIMIT = 3, FG_NEAREST_NAME_SIZE = 96 };

@@ -112,13 +112,13 @@ void fg_file_finish(struct fg_file *file)
 {
     close_file(file);
     free(file->text);
-    *file = (struct fg_file){0};
+    *file = (struct fg_file){};
 }
 
 DIR *fg_open_folder(const struct fg_scope *scope, const char *path)
 {
     char full[PATH_MAX];
-    return rooted(scope, path, full) ? opendir(full) : NULL;
+    return rooted(scope, path, full) ? opendir(full) : nullptr;
 }
 
 static int by_version(const void *left, const void *right)
@@ -170,7 +170,7 @@ int fg_names_read(struct fg_names *names, const struct fg_scope *scope, const ch
 void fg_names_finish(struct fg_names *names)
 {
     free(names->names);
-    *names = (struct fg_names){0};
+    *names = (struct fg_names){};
 }
 
 bool fg_survey_is_due(const struct fg_scope *scope, int64_t *due_ns)

@@ -4,7 +4,6 @@
 #include "collector/util.h"
 
 #include <dirent.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -19,12 +18,12 @@ typedef bool fg_errand(void (*run)(void *), void *argument);
 
 /* What is being measured. */
 struct fg_scope {
-    const char *root; /* a folder with captured proc/ and sys/ trees, or NULL for this machine; borrowed */
+    const char *root; /* a folder with captured proc/ and sys/ trees, or nullptr for this machine; borrowed */
     pid_t pid;        /* the process, or 0 for our own */
     bool inside_game; /* our own process is the game */
-    const struct fg_cpu_set *first_affinity; /* the CPUs that it was started on, or NULL; borrowed */
-    fg_witness *witness;                     /* may be NULL */
-    fg_errand *errand;                       /* NULL outside a game */
+    const struct fg_cpu_set *first_affinity; /* the CPUs that it was started on, or nullptr; borrowed */
+    fg_witness *witness;                     /* may be nullptr */
+    fg_errand *errand;                       /* nullptr outside a game */
 };
 
 /* The text of a file, in a buffer that is reused. Zeroed storage is valid. One thread at a time. */
@@ -66,7 +65,7 @@ void fg_names_finish(struct fg_names *names);
 /* Whether to look again at what seldom changes: every 10 s, and always in a captured tree. `due_ns` starts at 0. */
 bool fg_survey_is_due(const struct fg_scope *scope, int64_t *due_ns);
 
-/* Opens a folder under the root, for closedir; NULL and errno on failure. */
+/* Opens a folder under the root, for closedir; nullptr and errno on failure. */
 DIR *fg_open_folder(const struct fg_scope *scope, const char *path);
 
 /* The N of the folder's next entry that is named `prefix` followed by a number N, or -1 at the end. */

@@ -16,14 +16,14 @@
 
 enum { WORKER_LIMIT = 16, REST_PER_READ_TIME = 4, JOB_COUNT = FG_SOURCE_GPU + FG_GPU_LIMIT };
 
-_Static_assert(JOB_COUNT <= 64, "a set of jobs is 64 bits");
+static_assert(JOB_COUNT <= 64, "a set of jobs is 64 bits");
 
 /* The sampling thread owns a job that is IDLE or DONE; the worker that took it owns one that is READING. */
 enum phase { IDLE, QUEUED, READING, DONE };
 
 struct job {
     const struct fg_source *source;
-    void *state; /* NULL until it is first wanted */
+    void *state; /* nullptr until it is first wanted */
     _Atomic enum phase phase;
     bool has_read, is_wanted;
     int64_t read_began_ns, read_ended_ns, read_cpu_ns;
@@ -70,7 +70,7 @@ static void *work(void *argument)
         int64_t cpu_ns = fg_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         bool worked = false;
         if (sampler->stopping)
-            return NULL;
+            return nullptr;
         for (struct job *job = sampler->jobs; job < sampler->jobs + JOB_COUNT; job++) {
             enum phase expected = QUEUED;
             if (job->phase != QUEUED || !atomic_compare_exchange_strong(&job->phase, &expected, READING))
@@ -97,7 +97,7 @@ struct fg_sampler *fg_sampler_create(const struct fg_scope *scope,
     struct fg_sampler *sampler = calloc(1, sizeof *sampler);
 
     if (!sampler)
-        return NULL;
+        return nullptr;
     sampler->scope = *scope;
     for (size_t i = 0; i < JOB_COUNT; i++)
         sampler->jobs[i].source = sources[source_of(i)];
@@ -122,7 +122,7 @@ void fg_sampler_destroy(struct fg_sampler *sampler)
     sampler->stopping = true;
     fg_event_signal(&sampler->queued);
     for (unsigned i = 0; i < sampler->worker_count; i++)
-        if (pthread_timedjoin_np(sampler->workers[i], NULL, &deadline))
+        if (pthread_timedjoin_np(sampler->workers[i], nullptr, &deadline))
             return;
     for (struct job *job = sampler->jobs; job < sampler->jobs + JOB_COUNT; job++) {
         if (job->state && job->source->finish)
@@ -180,12 +180,12 @@ static void take_readings(struct fg_sampler *sampler, struct fg_snapshot *snapsh
             take_reading(sampler, i, snapshot);
 }
 
-/* Why a source is not read, or NULL if it is. */
+/* Why a source is not read, or nullptr if it is. */
 static const char *excuse(const struct fg_sampler *sampler, enum fg_source_id source, const struct fg_wish *wish)
 {
     if (fg_source_is_of_game(source) && !sampler->scope.pid && !sampler->scope.inside_game)
         return FG_REASON_NO_PROCESS;
-    return wish->sources >> source & 1 && sampler->jobs[source].source ? NULL : FG_REASON_UNWANTED;
+    return wish->sources >> source & 1 && sampler->jobs[source].source ? nullptr : FG_REASON_UNWANTED;
 }
 
 static bool is_wanted(struct fg_sampler *sampler, size_t index, const struct fg_snapshot *snapshot,
@@ -209,7 +209,7 @@ static void close_unwanted_counters(struct job *job, size_t index)
     if (job->source->finish)
         job->source->finish(job->state);
     free(job->state);
-    job->state = NULL;
+    job->state = nullptr;
     job->has_read = false;
 }
 

@@ -11,11 +11,11 @@ struct fg_sampler;
 /* By fg_source_id. */
 extern const struct fg_source *const fg_sources[FG_SAMPLED_SOURCE_COUNT];
 
-/* Copies the scope. `sources` is borrowed, and may have gaps. NULL if out of memory. */
+/* Copies the scope. `sources` is borrowed, and may have gaps. nullptr if out of memory. */
 struct fg_sampler *fg_sampler_create(const struct fg_scope *scope,
                                      const struct fg_source *const sources[FG_SAMPLED_SOURCE_COUNT]);
 
-/* A read that is still blocked after a moment is left to the end of the process, with the sampler. Accepts NULL. */
+/* A read that is still blocked after a moment is left to the end of the process, with the sampler. Accepts nullptr. */
 void fg_sampler_destroy(struct fg_sampler *sampler);
 
 /*

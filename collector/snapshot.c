@@ -64,7 +64,7 @@ int fg_snapshot_online_cpus(const struct fg_snapshot *snapshot)
 
 void fg_snapshot_cpu_sets(const struct fg_snapshot *snapshot, struct fg_cpu_set *online, struct fg_cpu_set *allowed)
 {
-    *online = *allowed = (struct fg_cpu_set){0};
+    *online = *allowed = (struct fg_cpu_set){};
     for (unsigned id = 0; id < snapshot->cpu_span; id++) {
         if (snapshot->cpus[id].online)
             fg_cpu_set_add(online, id);

@@ -50,7 +50,7 @@ struct fg_snapshot {
     unsigned cpu_span; /* the highest online CPU's id plus one; 0 if unknown */
     unsigned gpu_count, thread_count, sensor_count, counted_thread_count;
     bool gpu_list_is_late;         /* so there may be GPUs that it does not have */
-    const struct fg_gpu *main_gpu; /* the one of `gpus` that the GPU metrics are of, or NULL */
+    const struct fg_gpu *main_gpu; /* the one of `gpus` that the GPU metrics are of, or nullptr */
 
     struct fg_counted_thread counted_threads[FG_COUNTED_THREAD_LIMIT]; /* the busiest first */
     enum fg_source_id event_source;                                    /* the one that counts the named CPU events */

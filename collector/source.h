@@ -8,22 +8,22 @@
 /* What the owner of a sampler wants of the next sample. */
 struct fg_wish {
     uint32_t sources;                   /* a bit for each */
-    const struct fg_graphics *graphics; /* what the game draws with, or NULL if that is not known; borrowed */
+    const struct fg_graphics *graphics; /* what the game draws with, or nullptr if that is not known; borrowed */
     bool presenting;                    /* the game is, so its GPU is awake */
     /* With either of these (fg_gpu_any_is_asked_for), keep GPU_LIST and GPU_CLIENTS in `sources` whatever the game
      * draws with. A GPU that they name is not woken, nor kept awake. */
     const char *gpu_address; /* the `gpu` setting: the GPU metrics are of this one, by "0000:03:00.0", in place of the
-                                game's; NULL or empty for none; borrowed */
+                                game's; nullptr or empty for none; borrowed */
     uint32_t numbered_gpus;  /* bit N: the snapshot's gpus[N] is read too, for a cell with gpu=N */
     bool ending;       /* the game may be about to end with its last thread, which a library's threads would prevent */
     bool may_disturb;  /* queries that can make a game stutter are wanted too */
     bool gpu_counters; /* those that take long to read are wanted too */
     enum fg_cpu_counters cpu_counters;
-    const char *events; /* CPU events as fg_named_format writes them, or NULL; borrowed. They are counted for the
+    const char *events; /* CPU events as fg_named_format writes them, or nullptr; borrowed. They are counted for the
                            scope's process by GAME_PERF, or if it has none for the machine by CPU_PERF */
 };
 
-/* All but `read` may be NULL. */
+/* All but `read` may be nullptr. */
 struct fg_source {
     size_t state_size; /* the sampler owns the state, which starts zeroed */
     int64_t period_ns; /* the shortest useful time between reads */

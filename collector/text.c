@@ -1,6 +1,7 @@
 #include "collector/text.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ bool fg_scan_u64(const char **cursor, uint64_t *value)
     if (*at < '0' || *at > '9')
         return false;
     for (; *at >= '0' && *at <= '9'; at++)
-        if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, *at - '0', &number))
+        if (ckd_mul(&number, number, 10) || ckd_add(&number, number, *at - '0'))
             return false;
     *cursor = at;
     *value = number;
@@ -34,7 +35,7 @@ const char *fg_find_line(const char *text, const char *key)
     for (; *text; text = fg_next_line(text))
         if (!strncmp(text, key, length))
             return text + length;
-    return NULL;
+    return nullptr;
 }
 
 bool fg_find_number(const char *text, const char *key, uint64_t *value)

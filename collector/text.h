@@ -3,7 +3,6 @@
 
 #include "collector/util.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,7 +12,7 @@ bool fg_scan_u64(const char **cursor, uint64_t *value);
 /* The start of the next line, or of the terminator. */
 const char *fg_next_line(const char *text);
 
-/* What follows `key` on the first line that starts with it, or NULL. */
+/* What follows `key` on the first line that starts with it, or nullptr. */
 const char *fg_find_line(const char *text, const char *key);
 
 /* The number that follows `key` on the first line that starts with it, and then a space or the line's end. */

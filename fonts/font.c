@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,8 +12,10 @@
 #include FT_ADVANCES_H
 #include FT_MODULE_H
 
-extern const unsigned char fg_builtin_font[];
-extern const uint32_t fg_builtin_font_size;
+/* The default font, taken from the system at build time. */
+static const unsigned char builtin_font[] = {
+#embed FG_FONT_FILE
+};
 
 enum { FILE_LIMIT = 64 << 20, ATLAS_BYTES = 512 << 10, SLOTS = 512, GLYPH_SIDE_LIMIT = 512 };
 
@@ -35,22 +36,18 @@ struct fg_font {
     uint8_t atlas[ATLAS_BYTES];
 };
 
-static void *allocate(FT_Memory memory, long size)
+static void *allocate(FT_Memory, long size)
 {
-    (void)memory;
     return malloc((size_t)size);
 }
 
-static void release(FT_Memory memory, void *block)
+static void release(FT_Memory, void *block)
 {
-    (void)memory;
     free(block);
 }
 
-static void *reallocate(FT_Memory memory, long old_size, long size, void *block)
+static void *reallocate(FT_Memory, long, long size, void *block)
 {
-    (void)memory;
-    (void)old_size;
     return realloc(block, (size_t)size);
 }
 
@@ -90,16 +87,16 @@ static int measure_digits(struct fg_font *font)
 
 static int load(struct fg_font *font, const char *path)
 {
-    static struct FT_MemoryRec_ memory = {NULL, allocate, release, reallocate};
+    static struct FT_MemoryRec_ memory = {nullptr, allocate, release, reallocate};
 
-    long size = *path ? read_file(font, path) : (long)fg_builtin_font_size;
+    long size = *path ? read_file(font, path) : (long)sizeof builtin_font;
     if (size < 0)
         return (int)size;
     /* FT_Init_FreeType would call getenv, which races with a game's setenv. */
     if (FT_New_Library(&memory, &font->library))
         return -ENOMEM;
     FT_Add_Default_Modules(font->library);
-    if (FT_New_Memory_Face(font->library, *path ? font->file : fg_builtin_font, size, 0, &font->face) ||
+    if (FT_New_Memory_Face(font->library, *path ? font->file : builtin_font, size, 0, &font->face) ||
         !FT_IS_SCALABLE(font->face))
         return -EBADMSG;
     return measure_digits(font);
@@ -111,7 +108,7 @@ int fg_font_create(const char *path, struct fg_font **font)
     int error = *font ? load(*font, path) : -ENOMEM;
     if (error) {
         fg_font_destroy(*font);
-        *font = NULL;
+        *font = nullptr;
     }
     return error;
 }
@@ -135,22 +132,22 @@ static FT_Face face_with(struct fg_font *font, uint32_t character)
 {
     if (!font->file || FT_Get_Char_Index(font->face, character))
         return font->face;
-    if (!font->spare && FT_New_Memory_Face(font->library, fg_builtin_font, (long)fg_builtin_font_size, 0, &font->spare))
+    if (!font->spare && FT_New_Memory_Face(font->library, builtin_font, (long)sizeof builtin_font, 0, &font->spare))
         return font->face;
     return font->spare;
 }
 
-/* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. NULL if it cannot be drawn. */
+/* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. nullptr if it cannot be drawn. */
 static const FT_GlyphSlotRec *render(struct fg_font *font, int size, uint32_t character)
 {
     FT_Face face = face_with(font, character);
 
     if ((face->size->metrics.y_ppem != size && FT_Set_Pixel_Sizes(face, 0, (FT_UInt)size)) ||
         FT_Load_Char(face, character, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP))
-        return NULL;
+        return nullptr;
     const FT_Bitmap *bitmap = &face->glyph->bitmap;
     const bool fits = bitmap->width <= GLYPH_SIDE_LIMIT && bitmap->rows <= GLYPH_SIDE_LIMIT;
-    return bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && fits ? face->glyph : NULL;
+    return bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && fits ? face->glyph : nullptr;
 }
 
 static bool is_digit(uint32_t character)
@@ -162,7 +159,7 @@ static struct fg_glyph add_to_atlas(struct fg_font *font, int size, uint32_t cha
 {
     const FT_GlyphSlotRec *drawn = render(font, size, character);
     if (!drawn)
-        return (struct fg_glyph){0};
+        return (struct fg_glyph){};
 
     const FT_Bitmap *bitmap = &drawn->bitmap;
     struct fg_glyph glyph = {

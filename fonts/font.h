@@ -21,7 +21,7 @@ int fg_font_create(const char *path, struct fg_font **font);
 /* Such an error in words. */
 const char *fg_font_trouble(int error);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fg_font_destroy(struct fg_font *font);
 
 /*

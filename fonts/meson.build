@@ -19,7 +19,6 @@ fonts = declare_dependency(
   link_with: static_library(
     'fonts',
     'font.c',
-    'builtin.S',
     c_args: '-DFG_FONT_FILE="@0@"'.format(font_file),
     include_directories: top,
     dependencies: freetype,

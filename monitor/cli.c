@@ -50,7 +50,7 @@ int fg_misuse(const char *format, ...)
 int fg_next_option(int argc, char **argv, const struct option *options)
 {
     const char *word = argv[optind];
-    const int option = getopt_long(argc, argv, "+:h", options, NULL);
+    const int option = getopt_long(argc, argv, "+:h", options, nullptr);
 
     if (option == ':')
         fg_misuse("%s needs a value", word);

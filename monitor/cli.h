@@ -4,7 +4,6 @@
 #include "collector/root.h"
 
 #include <getopt.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 

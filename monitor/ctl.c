@@ -61,7 +61,7 @@ static bool take_setting(const char *key, const char *value, struct fg_details *
     fg_settings_init(&settings);
     fg_format(text, sizeof text, "%s", value ? value : "");
     fg_format(plain, sizeof plain, "%s", text);
-    if (fg_setting_parse(setting, value ? text : NULL, &settings, &context))
+    if (fg_setting_parse(setting, value ? text : nullptr, &settings, &context))
         fg_setting_format(setting, &settings, plain);
     else if (!value || !(setting->type->repeats || setting == fg_setting_find("trigger")))
         return !fg_misuse("%s", context.cause);
@@ -69,11 +69,10 @@ static bool take_setting(const char *key, const char *value, struct fg_details *
            !fg_misuse("a setting for ctl has %zu bytes at most", sizeof details->text - 1);
 }
 
-static bool take_assignment(const char *action, char *argument, struct fg_details *details)
+static bool take_assignment(const char *, char *argument, struct fg_details *details)
 {
     const char *key = strsep(&argument, "=");
 
-    (void)action;
     return take_setting(key, argument, details);
 }
 
@@ -85,7 +84,7 @@ static bool take_choice(const char *action, char *argument, struct fg_details *d
 static bool take_rate(const char *action, char *argument, struct fg_details *details)
 {
     static struct fg_settings settings;
-    struct fg_value_context context = {0};
+    struct fg_value_context context = {};
 
     if (!strcasecmp(argument, "off"))
         return true;
@@ -95,9 +94,8 @@ static bool take_rate(const char *action, char *argument, struct fg_details *det
     return true;
 }
 
-static bool take_marker(const char *action, char *argument, struct fg_details *details)
+static bool take_marker(const char *, char *argument, struct fg_details *details)
 {
-    (void)action;
     if (fg_marker_fault(argument))
         return !fg_misuse("%s", fg_marker_fault(argument));
     return fg_format(details->text, sizeof details->text, "%s", argument);
@@ -110,42 +108,42 @@ static const struct action {
     const char *text; /* the details' own; or with `take`, what it needs */
     bool (*take)(const char *action, char *argument, struct fg_details *details);
 } actions[] = {
-    {"hud show", FG_CHANGE_SETTING, "hidden=no", NULL},
-    {"hud hide", FG_CHANGE_SETTING, "hidden=yes", NULL},
-    {"hud toggle", FG_TOGGLE_HUD, "", NULL},
-    {"preset next", FG_NEXT_PRESET, "", NULL},
+    {"hud show", FG_CHANGE_SETTING, "hidden=no", nullptr},
+    {"hud hide", FG_CHANGE_SETTING, "hidden=yes", nullptr},
+    {"hud toggle", FG_TOGGLE_HUD, "", nullptr},
+    {"preset next", FG_NEXT_PRESET, "", nullptr},
     {"preset", FG_CHANGE_SETTING, "next or a name", take_choice},
-    {"position next", FG_NEXT_POSITION, "", NULL},
+    {"position next", FG_NEXT_POSITION, "", nullptr},
     {"position", FG_CHANGE_SETTING, "next or a name", take_choice},
-    {"limit next", FG_NEXT_LIMIT, "", NULL},
+    {"limit next", FG_NEXT_LIMIT, "", nullptr},
     {"limit", FG_SET_LIMIT, "next, off or a rate", take_rate},
-    {"reset", FG_RESET_STATISTICS, "", NULL},
-    {"log start", FG_START_LOG, "", NULL},
-    {"log stop", FG_STOP_LOG, "", NULL},
-    {"log toggle", FG_TOGGLE_LOG, "", NULL},
-    {"log wait", FG_AWAIT_LOG, "", NULL},
+    {"reset", FG_RESET_STATISTICS, "", nullptr},
+    {"log start", FG_START_LOG, "", nullptr},
+    {"log stop", FG_STOP_LOG, "", nullptr},
+    {"log toggle", FG_TOGGLE_LOG, "", nullptr},
+    {"log wait", FG_AWAIT_LOG, "", nullptr},
     {"mark", FG_PUT_MARKER, "a name", take_marker},
-    {"save", FG_SAVE_RECORDER, "", NULL},
+    {"save", FG_SAVE_RECORDER, "", nullptr},
     {"set", FG_CHANGE_SETTING, "KEY=VALUE", take_assignment},
-    {"status", FG_TELL_STATUS, "", NULL},
+    {"status", FG_TELL_STATUS, "", nullptr},
 };
 
 #define ACTIONS                                                                                                        \
     "hud show, hide or toggle; preset; position; limit; reset; log start, stop, toggle or wait; mark; save; set; "     \
     "status"
 
-/* NULL if the words are wrong, which it reports. */
+/* nullptr if the words are wrong, which it reports. */
 static const struct action *take_action(char *words, struct fg_details *details)
 {
     for (const struct action *action = actions; action < actions + FG_COUNT(actions); action++) {
-        char *rest = fg_starts_with(words, action->words) ? words + strlen(action->words) : NULL;
+        char *rest = fg_starts_with(words, action->words) ? words + strlen(action->words) : nullptr;
         if (!rest || (*rest && (*rest != ' ' || !action->take)))
             continue;
         if (action->take && *rest)
-            return action->take(action->words, rest + 1, details) ? action : NULL;
+            return action->take(action->words, rest + 1, details) ? action : nullptr;
         if (action->take) {
             fg_misuse("%s needs %s", action->words, action->text);
-            return NULL;
+            return nullptr;
         }
         fg_format(details->text, sizeof details->text, "%s", action->text);
         return action;
@@ -154,14 +152,14 @@ static const struct action *take_action(char *words, struct fg_details *details)
         fg_misuse("unknown action '%s'; there are " ACTIONS, words);
     else
         fg_misuse("ctl needs an action: " ACTIONS);
-    return NULL;
+    return nullptr;
 }
 
 static bool take_time(int option, struct fg_details *details)
 {
     static struct fg_settings settings;
     const bool is_delay = option == 'w';
-    struct fg_value_context context = {0};
+    struct fg_value_context context = {};
     const struct fg_setting *setting = fg_setting_find(is_delay ? "log_delay" : "log_duration");
 
     if (!fg_setting_parse(setting, optarg, &settings, &context))
@@ -225,13 +223,13 @@ static int act(pid_t pid, enum fg_verb verb, const struct fg_details *details)
 
 int fg_ctl_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"pid", required_argument, NULL, 'p'},
-                                            {"delay", required_argument, NULL, 'w'},
-                                            {"duration", required_argument, NULL, 'd'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    struct fg_scope scope = {0};
-    struct fg_details details = {0};
+    static const struct option options[] = {{"pid", required_argument, nullptr, 'p'},
+                                            {"delay", required_argument, nullptr, 'w'},
+                                            {"duration", required_argument, nullptr, 'd'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
+    struct fg_scope scope = {};
+    struct fg_details details = {};
     char words[2 * FG_DETAIL_TEXT_SIZE] = "";
 
     for (bool has_options = true; optind < argc;) {

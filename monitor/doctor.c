@@ -40,7 +40,7 @@ static const char *reason_of(const struct patient *patient, int id)
 {
     const struct fg_value *value = &patient->values[id - patient->first];
     return !fg_value_ok(value) && patient->is_examined((enum fg_metric_id)id, &patient->circumstances) ? value->reason
-                                                                                                       : NULL;
+                                                                                                       : nullptr;
 }
 
 static struct fg_advice advice_on(const struct patient *patient, int id)
@@ -75,7 +75,7 @@ static void tell_of(const struct patient *patient, int id, bool told[FG_METRIC_C
 
 static void examine(const struct patient *patient)
 {
-    bool told[FG_METRIC_COUNT] = {0};
+    bool told[FG_METRIC_COUNT] = {};
     int working = 0;
 
     for (int id = patient->first; id < patient->end; id++)
@@ -119,13 +119,13 @@ static int diagnose(const struct fg_scope *scope)
 
 int fg_doctor_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"pid", required_argument, NULL, 'p'},
-                                            {"root", required_argument, NULL, 'r'},
-                                            {"pack", required_argument, NULL, 'k'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    struct fg_scope scope = {0};
-    const char *pack = NULL;
+    static const struct option options[] = {{"pid", required_argument, nullptr, 'p'},
+                                            {"root", required_argument, nullptr, 'r'},
+                                            {"pack", required_argument, nullptr, 'k'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
+    struct fg_scope scope = {};
+    const char *pack = nullptr;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')

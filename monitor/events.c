@@ -6,7 +6,7 @@
 bool fg_take_events(const char *text, char events[FG_NAMED_LIST_SIZE])
 {
     char error[FG_NAMED_ERROR_SIZE];
-    struct fg_named_list list = {0};
+    struct fg_named_list list = {};
 
     if (!fg_named_parse(&list, events, error) || !fg_named_parse(&list, text, error) || !fg_events_check(&list, error))
         return !fg_misuse("%s", error);

@@ -32,7 +32,7 @@ struct listing {
 static bool can_count(struct way *way, const char *name, struct fg_value *why)
 {
     *why = way->refusal;
-    return way->is_open && fg_perf_program_can_count(&way->program, &(struct fg_scope){0}, name, why);
+    return way->is_open && fg_perf_program_can_count(&way->program, &(struct fg_scope){}, name, why);
 }
 
 /* Neighbours mostly share their fate, so it stands above them. */
@@ -62,9 +62,9 @@ static int list_events(const char *word)
         return fg_fail("out of memory");
     listing->word = word;
     listing->process.is_open =
-        fg_perf_program_init(&listing->process.program, &(struct fg_scope){0}, false, &listing->process.refusal);
+        fg_perf_program_init(&listing->process.program, &(struct fg_scope){}, false, &listing->process.refusal);
     listing->machine.is_open =
-        fg_perf_program_init(&listing->machine.program, &(struct fg_scope){0}, true, &listing->machine.refusal);
+        fg_perf_program_init(&listing->machine.program, &(struct fg_scope){}, true, &listing->machine.refusal);
     if (!fg_events_visit(list_event, listing))
         fg_fail("libpfm4 is not installed, so the CPU's own events are left out");
     const bool found = listing->matches;
@@ -86,11 +86,11 @@ static void list_metrics(bool markdown)
 
 int fg_metrics_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"markdown", no_argument, NULL, 'm'},
-                                            {"events", optional_argument, NULL, 'e'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    const char *word = NULL;
+    static const struct option options[] = {{"markdown", no_argument, nullptr, 'm'},
+                                            {"events", optional_argument, nullptr, 'e'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
+    const char *word = nullptr;
     bool markdown = false;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {

@@ -33,14 +33,11 @@ static bool take_graphs(const char *name, enum fg_glyphs *glyphs)
 
 int fg_monitor_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"pid", required_argument, NULL, 'p'},
-                                            {"root", required_argument, NULL, 'r'},
-                                            {"interval", required_argument, NULL, 'i'},
-                                            {"events", required_argument, NULL, 'e'},
-                                            {"graphs", required_argument, NULL, 'g'},
-{"page", required_argument, NULL, 'P'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"pid", required_argument, nullptr, 'p'},      {"root", required_argument, nullptr, 'r'},
+        {"interval", required_argument, nullptr, 'i'}, {"events", required_argument, nullptr, 'e'},
+        {"graphs", required_argument, nullptr, 'g'},   {"page", required_argument, nullptr, 'P'},
+        {"help", no_argument, nullptr, 'h'},           {}};
     static char events[FG_NAMED_LIST_SIZE];
     struct fg_loop_options chosen = {.interval_ns = FG_SECOND, .events = events, .glyphs = FG_GLYPHS_COUNT};
 

@@ -86,7 +86,7 @@ static void print_list(FILE *out, const char *shim, const char *others)
             continue;
         if (shim && !memmem(name, length, "asan", strlen("asan"))) {
             fprintf(out, "%s%s", before, shim);
-            shim = NULL;
+            shim = nullptr;
             before = ":";
         }
         fprintf(out, "%s%.*s", before, (int)(others - entry), entry);
@@ -100,7 +100,7 @@ static bool preload(const char *folder)
 {
     const char *existing = getenv("LD_PRELOAD");
     char shim[PATH_MAX + sizeof SHIM_IN_FOLDER];
-    char *list = NULL;
+    char *list = nullptr;
     size_t length;
 
     fg_format(shim, sizeof shim, "%s" SHIM_IN_FOLDER, folder);

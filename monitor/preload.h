@@ -3,7 +3,6 @@
 #pragma once
 
 #include <limits.h>
-#include <stdbool.h>
 
 /* The folder that has one for each word size. It is relative to this program, so that a prefix can be moved. On failure
  * it prints why. */

@@ -40,7 +40,7 @@ static bool take_option(int option, struct fg_record_options *options)
     if (option == 'o' && (!*optarg || !strncmp(optarg, "--", 2)))
         return !fg_misuse("--output needs a file name, not '%s'", optarg);
     if (option == 'o')
-        options->output = strcmp(optarg, "-") != 0 ? optarg : NULL;
+        options->output = strcmp(optarg, "-") != 0 ? optarg : nullptr;
     if (option == 'm' && options->metrics)
         return !fg_misuse("--metrics is given once, with commas between the names");
     if (option == 'm' && !optarg[strspn(optarg, " ,")])
@@ -115,11 +115,11 @@ static int record_process(const struct fg_record_options *options)
 int fg_record_command(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"pid", required_argument, NULL, 'p'},      {"interval", required_argument, NULL, 'i'},
-        {"duration", required_argument, NULL, 'd'}, {"output", required_argument, NULL, 'o'},
-        {"metrics", required_argument, NULL, 'm'},  {"events", required_argument, NULL, 'e'},
-        {"help", no_argument, NULL, 'h'},           {0}};
-    struct fg_record_options options = {0};
+        {"pid", required_argument, nullptr, 'p'},      {"interval", required_argument, nullptr, 'i'},
+        {"duration", required_argument, nullptr, 'd'}, {"output", required_argument, nullptr, 'o'},
+        {"metrics", required_argument, nullptr, 'm'},  {"events", required_argument, nullptr, 'e'},
+        {"help", no_argument, nullptr, 'h'},           {}};
+    struct fg_record_options options = {};
 
     for (int option; (option = fg_next_option(argc, argv, known)) != -1;) {
         if (option == 'h')

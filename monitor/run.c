@@ -66,13 +66,13 @@ static bool pass_log(const char *given)
 /* What the options have set, with its paths made absolute. The game reads the other places itself. */
 static bool pass_options(const struct fg_gathered *gathered)
 {
-    char *lines = NULL;
+    char *lines = nullptr;
     size_t length;
     FILE *out = open_memstream(&lines, &length);
 
     for (const struct fg_setting *setting = fg_setting_table; out && setting->key; setting++)
         if (gathered->origins[setting - fg_setting_table].place == FG_FROM_OPTION)
-            fg_setting_write(setting, &gathered->settings, NULL, out);
+            fg_setting_write(setting, &gathered->settings, nullptr, out);
     const bool passed = out && !fclose(out) && !setenv(FG_SET_VARIABLE, lines, 1);
     free(lines);
     return passed;
@@ -101,9 +101,8 @@ static bool take_setting(struct fg_gathered *gathered, int option)
            fg_gather_option(gathered, assignment);
 }
 
-static bool has_no_library(const char *file)
+static bool has_no_library(const char *)
 {
-    (void)file;
     return false;
 }
 
@@ -120,12 +119,12 @@ static void tell_if_blocked(const struct fg_settings *settings, const char *comm
 int fg_run_command(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"log", required_argument, NULL, 'l'},    {"set", required_argument, NULL, 's'},
-        {"events", required_argument, NULL, 'e'}, {"profile", no_argument, NULL, 'p'},
-        {"help", no_argument, NULL, 'h'},         {0}};
+        {"log", required_argument, nullptr, 'l'},    {"set", required_argument, nullptr, 's'},
+        {"events", required_argument, nullptr, 'e'}, {"profile", no_argument, nullptr, 'p'},
+        {"help", no_argument, nullptr, 'h'},         {}};
     static struct fg_gathered gathered;
     const struct fg_settings *settings = &gathered.settings;
-    const char *log = NULL;
+    const char *log = nullptr;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')
@@ -140,14 +139,14 @@ int fg_run_command(int argc, char **argv)
     }
     if (optind == argc)
         return fg_misuse("run needs a command to run");
-    if (!fg_gather(&gathered, basename(argv[optind]), NULL))
+    if (!fg_gather(&gathered, basename(argv[optind]), nullptr))
         return FG_EXIT_USAGE;
     const bool must_profile = settings->profile && fg_gathered_origin(&gathered, "profile").place == FG_FROM_OPTION;
     if (must_profile && !log)
         return fg_misuse("--profile needs --log FILE, since the profile is kept beside the log");
     if ((log && !pass_log(log)) || !pass_settings(&gathered) || !fg_preload_overlay())
         return FG_EXIT_FAILURE;
-    const char *obstacle = must_profile ? fg_profile_check(log) : NULL;
+    const char *obstacle = must_profile ? fg_profile_check(log) : nullptr;
     if (obstacle)
         return fg_fail("cannot profile: %s", obstacle);
 

@@ -49,14 +49,14 @@ int fg_print_snapshot(const struct fg_scope *scope, const char *events)
 
 int fg_snapshot_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-                                            {"pid", required_argument, NULL, 'p'},
-                                            {"root", required_argument, NULL, 'r'},
-                                            {"events", required_argument, NULL, 'e'},
-                                            {"format", required_argument, NULL, 'f'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    struct fg_scope scope = {0};
+    static const struct option options[] = {{"json", no_argument, nullptr, 'j'},
+                                            {"pid", required_argument, nullptr, 'p'},
+                                            {"root", required_argument, nullptr, 'r'},
+                                            {"events", required_argument, nullptr, 'e'},
+                                            {"format", required_argument, nullptr, 'f'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
+    struct fg_scope scope = {};
     char events[FG_NAMED_LIST_SIZE] = "";
     enum format format = TEXT;
 

@@ -28,14 +28,14 @@ bool fg_scope_confirm(const struct fg_scope *scope)
         closedir(folder);
     else
         fg_fail("process %d: %s", (int)scope->pid, strerror(errno == ENOENT ? ESRCH : errno));
-    return folder != NULL;
+    return folder != nullptr;
 }
 
 /* A number from /proc/PID/status. */
 static bool read_status(pid_t pid, const char *key, uint64_t *number)
 {
-    struct fg_file status = {0};
-    const bool found = !fg_file_read(&status, &(struct fg_scope){0}, "/proc/%d/status", (int)pid) &&
+    struct fg_file status = {};
+    const bool found = !fg_file_read(&status, &(struct fg_scope){}, "/proc/%d/status", (int)pid) &&
                        fg_find_number(status.text, key, number);
 
     fg_file_finish(&status);
@@ -69,14 +69,14 @@ struct fg_view *fg_view_create(const struct fg_scope *scope)
 {
     struct fg_view *view = calloc(1, sizeof *view);
     if (!view)
-        return NULL;
+        return nullptr;
     view->scope = *scope;
     explain_no_frames(scope, &view->own);
     view->sampler = fg_sampler_create(scope, fg_sources);
     if (view->sampler)
         return view;
     free(view);
-    return NULL;
+    return nullptr;
 }
 
 static void drop_dead_games(struct fg_view *view)
@@ -169,7 +169,7 @@ void fg_view_update(struct fg_view *view, const struct fg_wish *wish, int64_t pa
 static void copy_snapshot(struct fg_snapshot *to, const struct fg_snapshot *from)
 {
     memcpy(to, from, offsetof(struct fg_snapshot, named));
-    to->main_gpu = from->main_gpu ? to->gpus + (from->main_gpu - from->gpus) : NULL;
+    to->main_gpu = from->main_gpu ? to->gpus + (from->main_gpu - from->gpus) : nullptr;
     for (int kind = 0; kind < FG_NAMED_KINDS; kind++)
         fg_named_copy(&to->named[kind], &from->named[kind]);
     memcpy(to->cpus, from->cpus, from->cpu_span * sizeof *to->cpus);

@@ -24,7 +24,7 @@ struct fg_view {
     struct fg_snapshot own;     /* the system, and the scope's process */
 };
 
-/* NULL if out of memory. With a root, no game is looked for. */
+/* nullptr if out of memory. With a root, no game is looked for. */
 struct fg_view *fg_view_create(const struct fg_scope *scope);
 void fg_view_destroy(struct fg_view *view);
 
@@ -34,10 +34,10 @@ void fg_view_update(struct fg_view *view, const struct fg_wish *wish, int64_t pa
 /* Makes `to`, which starts as zeroed storage from calloc, a view that has no sampler. Touches only what is in use. */
 void fg_view_copy(struct fg_view *to, const struct fg_view *from);
 
-/* The game at that place, or the last one if there are fewer. NULL if there is none. */
+/* The game at that place, or the last one if there are fewer. nullptr if there is none. */
 const struct fg_seen_game *fg_view_game(const struct fg_view *view, unsigned place);
 
-/* The place of that game in the view, or 0 if it has gone or is NULL. */
+/* The place of that game in the view, or 0 if it has gone or is nullptr. */
 unsigned fg_view_place_of(const struct fg_view *view, const struct fg_seen_game *game);
 
 unsigned fg_view_game_count(const struct fg_view *view);

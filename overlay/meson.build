@@ -36,10 +36,6 @@ hud = declare_dependency(
 
 graph_source = files('hud/graph.glsl')
 
-# The assembler does not tell what it includes. Reading the file has Meson follow it, and its hash forces the rebuild.
-fs.read('hud/graph.glsl')
-graph_source_hash = fs.hash('hud/graph.glsl', 'sha1')
-
 subdir('input')
 
 stream_sources = files('core/builds.c', 'core/stream.c')
@@ -123,7 +119,6 @@ gl_renderer = shared_library(
   'gl/counters.c',
   'gl/draw.c',
   'gl/features.c',
-  'gl/graph_source.S',
   'gl/hazards.c',
   'gl/monitor.c',
   'gl/queries.c',
@@ -134,10 +129,6 @@ gl_renderer = shared_library(
   'gl/state.c',
   'gl/statistics.c',
   'gl/timer.c',
-  c_args: [
-    '-DFG_GRAPH_SOURCE_FILE="@0@"'.format(meson.current_source_dir() / 'hud/graph.glsl'),
-    '-DFG_GRAPH_SOURCE_HASH=' + graph_source_hash,
-  ],
   dependencies: [streams, hud, epoxy],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args,

@@ -29,14 +29,14 @@ static void finish_clocks(void *opaque)
     for (unsigned id = 0; id < state->span; id++)
         fg_gauge_close(&state->clocks[id].gauge);
     free(state->clocks);
-    state->clocks = NULL;
+    state->clocks = nullptr;
     state->span = 0;
 }
 
 static void survey(struct state *state, const struct fg_scope *scope)
 {
     DIR *folder = fg_open_folder(scope, FG_CPU_FOLDER);
-    struct fg_cpu_set cpus = {0};
+    struct fg_cpu_set cpus = {};
 
     if (!folder)
         return;
@@ -60,7 +60,7 @@ static void read_clocks(void *opaque, const struct fg_scope *scope, struct fg_va
     struct state *state = opaque;
 
     /* Even in a captured tree, since it takes a call for each CPU that has no clock. */
-    if (fg_survey_is_due(&(struct fg_scope){0}, &state->survey_due_ns))
+    if (fg_survey_is_due(&(struct fg_scope){}, &state->survey_due_ns))
         survey(state, scope);
     for (unsigned id = 0; id < state->span; id++) {
         struct clock *clock = &state->clocks[id];
@@ -83,7 +83,7 @@ static void report_clocks(void *opaque, struct fg_snapshot *snapshot)
 {
     struct state *state = opaque;
     struct fg_value *value = &snapshot->values[FG_CPU_CLOCK_MHZ];
-    struct fg_cpu_set online = {0};
+    struct fg_cpu_set online = {};
     float fastest = 0;
     int error = 0;
 
@@ -108,5 +108,5 @@ static void report_clocks(void *opaque, struct fg_snapshot *snapshot)
     state->online = online;
 }
 
-const struct fg_source fg_clocks_source = {sizeof(struct state), 100 * FG_MS,   NULL,
+const struct fg_source fg_clocks_source = {sizeof(struct state), 100 * FG_MS,   nullptr,
                                            read_clocks,          report_clocks, finish_clocks};

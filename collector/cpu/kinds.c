@@ -13,7 +13,7 @@ struct speed {
 };
 
 struct clue {
-    const char *file;   /* under each CPU's folder; NULL for Intel's PMUs */
+    const char *file;   /* under each CPU's folder; nullptr for Intel's PMUs */
     int least_step_pct; /* between kinds: firmware ranks equal cores apart, and boosts some further than others */
     bool is_last_resort;
 };
@@ -22,7 +22,7 @@ struct clue {
 enum finding { ABSENT, DAMAGED, WHOLE };
 
 static const struct clue clues[] = {
-    {NULL, 1, false},
+    {nullptr, 1, false},
     {"cpufreq/base_frequency", 5, false},
     {"cpu_capacity", 5, true},
     {"cpufreq/cpuinfo_max_freq", 20, true}, /* AMD's compact cores */
@@ -32,7 +32,7 @@ static const struct clue clues[] = {
 static enum finding read_pmus(const struct fg_scope *scope, struct speed *speeds, unsigned count)
 {
     static const char *const slowest_first[] = {"cpu_lowpower", "cpu_atom", "cpu_core"};
-    struct fg_file file = {0};
+    struct fg_file file = {};
     struct fg_cpu_set cpus;
     enum finding finding = ABSENT;
     unsigned told = 0;
@@ -72,7 +72,8 @@ static enum finding read_speeds(const struct fg_scope *scope, const struct clue 
     if (!clue->file)
         return read_pmus(scope, speeds, count);
     for (struct speed *speed = speeds; speed < speeds + count; speed++) {
-        const int error = fg_read_number(NULL, scope, &speed->value, FG_CPU_FOLDER "/cpu%u/%s", speed->cpu, clue->file);
+        const int error =
+            fg_read_number(nullptr, scope, &speed->value, FG_CPU_FOLDER "/cpu%u/%s", speed->cpu, clue->file);
         if (speed->value <= 0 || speed->value > INT32_MAX) {
             unreadable |= error != -ENOENT;
             continue;

@@ -42,7 +42,7 @@ static bool scan_ticks(const char *line, struct ticks *ticks, bool *has_steal)
     uint64_t value;
     int column = 0;
 
-    *ticks = (struct ticks){0};
+    *ticks = (struct ticks){};
     for (; column < COLUMNS && fg_scan_u64(&line, &value); column++) {
         uint64_t *sum = column == IDLE || column == IOWAIT ? &ticks->idle : &ticks->busy;
         if (__builtin_add_overflow(*sum, value, sum))
@@ -57,7 +57,7 @@ static bool scan_ticks(const char *line, struct ticks *ticks, bool *has_steal)
 
 static int parse_stat(const char *text, struct reading *reading)
 {
-    reading->listed = (struct fg_cpu_set){0};
+    reading->listed = (struct fg_cpu_set){};
     reading->has_steal = true;
     for (; !strncmp(text, "cpu", 3); text = fg_next_line(text)) {
         const char *cursor = text + 3;
@@ -128,8 +128,8 @@ static void set_share(struct fg_value *value, uint64_t part, struct ticks ticks)
 static void set_loads(struct state *state, const struct reading *old, const struct reading *new,
                       struct fg_value *values)
 {
-    struct ticks all = {0};
-    struct ticks allowed = {0};
+    struct ticks all = {};
+    struct ticks allowed = {};
     struct ticks delta;
 
     /* lxcfs renumbers the lines from 0. They still add up, but say nothing about the CPU of the same id. */
@@ -161,7 +161,7 @@ static void update_topology(struct state *state, const struct fg_scope *scope)
 
     if (memcmp(&state->surveyed, online, sizeof *online) != 0)
         state->retry_due_ns = 0;
-    else if (is_whole || !fg_survey_is_due(&(struct fg_scope){0}, &state->retry_due_ns))
+    else if (is_whole || !fg_survey_is_due(&(struct fg_scope){}, &state->retry_due_ns))
         return;
     state->surveyed = *online;
     state->topology_is_new = true;
@@ -178,7 +178,7 @@ static void read_cpu(void *opaque, const struct fg_scope *scope, struct fg_value
     new->error = fg_file_reread(&state->stat, scope, "/proc/stat");
     if (!new->error)
         new->error = parse_stat(state->stat.text, new);
-    fg_usable_read(usable, scope, new->error ? NULL : &new->listed);
+    fg_usable_read(usable, scope, new->error ? nullptr : &new->listed);
     report_count(&values[FG_CPU_ONLINE_COUNT], &usable->online, FG_CPU_FOLDER "/online", usable->online_error);
     report_count(&values[FG_CPU_ALLOWED_COUNT], &usable->allowed, "cpuset and affinity", usable->allowed_error);
     update_topology(state, scope);
@@ -230,4 +230,4 @@ static void finish_cpu(void *opaque)
 }
 
 /* At 100 ticks a second, a shorter period would resolve a CPU's load to worse than 10 %. */
-const struct fg_source fg_cpu_source = {sizeof(struct state), 100 * FG_MS, NULL, read_cpu, report_cpu, finish_cpu};
+const struct fg_source fg_cpu_source = {sizeof(struct state), 100 * FG_MS, nullptr, read_cpu, report_cpu, finish_cpu};

@@ -32,7 +32,7 @@ static void close_from(struct state *state, size_t first)
 {
     for (size_t i = first; i < state->count; i++) {
         fg_gauge_close(&state->zones[i].gauge);
-        state->zones[i] = (struct zone){0};
+        state->zones[i] = (struct zone){};
     }
     state->count = first;
 }
@@ -47,7 +47,7 @@ static bool may_be_package(const char *entry, const char *name)
 /* Zones named package-N or package-N-die-M. The others overlap them, and intel-rapl-mmio repeats them. */
 static void survey(struct state *state, const struct fg_scope *scope)
 {
-    struct fg_names entries = {0};
+    struct fg_names entries = {};
     size_t found = 0;
 
     fg_names_read(&entries, scope, "intel-rapl:*", FOLDER);
@@ -59,7 +59,7 @@ static void survey(struct state *state, const struct fg_scope *scope)
         uint64_t package;
         int64_t range;
 
-        fg_read_line(NULL, scope, name, sizeof name, FOLDER "/%s/name", entry);
+        fg_read_line(nullptr, scope, name, sizeof name, FOLDER "/%s/name", entry);
         const char *number = fg_find_line(name, "package-");
         if (!number || !fg_scan_u64(&number, &package) || package >= FG_PACKAGE_LIMIT || found == ZONE_LIMIT) {
             state->lacks_a_zone |= may_be_package(entry, name);
@@ -69,7 +69,7 @@ static void survey(struct state *state, const struct fg_scope *scope)
             close_from(state, found);
         fg_format(zone->entry, sizeof zone->entry, "%s", entry);
         zone->package = (unsigned)package;
-        const int error = fg_read_number(NULL, scope, &range, FOLDER "/%s/max_energy_range_uj", entry);
+        const int error = fg_read_number(nullptr, scope, &range, FOLDER "/%s/max_energy_range_uj", entry);
         zone->range = error ? 0 : fg_count_of(0, range).count;
         found++;
         state->count = FG_MAX(state->count, found);
@@ -119,5 +119,5 @@ static void finish_power(void *state)
     close_from(state, 0);
 }
 
-const struct fg_source fg_cpu_power_source = {sizeof(struct state), 100 * FG_MS,  NULL,
+const struct fg_source fg_cpu_power_source = {sizeof(struct state), 100 * FG_MS,  nullptr,
                                               read_power,           report_power, finish_power};

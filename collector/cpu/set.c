@@ -54,7 +54,7 @@ void fg_cpu_set_unite(struct fg_cpu_set *set, const struct fg_cpu_set *other)
 
 int fg_cpu_set_parse_list(struct fg_cpu_set *set, const char *text)
 {
-    *set = (struct fg_cpu_set){0};
+    *set = (struct fg_cpu_set){};
     for (uint64_t least = 0;; text++) {
         uint64_t first;
         if (!fg_scan_u64(&text, &first))
@@ -81,7 +81,7 @@ int fg_cpu_set_parse_mask(struct fg_cpu_set *set, const char *text)
     size_t id = 0;
     size_t word_start = 0;
 
-    *set = (struct fg_cpu_set){0};
+    *set = (struct fg_cpu_set){};
     for (size_t at = strcspn(text, "\n"); at-- > 0;) {
         if (text[at] == ',' && id == word_start)
             return -EBADMSG;

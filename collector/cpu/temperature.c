@@ -35,7 +35,7 @@ static void offer(struct state *state, enum rank rank, const char *folder, const
 /* Goes by the labels, so that a chosen sensor whose reading is gone is missing, and no other stands in for it. */
 static bool offer_labelled(struct state *state, const struct fg_chip *chip, const char *pattern, int number)
 {
-    struct fg_names files = {0};
+    struct fg_names files = {};
     bool found = false;
     char label[32];
     char input[FG_NAME_SIZE];
@@ -61,7 +61,7 @@ static bool offer_labelled(struct state *state, const struct fg_chip *chip, cons
 static bool offer_others(struct state *state, const struct fg_chip *chip, const char *files, const char *left_out,
                          int number)
 {
-    struct fg_names names = {0};
+    struct fg_names names = {};
     bool found = false;
     char label[32];
 
@@ -82,7 +82,7 @@ static bool offer_intel(struct state *state, const struct fg_chip *chip)
 {
     return offer_labelled(state, chip, "P* id [0-9]*", FG_NOWHERE) ||
            offer_others(state, chip, "temp*_input", "Core *", FG_NOWHERE) ||
-           offer_others(state, chip, "temp*_input", NULL, FG_NOWHERE);
+           offer_others(state, chip, "temp*_input", nullptr, FG_NOWHERE);
 }
 
 /*
@@ -92,7 +92,7 @@ static bool offer_intel(struct state *state, const struct fg_chip *chip)
 static bool offer_amd(struct state *state, const struct fg_chip *chip)
 {
     const char *device = strrchr(chip->slot, ':');
-    const long place = device ? strtol(device + 1, NULL, 16) : 0;
+    const long place = device ? strtol(device + 1, nullptr, 16) : 0;
     const int node = place >= 0x18 && place <= 0x1f ? (int)place - 0x18 : FG_NOWHERE;
 
     state->by_node = true;
@@ -138,12 +138,10 @@ static void visit_zone(void *context, const char *folder, const char *type)
         offer(context, rank_of_zone(type), folder, "temp", FG_NOWHERE);
 }
 
-static bool prepare_temperature(void *opaque, unsigned job, const struct fg_snapshot *snapshot,
-                                const struct fg_wish *wish)
+static bool prepare_temperature(void *opaque, unsigned, const struct fg_snapshot *snapshot, const struct fg_wish *)
 {
     struct state *state = opaque;
 
-    (void)job, (void)wish;
     state->packages = (int)snapshot->topology.packages;
     return true;
 }
@@ -179,7 +177,7 @@ static void read_temperature(void *opaque, const struct fg_scope *scope, struct 
 {
     struct state *state = opaque;
     struct fg_value *hottest = &values[FG_CPU_TEMP_C];
-    bool seen[FG_PACKAGE_LIMIT] = {0};
+    bool seen[FG_PACKAGE_LIMIT] = {};
     bool all_placed = true;
     struct fg_value one;
 

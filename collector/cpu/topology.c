@@ -42,28 +42,29 @@ static int read_siblings(struct survey *survey, unsigned id, const char *const *
 
 static int read_core(struct survey *survey, unsigned id, struct fg_cpu_set *set)
 {
-    static const char *const names[] = {"thread_siblings_list", "thread_siblings", "core_cpus_list", "core_cpus", NULL};
+    static const char *const names[] = {"thread_siblings_list", "thread_siblings", "core_cpus_list", "core_cpus",
+                                        nullptr};
     return read_siblings(survey, id, names, set);
 }
 
 static int read_package(struct survey *survey, unsigned id, struct fg_cpu_set *set)
 {
     static const char *const names[] = {"core_siblings_list", "core_siblings", "package_cpus_list", "package_cpus",
-                                        NULL};
+                                        nullptr};
     return read_siblings(survey, id, names, set);
 }
 
 /* -ENOENT if the CPU has none, as Intel's low-power cores do not. */
 static int read_l3(struct survey *survey, unsigned id, struct fg_cpu_set *set)
 {
-    static const char *const names[] = {"shared_cpu_list", "shared_cpu_map", NULL};
+    static const char *const names[] = {"shared_cpu_list", "shared_cpu_map", nullptr};
     char folder[FOLDER_SIZE];
     int result = -ENOENT;
     int64_t level;
 
     for (unsigned i = 0; i < CACHE_INDEX_LIMIT; i++) {
         fg_format(folder, sizeof folder, FG_CPU_FOLDER "/cpu%u/cache/index%u", id, (i + 3) % CACHE_INDEX_LIMIT);
-        const int error = fg_read_number(NULL, survey->scope, &level, "%s/level", folder);
+        const int error = fg_read_number(nullptr, survey->scope, &level, "%s/level", folder);
         if (!error && level == 3)
             return read_set(survey, folder, names, set);
         if (error && error != -ENOENT)
@@ -120,7 +121,7 @@ static unsigned find_groups(struct survey *survey, int (*read)(struct survey *, 
                             size_t offset)
 {
     struct fg_cpu_set siblings;
-    struct fg_cpu_set unread = {0};
+    struct fg_cpu_set unread = {};
     bool sound = true;
 
     FG_EACH_CPU (id, survey->online) {
@@ -144,7 +145,7 @@ static unsigned find_groups(struct survey *survey, int (*read)(struct survey *, 
 /* Faulty firmware puts a CPU in several nodes, and then no CPU's is known. */
 static unsigned find_nodes(struct survey *survey)
 {
-    static const char *const names[] = {"cpulist", "cpumap", NULL};
+    static const char *const names[] = {"cpulist", "cpumap", nullptr};
     DIR *nodes = fg_open_folder(survey->scope, NODE_FOLDER);
     char folder[FOLDER_SIZE];
     struct fg_cpu_set cpus;
@@ -205,7 +206,7 @@ static void put_in_order(struct fg_topology *topology, const struct fg_cpu_set *
 
 void fg_topology_read(struct fg_topology *topology, const struct fg_scope *scope, const struct fg_cpu_set *online)
 {
-    struct survey survey = {topology, scope, online, {0}};
+    struct survey survey = {topology, scope, online, {}};
 
     memset(topology, 0, offsetof(struct fg_topology, places));
     topology->cpus = fg_cpu_set_count(online);

@@ -17,10 +17,10 @@ static int online_by_folder(const struct fg_scope *scope, struct fg_cpu_set *onl
 
     if (!folder)
         return -errno;
-    *online = (struct fg_cpu_set){0};
+    *online = (struct fg_cpu_set){};
     for (int id; (id = fg_next_numbered(folder, "cpu")) >= 0;) {
         int64_t state = 1;
-        const int error = fg_read_number(NULL, scope, &state, FG_CPU_FOLDER "/cpu%d/online", id);
+        const int error = fg_read_number(nullptr, scope, &state, FG_CPU_FOLDER "/cpu%d/online", id);
         sound &= (!error || error == -ENOENT) && (state == 0 || state == 1) && id < FG_CPU_LIMIT;
         if (sound && state)
             fg_cpu_set_add(online, (unsigned)id);
@@ -38,7 +38,7 @@ static int read_list(struct fg_file *file, const struct fg_scope *scope, const c
     if (!error)
         error = fg_cpu_set_parse_list(set, file->text);
     if (error)
-        *set = (struct fg_cpu_set){0};
+        *set = (struct fg_cpu_set){};
     return error;
 }
 
@@ -68,7 +68,7 @@ int fg_affinity_read(const struct fg_scope *scope, struct fg_file *file, pid_t t
     fg_process_path(scope, "", path, sizeof path);
     const int error = thread ? fg_file_read(file, scope, "%stask/%d/status", path, (int)thread)
                              : fg_file_read(file, scope, "%sstatus", path);
-    const char *list = error ? NULL : fg_find_line(file->text, "Cpus_allowed_list:");
+    const char *list = error ? nullptr : fg_find_line(file->text, "Cpus_allowed_list:");
     if (list)
         return fg_cpu_set_parse_list(set, list);
     return error ? error : -ENOENT;
@@ -82,9 +82,9 @@ static int group_cpus(struct fg_file *file, const struct fg_scope *scope, const 
                       struct fg_cpu_set *set, bool *is_final)
 {
     /* A mount with noprefix has the short names. */
-    static const char *const v1[] = {"cpuset.cpus", "cpus", "cpuset.effective_cpus", "effective_cpus", NULL};
+    static const char *const v1[] = {"cpuset.cpus", "cpus", "cpuset.effective_cpus", "effective_cpus", nullptr};
     static const char *const v2[] = {
-        "cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus", "cpuset.cpus", "cpus", NULL};
+        "cpuset.cpus.effective", "cpuset.effective_cpus", "effective_cpus", "cpuset.cpus", "cpus", nullptr};
     int error = -ENOENT;
 
     for (const char *const *name = group->has_v2_cpusets ? v2 : v1; *name && error == -ENOENT; name++) {
@@ -156,7 +156,7 @@ static int read_affinity(struct fg_usable *usable, const struct fg_scope *scope,
 static int narrow(struct fg_cpu_set *allowed, struct fg_cpu_set *limit, int error)
 {
     if (error)
-        *limit = (struct fg_cpu_set){0};
+        *limit = (struct fg_cpu_set){};
     else
         fg_cpu_set_intersect(allowed, limit);
     return error == -ENOENT ? 0 : error;
@@ -170,7 +170,7 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
 
     usable->online_error = read_online(usable, scope);
     if (usable->online_error)
-        usable->online = listed ? *listed : (struct fg_cpu_set){0};
+        usable->online = listed ? *listed : (struct fg_cpu_set){};
     if (listed)
         usable->online_error = 0;
     usable->allowed = usable->online;
@@ -184,7 +184,7 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
         read_list(&usable->file, scope, "present", &sets->present);
         const int cpuset_error = read_cpuset(usable, scope, &sets->cpuset);
         if (cpuset_error)
-            sets->cpuset = (struct fg_cpu_set){0};
+            sets->cpuset = (struct fg_cpu_set){};
         if (scope->root) {
             const int refusal = narrow(&usable->allowed, &sets->cpuset, cpuset_error);
             error = error ? error : refusal;
@@ -192,7 +192,7 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
     }
     usable->allowed_error = usable->online_error ? usable->online_error : error;
     if (usable->allowed_error)
-        usable->allowed = (struct fg_cpu_set){0};
+        usable->allowed = (struct fg_cpu_set){};
 }
 
 void fg_usable_finish(struct fg_usable *usable)

@@ -16,7 +16,7 @@ struct fg_usable {
     int64_t survey_due_ns;
 };
 
-/* `listed` are the CPUs of /proc/stat, which are the online ones if /sys does not tell; it may be NULL. */
+/* `listed` are the CPUs of /proc/stat, which are the online ones if /sys does not tell; it may be nullptr. */
 void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, const struct fg_cpu_set *listed);
 
 void fg_usable_finish(struct fg_usable *usable);

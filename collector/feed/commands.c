@@ -55,7 +55,7 @@ static int take_slot(struct fg_command *command)
 
 static int ring(int fd, uint32_t tone)
 {
-    void *bell = fg_feed_put(fd, FG_FEED_AT(bell), &tone, sizeof tone) ? fg_feed_map_bell(fd) : NULL;
+    void *bell = fg_feed_put(fd, FG_FEED_AT(bell), &tone, sizeof tone) ? fg_feed_map_bell(fd) : nullptr;
 
     if (!bell)
         return -errno;
@@ -91,7 +91,7 @@ static int deliver(struct fg_command *command, struct fg_request request, const 
 
 int fg_command_send(struct fg_command *command, const char *feed_name, struct fg_request request)
 {
-    return fg_command_send_with(command, feed_name, request, &(struct fg_details){0});
+    return fg_command_send_with(command, feed_name, request, &(struct fg_details){});
 }
 
 int fg_command_send_with(struct fg_command *command, const char *feed_name, struct fg_request request,

@@ -45,10 +45,10 @@ bool fg_feed_put_sealed(int fd, off_t at, void *record, size_t size)
 
 void *fg_feed_map_bell(int fd)
 {
-    char *start = mmap(NULL, BELL_END, PROT_READ, MAP_SHARED, fd, 0);
+    char *start = mmap(nullptr, BELL_END, PROT_READ, MAP_SHARED, fd, 0);
 
     if (start == MAP_FAILED)
-        return NULL;
+        return nullptr;
     madvise(start, BELL_END, MADV_DONTFORK);
     return start + FG_FEED_AT(bell);
 }

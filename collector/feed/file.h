@@ -18,7 +18,7 @@ uint64_t fg_feed_sum(uint64_t sum, const void *bytes, size_t size);
 bool fg_feed_get_sealed(int fd, off_t at, void *record, size_t size);
 bool fg_feed_put_sealed(int fd, off_t at, void *record, size_t size);
 
-/* Maps the bell, only ever to be given to the kernel, which answers a missing page with an error. NULL and errno. */
+/* Maps the bell, only ever to be given to the kernel, which answers a missing page with an error. nullptr and errno. */
 void *fg_feed_map_bell(int fd);
 void fg_feed_unmap_bell(void *bell);
 

@@ -189,7 +189,7 @@ struct fg_feed_file {
 };
 
 /* i386 aligns 8-byte fields to 4, so it agrees with these only if no structure has padding. */
-#define FG_FEED_SIZE(type, size) _Static_assert(sizeof(struct type) == (size), "a new layout needs a new version")
+#define FG_FEED_SIZE(type, size) static_assert(sizeof(struct type) == (size), "a new layout needs a new version")
 FG_FEED_SIZE(fg_hitch, 168);
 FG_FEED_SIZE(fg_game, 9280);
 FG_FEED_SIZE(fg_feed_head, 2096);
@@ -199,4 +199,4 @@ FG_FEED_SIZE(fg_feed_request, 40);
 FG_FEED_SIZE(fg_feed_details, 2096);
 FG_FEED_SIZE(fg_feed_answer, 5136);
 FG_FEED_SIZE(fg_feed_file, 324024);
-_Static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");
+static_assert((int)FG_METRIC_COUNT <= (int)FG_FEED_METRIC_LIMIT, "the feed holds every metric");

@@ -36,7 +36,7 @@ bool fg_feed_frames_start(struct fg_feed_frames *frames)
     frames->progress.table = table_sum();
     if (!frames->packing)
         frames->packing = calloc(1, sizeof *frames->packing);
-    return frames->packing != NULL;
+    return frames->packing != nullptr;
 }
 
 void fg_feed_frames_stop(struct fg_feed_frames *frames, const struct fg_feed_writer *feed)
@@ -44,7 +44,7 @@ void fg_feed_frames_stop(struct fg_feed_frames *frames, const struct fg_feed_wri
     if (!frames->packing)
         return;
     free(frames->packing);
-    frames->packing = NULL;
+    frames->packing = nullptr;
     if (feed->bell && ftruncate(feed->fd, RING_AT))
         return; /* the ring stays, and nothing else is lost */
 }
@@ -74,7 +74,7 @@ void fg_feed_frames_add(struct fg_feed_frames *frames, const struct fg_feed_writ
     struct fg_feed_packing *packing = frames->packing;
 
     if (packing && (!packing->block.frame_count ||
-                    !fg_block_add(&packing->block, &packing->packer, frame, are_new ? readings : NULL))) {
+                    !fg_block_add(&packing->block, &packing->packer, frame, are_new ? readings : nullptr))) {
         put_block(frames, feed);
         fg_block_begin(&packing->block, &packing->packer, frames->progress.frames, false);
         fg_block_add(&packing->block, &packing->packer, frame, readings);

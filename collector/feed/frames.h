@@ -14,7 +14,7 @@ struct fg_feed_packing;
 /* The game's end. Zeroed storage is off, and then only counts. */
 struct fg_feed_frames {
     struct fg_feed_progress progress;
-    struct fg_feed_packing *packing; /* NULL while off */
+    struct fg_feed_packing *packing; /* nullptr while off */
 };
 
 /* Turns it on, if it is not. False if out of memory. */

@@ -12,7 +12,7 @@ struct fg_feed {
     pid_t pid; /* in our namespace; 0 if the game is outside it */
 };
 
-/* Removes this user's feeds whose game is dead. Calls `visit`, unless NULL, with each of the others, lent to it. */
+/* Removes this user's feeds whose game is dead. Calls `visit`, unless nullptr, with each of the others, lent to it. */
 void fg_feeds_visit(void (*visit)(const struct fg_feed *feed, void *context), void *context);
 
 /*

@@ -62,8 +62,8 @@ int fg_feed_writer_init(struct fg_feed_writer *writer)
 {
     int error = -EAGAIN;
 
-    *writer = (struct fg_feed_writer){0};
-    fg_feeds_visit(NULL, NULL); /* never later: closing any descriptor of our own file would drop its lock */
+    *writer = (struct fg_feed_writer){};
+    fg_feeds_visit(nullptr, nullptr); /* never later: closing any descriptor of our own file would drop its lock */
     for (int attempt = 0; attempt < ATTEMPTS && error == -EAGAIN; attempt++)
         error = create_locked(writer);
     if (error)
@@ -85,7 +85,7 @@ void fg_feed_writer_finish(struct fg_feed_writer *writer)
     if (!writer->bell)
         return;
     fg_feed_unmap_bell(writer->bell);
-    writer->bell = NULL;
+    writer->bell = nullptr;
     remove_file(writer);
 }
 

@@ -5,7 +5,7 @@
 #include "collector/snapshot.h"
 
 struct fg_feed_writer {
-    void *bell; /* NULL while closed */
+    void *bell; /* nullptr while closed */
     int fd;
     uint32_t sequence;
     char name[FG_FEED_NAME_SIZE];

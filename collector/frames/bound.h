@@ -3,8 +3,6 @@
 
 #include "collector/frames/graphics.h"
 
-#include <stdbool.h>
-
 /* The numbers are part of the feed's format. */
 enum fg_bound { FG_BOUND_UNKNOWN, FG_BOUND_CPU, FG_BOUND_GPU, FG_BOUND_LIMIT, FG_BOUND_DISPLAY, FG_BOUND_COUNT };
 

@@ -19,7 +19,7 @@ struct fg_frame {
     int64_t gpu_ns, gpu_span_ns;
     double work[FG_WORK_COUNT]; /* by metric, from FG_FIRST_WORK_METRIC; negative if not known */
     struct fg_blame blame;
-    const char *marker;   /* the names of its markers, or NULL; lent with the frame */
+    const char *marker;   /* the names of its markers, or nullptr; lent with the frame */
     int64_t gpu_least_ns; /* that the GPU surely held it up; meaningful only with one of its times */
     int64_t period_ns;    /* of the limit that it was held to, or 0 */
 };

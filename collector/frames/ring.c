@@ -26,7 +26,7 @@ int fg_ring_init(struct fg_ring *ring)
 {
     if (ring->memory)
         return 0;
-    void *memory = mmap(NULL, sizeof *ring->memory, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *memory = mmap(nullptr, sizeof *ring->memory, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return -errno;
     madvise(memory, sizeof *ring->memory, MADV_NOHUGEPAGE); /* a huge page would make half of it resident */
@@ -38,7 +38,7 @@ void fg_ring_finish(struct fg_ring *ring)
 {
     if (ring->memory)
         munmap(ring->memory, sizeof *ring->memory);
-    ring->memory = NULL;
+    ring->memory = nullptr;
 }
 
 bool fg_ring_turn_page(struct fg_ring *ring)

@@ -21,7 +21,7 @@ struct fg_split {
     double earlier_frame_ms[2];
 
     enum fg_bound bound;
-    const char *bound_reason; /* if it is unknown; NULL before the first report */
+    const char *bound_reason; /* if it is unknown; nullptr before the first report */
 };
 
 /* What a report needs besides. */
@@ -31,7 +31,7 @@ struct fg_split_context {
     const struct fg_graphics *graphics;
     const struct fg_thread_load *threads;
     pid_t presenter;     /* the thread that presented last */
-    const char *untimed; /* why the GPU cannot be timed, or NULL */
+    const char *untimed; /* why the GPU cannot be timed, or nullptr */
     double limit_fps;    /* 0 for none */
 };
 

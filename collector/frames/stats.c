@@ -77,7 +77,7 @@ static void replace_least(float *heap, uint32_t count, float value)
 /* 1000 over the mean of the longest `count` of those frames. */
 static double low_fps(const float *frame_ms, uint32_t total, uint32_t count)
 {
-    float slowest[SLOWEST_LIMIT] = {0};
+    float slowest[SLOWEST_LIMIT] = {};
     double sum_ms = 0;
 
     for (uint32_t i = 0; i < total; i++)
@@ -92,7 +92,7 @@ static void report_recent(const struct fg_frame_stats *stats, struct fg_value *v
 {
     /* The nearest-rank 99th percentile is the least of the slowest count / 100 + 1 frames. */
     const uint32_t kept = stats->count / 100 + 1;
-    float slowest[SLOWEST_LIMIT] = {0};
+    float slowest[SLOWEST_LIMIT] = {};
     float max_ms = 0;
 
     for (uint32_t i = 0; i < stats->count; i++)
@@ -133,7 +133,7 @@ void fg_frame_stats_report(struct fg_frame_stats *stats, int64_t now_ns, struct 
 bool fg_frame_stats_are_steady(const struct fg_frame_stats *stats, uint32_t frames)
 {
     enum { FEWEST = 8, MOST = 128 };
-    float frame_ms[MOST];
+    float frame_ms[MOST] = {};
     const uint32_t count = fg_frame_stats_newest(stats, 1, frame_ms, FG_CLAMP(frames, FEWEST, MOST));
     const float median = fg_frame_median_ms(frame_ms, count);
     /* Limiters that sleep in whole milliseconds are up to one out. */

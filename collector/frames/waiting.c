@@ -76,7 +76,7 @@ static struct fg_frame *settle(struct fg_waiting *waiting, uint32_t stream, uint
         if (!ahead)
             return &row->frame;
     }
-    return NULL;
+    return nullptr;
 }
 
 void fg_waiting_fill(struct fg_waiting *waiting, const struct fg_frame_sink *sink, uint32_t stream, uint32_t frame,
@@ -116,5 +116,5 @@ void fg_waiting_release(struct fg_waiting *waiting, const struct fg_frame_sink *
 void fg_waiting_finish(struct fg_waiting *waiting)
 {
     free(waiting->rows);
-    *waiting = (struct fg_waiting){0};
+    *waiting = (struct fg_waiting){};
 }

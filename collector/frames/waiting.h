@@ -1,6 +1,6 @@
 /*
  * Frames on their way to a sink, held in order until their GPU times and counts have come. One thread at a time; zeroed
- * storage is empty. Every function accepts a NULL sink, and then does nothing.
+ * storage is empty. Every function accepts a nullptr sink, and then does nothing.
  */
 #pragma once
 

@@ -24,14 +24,14 @@ static void end_period(struct fg_tally *tally, uint32_t frames)
     }
 }
 
-/* Why it will not be counted however long we wait, or NULL. */
+/* Why it will not be counted however long we wait, or nullptr. */
 static const char *ruled_out(unsigned id, const struct fg_work_context *context)
 {
     const bool needs_gl = id < FG_WORK_STATISTICS || id >= FG_WORK_EVENT;
 
     if (needs_gl && context->family == FG_API_VULKAN)
         return "it is counted only in OpenGL games";
-    return id < FG_WORK_BUILDS && !context->counters_on ? "the setting gpu_counters is off" : NULL;
+    return id < FG_WORK_BUILDS && !context->counters_on ? "the setting gpu_counters is off" : nullptr;
 }
 
 static void report(struct fg_work *work, unsigned id, const struct fg_work_context *context,

@@ -22,7 +22,7 @@ enum fg_work_id {
     FG_WORK_STATISTICS = FG_WORK_SUBMITS /* this many come from the GPU, some frames later */
 };
 
-_Static_assert((int)FG_WORK_EVENT == (int)FG_WORK_COUNT, "one for each work metric");
+static_assert((int)FG_WORK_EVENT == (int)FG_WORK_COUNT, "one for each work metric");
 
 /* A mean is kept for this many frames without a count, in which every group of counters has had its turn. */
 enum { FG_WORK_KEPT_FRAMES = 3 * FG_NAMED_LIMIT };
@@ -31,7 +31,7 @@ struct fg_tally {
     /* Since the last mean. */
     double sum;
     uint32_t counted, frames;
-    const char *reason; /* why one was not counted, or NULL */
+    const char *reason; /* why one was not counted, or nullptr */
 
     bool has_mean;
     double mean, counted_pct;
@@ -46,7 +46,7 @@ struct fg_work {
 struct fg_work_context {
     enum fg_api family;
     bool counters_on;      /* the setting gpu_counters */
-    const char *uncounted; /* why nothing can be counted in the OpenGL context, or NULL */
+    const char *uncounted; /* why nothing can be counted in the OpenGL context, or nullptr */
     uint32_t build_count;
 };
 
@@ -57,7 +57,7 @@ void fg_work_add(struct fg_work *work, unsigned id, double count);
 void fg_work_miss(struct fg_work *work, unsigned id, const char *reason);
 
 /*
- * After fg_frame_stats_report: sets the work metrics, build_count and the values of `events`, which may be NULL, and
+ * After fg_frame_stats_report: sets the work metrics, build_count and the values of `events`, which may be nullptr, and
  * starts the next period.
  */
 void fg_work_report(struct fg_work *work, const struct fg_work_context *context,

@@ -17,7 +17,7 @@ static const struct fg_gpu_rule rules[] = {
     {FG_GPU_FAN_PCT, FG_IN_HWMON, "pwm1", FG_PWM},
     {FG_VRAM_USED_MIB, FG_IN_DEVICE, "mem_info_vram_used", FG_BYTES},
     {FG_VRAM_TOTAL_MIB, FG_IN_DEVICE, "mem_info_vram_total", {1 << 20, 1, 1e8}},
-    {0},
+    {},
 };
 
 static void read_amdgpu(struct fg_gpu_reader *reader)
@@ -30,4 +30,4 @@ static void read_amdgpu(struct fg_gpu_reader *reader)
         fg_gpu_metrics_decode((const uint8_t *)table, (size_t)size, reader->counters, &reader->gpu);
 }
 
-const struct fg_gpu_driver fg_amdgpu = {"amdgpu", rules, read_amdgpu, NULL};
+const struct fg_gpu_driver fg_amdgpu = {"amdgpu", rules, read_amdgpu, nullptr};

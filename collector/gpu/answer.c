@@ -37,20 +37,20 @@ static const char *answer_of_gpm(const struct fg_value *values)
         return "shaders are full";
     if (dram < SLACK_PCT && sms < IDLE_SMS_PCT && figure(values, FG_GPU_LOAD_PCT) >= FULL_PCT)
         return "busy, but shaders idle";
-    return NULL;
+    return nullptr;
 }
 
 static const char *answer_of_engines(const struct fg_value *values)
 {
     if (!(figure_or(values, FG_GPU_GRAPHICS_PCT, FG_GAME_GPU_GRAPHICS_PCT) < SLACK_PCT))
-        return NULL;
+        return nullptr;
     if (figure_or(values, FG_GPU_COMPUTE_PCT, FG_GAME_GPU_COMPUTE_PCT) >= FULL_PCT)
         return "compute engine is full";
     if (figure_or(values, FG_GPU_COPY_PCT, FG_GAME_GPU_COPY_PCT) >= FULL_PCT)
         return "copy engine is full";
     if (figure_or(values, FG_GPU_VIDEO_PCT, FG_GAME_GPU_VIDEO_PCT) >= FULL_PCT)
         return "video engine is full";
-    return NULL;
+    return nullptr;
 }
 
 /* Without GPM, gpu_dram_pct is a share of time, which says less than a share of bandwidth does. */

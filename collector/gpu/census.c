@@ -27,7 +27,7 @@ bool fg_sees_whole_machine(const struct fg_scope *scope)
 {
     char name[16];
 
-    fg_read_line(NULL, scope, name, sizeof name, "/proc/2/comm");
+    fg_read_line(nullptr, scope, name, sizeof name, "/proc/2/comm");
     return fg_has_word("kthreadd", ' ', name);
 }
 
@@ -60,7 +60,7 @@ static int list_processes(struct fg_census *census, const struct fg_scope *scope
     return error;
 }
 
-/* A process that has not run has opened nothing. `old` is NULL for one that is new. */
+/* A process that has not run has opened nothing. `old` is nullptr for one that is new. */
 static void visit(struct fg_census *census, const struct fg_scope *scope, struct fg_searched *process,
                   const struct fg_searched *old)
 {
@@ -85,7 +85,7 @@ static void search(struct fg_census *census, const struct fg_scope *scope)
     size_t at = 0;
 
     fg_handles_finish(&census->handles);
-    census->processes = NULL;
+    census->processes = nullptr;
     census->count = 0;
     census->error = list_processes(census, scope);
     census->is_all = !census->error && fg_sees_whole_machine(scope);
@@ -93,7 +93,7 @@ static void search(struct fg_census *census, const struct fg_scope *scope)
         struct fg_searched *process = &census->processes[i];
         while (at < old_count && old[at].pid < process->pid)
             at++;
-        visit(census, scope, process, at < old_count && old[at].pid == process->pid ? &old[at] : NULL);
+        visit(census, scope, process, at < old_count && old[at].pid == process->pid ? &old[at] : nullptr);
         census->is_all &= !process->error;
     }
     free(old);
@@ -162,5 +162,5 @@ void fg_census_finish(struct fg_census *census)
         close(census->watch);
     fg_handles_finish(&census->handles);
     free(census->processes);
-    *census = (struct fg_census){0};
+    *census = (struct fg_census){};
 }

@@ -51,7 +51,7 @@ static double score_for_system(const struct fg_gpu *gpu)
 const struct fg_gpu *fg_gpu_choose(const struct fg_snapshot *snapshot, const struct fg_graphics *graphics,
                                    struct fg_value *missing)
 {
-    const struct fg_gpu *best = NULL;
+    const struct fg_gpu *best = nullptr;
     double best_score = 0;
     bool tied = false;
 
@@ -72,7 +72,7 @@ const struct fg_gpu *fg_gpu_choose(const struct fg_snapshot *snapshot, const str
     else
         fg_value_miss(missing, FG_UNSUPPORTED,
                       snapshot->gpu_count ? "the game's GPU is none of those that were found" : "no GPU was found");
-    return NULL;
+    return nullptr;
 }
 
 const struct fg_gpu *fg_gpu_at(const struct fg_snapshot *snapshot, const char *address, struct fg_value *missing)
@@ -81,7 +81,7 @@ const struct fg_gpu *fg_gpu_at(const struct fg_snapshot *snapshot, const char *a
         if (!strcmp(gpu->identity.address, address))
             return gpu;
     fg_value_miss(missing, FG_UNSUPPORTED, "no GPU is at %s, which the gpu setting names", address);
-    return NULL;
+    return nullptr;
 }
 
 const struct fg_gpu *fg_gpu_numbered(const struct fg_snapshot *snapshot, unsigned number, struct fg_value *missing)
@@ -93,7 +93,7 @@ const struct fg_gpu *fg_gpu_numbered(const struct fg_snapshot *snapshot, unsigne
     else
         fg_value_miss(missing, FG_UNSUPPORTED, "there is no GPU %u: they count from 0, and %u were found", number,
                       snapshot->gpu_count);
-    return NULL;
+    return nullptr;
 }
 
 bool fg_gpu_any_is_asked_for(const struct fg_wish *wish)
@@ -103,7 +103,7 @@ bool fg_gpu_any_is_asked_for(const struct fg_wish *wish)
 
 bool fg_gpu_is_asked_for(const struct fg_wish *wish, const struct fg_gpu_identity *identity, unsigned number)
 {
-    _Static_assert(FG_GPU_LIMIT <= 32, "a set of GPUs is 32 bits");
+    static_assert(FG_GPU_LIMIT <= 32, "a set of GPUs is 32 bits");
     return wish->numbered_gpus >> number & 1 ||
            (fg_gpu_has_address(wish) && !strcmp(wish->gpu_address, identity->address));
 }

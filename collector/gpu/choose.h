@@ -8,12 +8,12 @@ bool fg_gpu_may_be(const struct fg_gpu_identity *identity, const struct fg_graph
 
 /*
  * The one that a game presents on. With no `graphics`: the one that the process uses most, or else, of those that are
- * awake, the one with the most memory. NULL if there is none, with the reason in `missing`.
+ * awake, the one with the most memory. nullptr if there is none, with the reason in `missing`.
  */
 const struct fg_gpu *fg_gpu_choose(const struct fg_snapshot *snapshot, const struct fg_graphics *graphics,
                                    struct fg_value *missing);
 
-/* The one at a PCI address, or the Nth from 0. NULL if there is none, with the reason in `missing`. */
+/* The one at a PCI address, or the Nth from 0. nullptr if there is none, with the reason in `missing`. */
 const struct fg_gpu *fg_gpu_at(const struct fg_snapshot *snapshot, const char *address, struct fg_value *missing);
 const struct fg_gpu *fg_gpu_numbered(const struct fg_snapshot *snapshot, unsigned number, struct fg_value *missing);
 

@@ -38,7 +38,7 @@ static struct fg_held_client *find_client(const struct fg_clients *clients, uint
     for (size_t i = 0; i < clients->count; i++)
         if (clients->list[i].client.id == id)
             return &clients->list[i];
-    return NULL;
+    return nullptr;
 }
 
 static const struct fg_engine *find_engine(const struct fg_client *client, const char *name)
@@ -46,7 +46,7 @@ static const struct fg_engine *find_engine(const struct fg_client *client, const
     for (unsigned i = 0; i < client->engine_count; i++)
         if (!strcmp(client->engines[i].name, name))
             return &client->engines[i];
-    return NULL;
+    return nullptr;
 }
 
 /* A client that is new to us may be old, so its first reading gives no share. */
@@ -170,14 +170,14 @@ static void update_gpu(struct state *state, const struct fg_scope *scope, struct
     const bool is_xe = gpu->is_wanted && !strcmp(gpu->identity.driver, "xe");
     const bool is_asleep = is_xe && fg_gpu_is_asleep(scope, &gpu->identity);
     const size_t most = state->games.count + state->others.handles.count + 1;
-    struct fg_clients new = {.list = gpu->is_wanted ? reallocarray(NULL, most, sizeof *new.list) : NULL};
+    struct fg_clients new = {.list = gpu->is_wanted ? reallocarray(nullptr, most, sizeof *new.list) : nullptr};
 
-    fg_gpu_users_reset(&gpu->users, NULL);
+    fg_gpu_users_reset(&gpu->users, nullptr);
     if (!new.list) {
         fg_gpu_use_miss(&gpu->use, &(struct fg_value){0, FG_UNSUPPORTED, FG_REASON_UNWANTED});
     } else if (is_asleep || (is_xe && gpu->is_resting)) {
         fg_gpu_use_miss(&gpu->use, &would_wake);
-        fg_gpu_users_reset(&gpu->users, is_asleep ? NULL : &would_wake);
+        fg_gpu_users_reset(&gpu->users, is_asleep ? nullptr : &would_wake);
         gpu->use.has_users = lists_users;
     } else {
         gpu->use.has_users = lists_users;
@@ -221,12 +221,11 @@ static void start_watching(struct watched *watched, const struct fg_gpu_identity
     watched->identity = *identity;
 }
 
-static bool prepare_clients(void *opaque, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
+static bool prepare_clients(void *opaque, unsigned, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
 {
     struct state *state = opaque;
     bool any = false;
 
-    (void)job;
     if (snapshot->gpu_count > state->capacity) {
         struct watched *more = reallocarray(state->gpus, snapshot->gpu_count, sizeof *more);
         if (!more)

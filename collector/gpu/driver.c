@@ -7,7 +7,7 @@
 
 struct fg_gauge *fg_gpu_gauge(struct fg_gpu_reader *reader)
 {
-    return reader->gauges_used < FG_GPU_GAUGE_LIMIT ? &reader->gauges[reader->gauges_used++] : NULL;
+    return reader->gauges_used < FG_GPU_GAUGE_LIMIT ? &reader->gauges[reader->gauges_used++] : nullptr;
 }
 
 /* A file that is not there leaves the reason as it was. */

@@ -11,34 +11,16 @@ enum fg_gpu_folder { FG_IN_DEVICE, FG_IN_CARD, FG_IN_HWMON, FG_IN_DEVFREQ, FG_GP
 struct fg_gpu_rule {
     enum fg_metric_id metric;
     enum fg_gpu_folder folder;
-    const char *file; /* NULL ends a list */
+    const char *file; /* nullptr ends a list */
     struct fg_scale scale;
 };
 
-#define FG_HERTZ                                                                                                       \
-    {                                                                                                                  \
-        1e6, 0, 20000                                                                                                  \
-    }
-#define FG_MEGAHERTZ                                                                                                   \
-    {                                                                                                                  \
-        1, 0, 20000                                                                                                    \
-    }
-#define FG_MICROWATTS                                                                                                  \
-    {                                                                                                                  \
-        1e6, 0, 3000                                                                                                   \
-    }
-#define FG_MICROWATT_LIMIT                                                                                             \
-    {                                                                                                                  \
-        1e6, 0.5, 3000                                                                                                 \
-    } /* 0 means none */
-#define FG_PWM                                                                                                         \
-    {                                                                                                                  \
-        2.55, 0, 100.001                                                                                               \
-    }
-#define FG_BYTES                                                                                                       \
-    {                                                                                                                  \
-        1 << 20, 0, 1e8                                                                                                \
-    }
+#define FG_HERTZ {1e6, 0, 20000}
+#define FG_MEGAHERTZ {1, 0, 20000}
+#define FG_MICROWATTS {1e6, 0, 3000}
+#define FG_MICROWATT_LIMIT {1e6, 0.5, 3000} /* 0 means none */
+#define FG_PWM {2.55, 0, 100.001}
+#define FG_BYTES {1 << 20, 0, 1e8}
 
 enum { FG_GPU_GAUGE_LIMIT = 40 };
 
@@ -59,9 +41,9 @@ struct fg_gpu_reader {
 
 struct fg_gpu_driver {
     const char *name;
-    const struct fg_gpu_rule *rules;             /* may be NULL */
-    void (*read)(struct fg_gpu_reader *reader);  /* after the rules; may be NULL */
-    void (*leave)(struct fg_gpu_reader *reader); /* lets go of the GPU, so that it can sleep; may be NULL */
+    const struct fg_gpu_rule *rules;             /* may be nullptr */
+    void (*read)(struct fg_gpu_reader *reader);  /* after the rules; may be nullptr */
+    void (*leave)(struct fg_gpu_reader *reader); /* lets go of the GPU, so that it can sleep; may be nullptr */
 };
 
 extern const struct fg_gpu_driver fg_amdgpu, fg_radeon, fg_i915, fg_xe, fg_nvidia;
@@ -71,7 +53,7 @@ extern const struct fg_gpu_driver fg_plain_gpu;
 
 void fg_gpu_apply_rules(struct fg_gpu_reader *reader, const struct fg_gpu_rule *rules);
 
-/* The next gauge; NULL if there is none left. */
+/* The next gauge; nullptr if there is none left. */
 struct fg_gauge *fg_gpu_gauge(struct fg_gpu_reader *reader);
 
 /* Sets the power from an energy counter in hwmon, unless it is known. `counter` is an index. */

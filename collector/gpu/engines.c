@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(FG_GPU_VIDEO_PCT - FG_GPU_GRAPHICS_PCT == FG_ENGINE_VIDEO &&
-                   FG_GAME_GPU_VIDEO_PCT - FG_GAME_GPU_GRAPHICS_PCT == FG_ENGINE_VIDEO,
-               "the classes are in the order of their metrics");
+static_assert(FG_GPU_VIDEO_PCT - FG_GPU_GRAPHICS_PCT == FG_ENGINE_VIDEO &&
+                  FG_GAME_GPU_VIDEO_PCT - FG_GAME_GPU_GRAPHICS_PCT == FG_ENGINE_VIDEO,
+              "the classes are in the order of their metrics");
 
 /* No two drivers mean different things by one name. In each: amdgpu's, i915's, xe's, and then the SoC drivers'. */
 static const struct {

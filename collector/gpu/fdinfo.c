@@ -32,7 +32,7 @@ static struct fg_engine *engine_named(struct fg_client *client, const char *name
         if (!strcmp(client->engines[i].name, name))
             return &client->engines[i];
     if (client->engine_count == FG_ENGINE_LIMIT || !is_engines_name(name))
-        return NULL;
+        return nullptr;
     struct fg_engine *engine = &client->engines[client->engine_count++];
     *engine = (struct fg_engine){.capacity = 1};
     fg_format(engine->name, sizeof engine->name, "%s", name);
@@ -48,8 +48,9 @@ static bool take_engine(struct fg_client *client, const char *key, uint64_t numb
 
     while (kind < KEYS && !fg_starts_with(key, starts[kind]))
         kind++;
-    struct fg_engine *engine =
-        kind < KEYS && !strcmp(unit, kind == NS ? "ns" : "") ? engine_named(client, key + strlen(starts[kind])) : NULL;
+    struct fg_engine *engine = kind < KEYS && !strcmp(unit, kind == NS ? "ns" : "")
+                                   ? engine_named(client, key + strlen(starts[kind]))
+                                   : nullptr;
     if (engine) {
         uint64_t *const fields[KEYS] = {&engine->capacity, &engine->busy_ns, &engine->total_cycles, &engine->cycles};
         *fields[kind] = kind == CAPACITY ? FG_MAX(number, 1) : number;
@@ -88,7 +89,7 @@ static void choose_memory(struct fg_client *client, const struct memory *memory)
 
 bool fg_fdinfo_parse(const char *text, struct fg_client *client)
 {
-    struct memory memory = {0};
+    struct memory memory = {};
 
     client->has_memory = false;
     client->engine_count = 0;

@@ -1,7 +1,6 @@
 /* The text of a DRM descriptor's fdinfo. Plain data; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FG_ENGINE_LIMIT = 16, FG_ENGINE_NAME_SIZE = 24, FG_FDINFO_SIZE = 8192 };
@@ -31,7 +30,7 @@ bool fg_engine_is_timed(const struct fg_engine *engine);
 
 /*
  * The share of an engine that a client used between two readings, from 0 to 1, or a negative number if they do not
- * tell. `old` is NULL if the engine had no line. A counter that has stepped back a little is raised to its old
+ * tell. `old` is nullptr if the engine had no line. A counter that has stepped back a little is raised to its old
  * value, as the kernel asks; one that has gone far back has wrapped or been reset, and counts on from there.
  */
 double fg_engine_share(const struct fg_engine *old, struct fg_engine *new, int64_t period_ns);

@@ -27,9 +27,9 @@ struct request {
     struct metric metrics[ROOM];
 };
 
-_Static_assert(sizeof(struct metric) == (sizeof(void *) == 8 ? 40 : 28) &&
-                   offsetof(struct request, metrics) == 8 + 2 * sizeof(void *),
-               "nvml.h has these layouts");
+static_assert(sizeof(struct metric) == (sizeof(void *) == 8 ? 40 : 28) &&
+                  offsetof(struct request, metrics) == 8 + 2 * sizeof(void *),
+              "nvml.h has these layouts");
 
 /* In the order of our metrics. A share is a ratio of counters that are not read at one instant, so it can pass 100. */
 static const struct {
@@ -60,7 +60,7 @@ static int start(struct fg_gpm *gpm, void *device)
     for (size_t i = 0; i < 2 && !result; i++) {
         void *sample = gpm->samples[i];
         result = sample ? 0 : allocate(&sample);
-        gpm->samples[i] = result ? NULL : sample;
+        gpm->samples[i] = result ? nullptr : sample;
     }
     return result;
 }
@@ -137,5 +137,5 @@ void fg_gpm_finish(struct fg_gpm *gpm)
     for (size_t i = 0; i < 2; i++)
         if (gpm->samples[i])
             release(gpm->samples[i]);
-    *gpm = (struct fg_gpm){0};
+    *gpm = (struct fg_gpm){};
 }

@@ -34,7 +34,7 @@ const char *fg_gpu_throttling(const struct fg_value *values)
         if (fg_value_ok(value) && value->number > 0)
             return causes[i].words;
     }
-    return NULL;
+    return nullptr;
 }
 
 void fg_gpu_init(struct fg_gpu *gpu, const struct fg_gpu_identity *identity)

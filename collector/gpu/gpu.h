@@ -68,7 +68,7 @@ bool fg_gpu_counts_load(const struct fg_gpu_identity *identity);
 
 bool fg_gpu_is_same(const struct fg_gpu_identity *a, const struct fg_gpu_identity *b);
 
-/* What holds a GPU's clock down, in a few words, by its FG_GPU_METRIC_COUNT values. NULL if nothing is known to. */
+/* What holds a GPU's clock down, in a few words, by its FG_GPU_METRIC_COUNT values. nullptr if nothing is known to. */
 const char *fg_gpu_throttling(const struct fg_value *values);
 
 /* Leaves it as zeroed storage is but for its identity, and touches no more of it than that takes. */

@@ -27,16 +27,16 @@ static const struct field discrete[] = {
     {FG_GPU_CLOCK_MHZ, 54, {1, 0, 20000}},
     {FG_GPU_MEM_CLOCK_MHZ, 58, {1, 0, 20000}},
     {FG_GPU_FAN_RPM, 72, FG_RPM},
-    {0},
+    {},
 };
 
 /* An APU's activity and power are in units that depend on its firmware, which the table does not name. */
 static const struct field apu[] = {{FG_GPU_TEMP_C, 4, {100, 1, 150}},
                                    {FG_GPU_CLOCK_MHZ, 76, {1, 0, 20000}},
                                    {FG_GPU_MEM_CLOCK_MHZ, 80, {1, 0, 20000}},
-                                   {0}};
+                                   {}};
 static const struct field recent_apu[] = {
-    {FG_GPU_TEMP_C, 4, {100, 1, 150}}, {FG_GPU_CLOCK_MHZ, 174, {1, 0, 20000}}, {0}};
+    {FG_GPU_TEMP_C, 4, {100, 1, 150}}, {FG_GPU_CLOCK_MHZ, 174, {1, 0, 20000}}, {}};
 
 static const struct version {
     uint8_t format, revision;
@@ -74,7 +74,7 @@ static void decode_residencies(const uint8_t *table, size_t offset, struct fg_co
                                struct fg_gpu *gpu)
 {
     enum { TIMESTAMP_AT = 104 };
-    uint64_t sums[2] = {0};
+    uint64_t sums[2] = {};
     uint64_t number;
     uint64_t ns;
 

@@ -21,10 +21,10 @@ static bool add_if_drm(struct fg_handles *handles, pid_t pid, int fd, const char
     if ((!is_render_node && !fg_find_number(target, "/dev/dri/card", &node)) || node > INT32_MAX)
         return true;
     struct fg_handle *list =
-        handles->count < HANDLE_LIMIT ? reallocarray(handles->list, handles->count + 1, sizeof *list) : NULL;
+        handles->count < HANDLE_LIMIT ? reallocarray(handles->list, handles->count + 1, sizeof *list) : nullptr;
     if (!list)
         return false;
-    list[handles->count++] = (struct fg_handle){pid, fd, is_render_node, (int)node, {0}};
+    list[handles->count++] = (struct fg_handle){pid, fd, is_render_node, (int)node, {}};
     handles->list = list;
     return true;
 }
@@ -66,5 +66,5 @@ void fg_handles_finish(struct fg_handles *handles)
     for (size_t i = 0; i < handles->count; i++)
         fg_gauge_close(&handles->list[i].fdinfo);
     free(handles->list);
-    *handles = (struct fg_handles){0};
+    *handles = (struct fg_handles){};
 }

@@ -7,7 +7,7 @@ static const struct fg_gpu_rule rules[] = {
     {FG_GPU_TEMP_C, FG_IN_HWMON, "temp1_input", FG_CHIP_MILLIDEGREES},
     {FG_GPU_POWER_LIMIT_W, FG_IN_HWMON, "power1_max", FG_MICROWATT_LIMIT},
     {FG_GPU_FAN_RPM, FG_IN_HWMON, "fan1_input", FG_RPM},
-    {0},
+    {},
 };
 
 static void read_i915(struct fg_gpu_reader *reader)
@@ -16,4 +16,4 @@ static void read_i915(struct fg_gpu_reader *reader)
     fg_gpu_read_throttling(reader, FG_IN_CARD, "gt/gt0/throttle_reason_status", "gt/gt0/throttle_reason_");
 }
 
-const struct fg_gpu_driver fg_i915 = {"i915", rules, read_i915, NULL};
+const struct fg_gpu_driver fg_i915 = {"i915", rules, read_i915, nullptr};

@@ -29,7 +29,7 @@ static bool identify(const struct fg_scope *scope, const char *device, struct fg
     char *end;
 
     *gpu = (struct fg_gpu_identity){.card = -1, .render_node = -1};
-    fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/uevent", device);
+    fg_read_bytes(nullptr, scope, uevent, sizeof uevent, "%s/uevent", device);
     fg_find_text(uevent, "DRIVER=", gpu->driver, sizeof gpu->driver);
     fg_find_text(uevent, "PCI_SLOT_NAME=", gpu->address, sizeof gpu->address);
     fg_find_text(uevent, "PCI_ID=", ids, sizeof ids);
@@ -45,7 +45,7 @@ static bool identify(const struct fg_scope *scope, const char *device, struct fg
 /* A card with no render node is a display's controller, or the firmware's screen. */
 static bool can_render(const struct fg_scope *scope, const char *device, struct fg_gpu_identity *gpu)
 {
-    struct fg_names nodes = {0};
+    struct fg_names nodes = {};
     char numbers[16];
     uint64_t node;
 
@@ -53,7 +53,7 @@ static bool can_render(const struct fg_scope *scope, const char *device, struct 
     if (nodes.count && fg_find_number(nodes.names[0], "renderD", &node) && node <= INT32_MAX) {
         gpu->render_node = (int32_t)node;
         if (scope->witness) /* so that it hears of the folder */
-            fg_read_line(NULL, scope, numbers, sizeof numbers, "%s/drm/%s/dev", device, nodes.names[0]);
+            fg_read_line(nullptr, scope, numbers, sizeof numbers, "%s/drm/%s/dev", device, nodes.names[0]);
     }
     fg_names_finish(&nodes);
     return gpu->render_node >= 0 ||
@@ -62,7 +62,7 @@ static bool can_render(const struct fg_scope *scope, const char *device, struct 
 
 static void add_cards(const struct fg_scope *scope, struct fg_gpu_identity *gpus, unsigned *count)
 {
-    struct fg_names cards = {0};
+    struct fg_names cards = {};
     char device[96];
     uint64_t card;
 
@@ -87,7 +87,7 @@ static bool has_nvidia(const struct fg_gpu_identity *gpus, unsigned count, const
 /* NVIDIA's driver works without its DRM module. */
 static void add_nvidia_devices(const struct fg_scope *scope, struct fg_gpu_identity *gpus, unsigned *count)
 {
-    struct fg_names addresses = {0};
+    struct fg_names addresses = {};
     char device[128];
 
     fg_names_read(&addresses, scope, "*:*", "/sys/bus/pci/drivers/nvidia");
@@ -101,7 +101,7 @@ static void add_nvidia_devices(const struct fg_scope *scope, struct fg_gpu_ident
 /* Starting NVML can load NVIDIA's kernel driver, which would wake a card that sleeps or is another driver's. */
 static bool must_leave_nvml_alone(const struct fg_scope *scope)
 {
-    struct fg_names addresses = {0};
+    struct fg_names addresses = {};
     struct fg_gpu_identity card;
     char device[128];
     char text[16];
@@ -111,10 +111,10 @@ static bool must_leave_nvml_alone(const struct fg_scope *scope)
     for (size_t i = 0; i < addresses.count && !must; i++) {
         fg_format(device, sizeof device, PCI_DEVICES "/%s", addresses.names[i]);
         const bool has_driver = identify(scope, device, &card);
-        if (card.vendor_id != FG_VENDOR_NVIDIA || fg_read_line(NULL, scope, text, sizeof text, "%s/class", device) ||
+        if (card.vendor_id != FG_VENDOR_NVIDIA || fg_read_line(nullptr, scope, text, sizeof text, "%s/class", device) ||
             !fg_starts_with(text, "0x03"))
             continue;
-        fg_read_line(NULL, scope, text, sizeof text, "%s/power/runtime_status", device);
+        fg_read_line(nullptr, scope, text, sizeof text, "%s/power/runtime_status", device);
         must = !strcmp(text, "suspended") || (has_driver && strcmp(card.driver, "nvidia") != 0);
     }
     fg_names_finish(&addresses);
@@ -127,11 +127,10 @@ static void ask_nvml(void *opaque)
     state->nvml_count = fg_nvml_list(state->from_nvml, FG_GPU_LIMIT);
 }
 
-static bool prepare_list(void *opaque, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
+static bool prepare_list(void *opaque, unsigned, const struct fg_snapshot *, const struct fg_wish *wish)
 {
     struct state *state = opaque;
 
-    (void)job, (void)snapshot;
     state->may_ask_nvml = !wish->graphics || wish->graphics->vendor_id == FG_VENDOR_NVIDIA;
     state->asked_numbers = wish->numbered_gpus;
     fg_format(state->asked_address, sizeof state->asked_address, "%s",
@@ -148,18 +147,17 @@ static bool lacks_one_asked_for(const struct state *state, const struct fg_gpu_i
     return lacks_address || (uint64_t)state->asked_numbers >> count;
 }
 
-static void read_list(void *opaque, const struct fg_scope *scope, struct fg_value *values)
+static void read_list(void *opaque, const struct fg_scope *scope, struct fg_value *)
 {
     struct state *state = opaque;
     struct fg_gpu_identity found[FG_GPU_LIMIT];
     unsigned count = 0;
 
-    (void)values;
     add_cards(scope, found, &count);
     add_nvidia_devices(scope, found, &count);
     /* Some virtual machines and sandboxes show nothing of a GPU in /sys. */
     if (!scope->root && (state->may_ask_nvml || lacks_one_asked_for(state, found, count)) &&
-        !has_nvidia(found, count, NULL)) {
+        !has_nvidia(found, count, nullptr)) {
         if (!state->has_asked_nvml && !must_leave_nvml_alone(scope))
             fg_nvml_run(scope, ask_nvml, state);
         state->has_asked_nvml = true;
@@ -191,5 +189,5 @@ static void report_list(void *opaque, struct fg_snapshot *snapshot)
     snapshot->gpu_list_is_late = false;
 }
 
-const struct fg_source fg_gpu_list_source = {
-    sizeof(struct state), 10 * FG_SECOND, prepare_list, read_list, report_list, NULL};
+const struct fg_source fg_gpu_list_source = {sizeof(struct state), 10 * FG_SECOND, prepare_list, read_list,
+                                             report_list,          nullptr};

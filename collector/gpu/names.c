@@ -36,7 +36,7 @@ static const char *vendor_name(uint32_t id)
     case FG_VENDOR_INTEL:
         return "Intel";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -65,7 +65,7 @@ void fg_gpu_name_from(struct fg_gpu_identity *identity, FILE *list)
 void fg_gpu_find_name(struct fg_gpu_identity *identity, bool search)
 {
     static const char *const lists[] = {"/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids"};
-    FILE *list = NULL;
+    FILE *list = nullptr;
 
     for (size_t i = 0; i < FG_COUNT(lists) && search && identity->device_id && !list; i++)
         list = fopen(lists[i], "re");

@@ -8,5 +8,5 @@
 /* Without `search`, or where the list does not have it, the name is made of its vendor and ids, or its driver. */
 void fg_gpu_find_name(struct fg_gpu_identity *identity, bool search);
 
-/* The same from an open list, which may be NULL. */
+/* The same from an open list, which may be nullptr. */
 void fg_gpu_name_from(struct fg_gpu_identity *identity, FILE *list);

@@ -19,11 +19,11 @@ enum { SECOND_VERSION = 2 << 24, USERS_EVERY = 4 };
 enum { POWER_REASONS = 0x4 | 0x80, HEAT_REASONS = 0x20 | 0x40, HARDWARE_SLOWDOWN = 0x8 };
 
 struct session {
-    void *handle; /* NULL while NVML is not open */
+    void *handle; /* nullptr while NVML is not open */
     int open_result;
     int64_t retry_ns;
     unsigned reads;
-    struct fg_nvml_users *processes; /* NULL until they are wanted */
+    struct fg_nvml_users *processes; /* nullptr until they are wanted */
     struct fg_gpm gpm;
     int64_t asked_ns[16];
     int results[16];                             /* of each query's latest call */
@@ -46,13 +46,12 @@ static void *handle_of(const struct fg_gpu_reader *reader)
 }
 
 /* One call gives the time in which the GPU was busy, and that in which its memory was. */
-static int get_utilization(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *load)
+static int get_utilization(struct fg_gpu_reader *reader, const struct query *, struct fg_value *load)
 {
     int (*get)(void *, unsigned *) = fg_nvml_function(FG_NVML_UTILIZATION);
     struct fg_value *memory = load + (FG_GPU_DRAM_PCT - FG_GPU_LOAD_PCT);
-    unsigned rates[2] = {0};
+    unsigned rates[2] = {};
 
-    (void)query;
     const int result = get ? get(handle_of(reader), rates) : FG_NVML_NO_FUNCTION;
     fg_value_set_within(load, rates[0], 0, 100, "NVML");
     fg_value_set_within(memory, rates[1], 0, 100, "NVML");
@@ -76,7 +75,7 @@ static int get_number(struct fg_gpu_reader *reader, const struct query *query, s
 }
 
 /* The first version counts what the driver has reserved as used, which nvidia-smi does not. */
-static int get_memory(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *values)
+static int get_memory(struct fg_gpu_reader *reader, const struct query *, struct fg_value *values)
 {
     int (*second)(void *, void *) = fg_nvml_function(FG_NVML_MEMORY);
     int (*first)(void *, void *) = fg_nvml_function(FG_NVML_OLD_MEMORY);
@@ -84,9 +83,8 @@ static int get_memory(struct fg_gpu_reader *reader, const struct query *query, s
         unsigned version;
         uint64_t total, reserved, free, used;
     } memory = {sizeof memory | SECOND_VERSION, 0, 0, 0, 0};
-    uint64_t old[3] = {0}; /* total, free, used */
+    uint64_t old[3] = {}; /* total, free, used */
 
-    (void)query;
     int result = second ? second(handle_of(reader), &memory) : FG_NVML_NO_FUNCTION;
     if (first && (result == FG_NVML_NO_FUNCTION || result == FG_NVML_WRONG_VERSION)) {
         result = first(handle_of(reader), old);
@@ -99,12 +97,11 @@ static int get_memory(struct fg_gpu_reader *reader, const struct query *query, s
 }
 
 /* Idling, application clocks and the like hold the clock down too, but are no throttling. */
-static int get_reasons(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *values)
+static int get_reasons(struct fg_gpu_reader *reader, const struct query *, struct fg_value *values)
 {
     int (*get)(void *, uint64_t *) = fg_nvml_function(FG_NVML_REASONS);
     uint64_t reasons = 0;
 
-    (void)query;
     if (!get)
         get = fg_nvml_function(FG_NVML_OLD_REASONS);
     const int result = get ? get(handle_of(reader), &reasons) : FG_NVML_NO_FUNCTION;
@@ -114,7 +111,7 @@ static int get_reasons(struct fg_gpu_reader *reader, const struct query *query, 
     return result;
 }
 
-/* NULL if out of memory. */
+/* nullptr if out of memory. */
 static struct fg_nvml_users *processes_of(const struct fg_gpu_reader *reader)
 {
     struct session *session = reader->own;
@@ -237,7 +234,7 @@ static void forget(struct session *session)
 {
     fg_gpm_finish(&session->gpm);
     free(session->processes);
-    *session = (struct session){0};
+    *session = (struct session){};
 }
 
 static void ask(void *opaque)
@@ -290,7 +287,7 @@ static void leave_nvidia(struct fg_gpu_reader *reader)
     if (reader->own && handle_of(reader))
         fg_nvml_run(reader->scope, close_session, reader->own);
     free(reader->own);
-    reader->own = NULL;
+    reader->own = nullptr;
 }
 
-const struct fg_gpu_driver fg_nvidia = {"nvidia", NULL, read_nvidia, leave_nvidia};
+const struct fg_gpu_driver fg_nvidia = {"nvidia", nullptr, read_nvidia, leave_nvidia};

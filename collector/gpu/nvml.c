@@ -22,11 +22,10 @@ static void load(void)
         functions[i] = dlsym(library, names[i]);
 }
 
-static void load_once(void *unused)
+static void load_once(void *)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    (void)unused;
     pthread_once(&once, load);
     is_loaded = true;
 }
@@ -35,8 +34,8 @@ static void load_once(void *unused)
 bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argument)
 {
     if (scope->errand)
-        return (is_loaded || scope->errand(load_once, NULL)) && scope->errand(run, argument);
-    load_once(NULL);
+        return (is_loaded || scope->errand(load_once, nullptr)) && scope->errand(run, argument);
+    load_once(nullptr);
     run(argument);
     return true;
 }

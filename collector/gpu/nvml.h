@@ -37,7 +37,7 @@ bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argume
 int fg_nvml_open(void);
 void fg_nvml_close(void);
 
-/* NULL if the library does not have it. They are looked up when that is loaded. */
+/* nullptr if the library does not have it. They are looked up when that is loaded. */
 void *fg_nvml_function(enum fg_nvml_function id);
 
 /* Whether asking again would give the same result. */

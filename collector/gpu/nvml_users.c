@@ -13,7 +13,7 @@ enum { PROCESS_LIMIT = 4096 };
 static struct fg_gpu_user *keep(const struct fg_nvml_users *known, struct fg_gpu_users *users, unsigned pid)
 {
     return pid && pid <= INT32_MAX && (!known->only || (pid_t)pid == known->only) ? fg_gpu_users_add(users, (pid_t)pid)
-                                                                                  : NULL;
+                                                                                  : nullptr;
 }
 
 /* A process is in both lists with the same memory if it draws and computes. */
@@ -27,7 +27,7 @@ int fg_nvml_users_read_memory(struct fg_nvml_users *known, void *device)
     int result = processes ? 0 : FG_NVML_NO_MEMORY;
     struct fg_gpu_users users;
 
-    fg_gpu_users_reset(&users, NULL);
+    fg_gpu_users_reset(&users, nullptr);
     for (enum fg_nvml_function list = FG_NVML_DRAWING_PROCESSES;
          list <= FG_NVML_COMPUTING_PROCESSES && !result && !(known->only && users.count); list++) {
         int (*get)(void *, unsigned *, void *) = fg_nvml_function(list);
@@ -35,7 +35,7 @@ int fg_nvml_users_read_memory(struct fg_nvml_users *known, void *device)
         result = get ? get(device, &count, processes) : FG_NVML_NO_FUNCTION;
         for (unsigned i = 0; !result && i < FG_MIN(count, PROCESS_LIMIT); i++) {
             struct fg_gpu_user *user = keep(known, &users, processes[i].pid);
-            const struct fg_gpu_user *old = user ? fg_gpu_users_find(&known->users, user->pid) : NULL;
+            const struct fg_gpu_user *old = user ? fg_gpu_users_find(&known->users, user->pid) : nullptr;
             if (old)
                 user->load_pct = old->load_pct;
             if (user && processes[i].bytes >> 20 <= 100000000)
@@ -59,7 +59,7 @@ int fg_nvml_users_read_loads(struct fg_nvml_users *known, void *device)
         uint64_t us;
         unsigned cores, memory, encoder, decoder;
     } *samples = calloc(PROCESS_LIMIT, sizeof *samples);
-    uint64_t newest_us[FG_GPU_USER_LIMIT] = {0};
+    uint64_t newest_us[FG_GPU_USER_LIMIT] = {};
     unsigned count = PROCESS_LIMIT;
     int result = samples ? FG_NVML_NO_FUNCTION : FG_NVML_NO_MEMORY;
 

@@ -9,11 +9,11 @@ static const struct fg_gpu_rule rules[] = {
     {FG_GPU_TEMP_C, FG_IN_HWMON, "temp1_input", FG_CHIP_MILLIDEGREES},
     {FG_GPU_POWER_W, FG_IN_HWMON, "power1_input", FG_MICROWATTS},
     {FG_GPU_FAN_RPM, FG_IN_HWMON, "fan1_input", FG_RPM},
-    {0},
+    {},
 };
 
-static const struct fg_gpu_rule usual_fan[] = {{FG_GPU_FAN_PCT, FG_IN_HWMON, "pwm1", FG_PWM}, {0}};
-static const struct fg_gpu_rule nouveau_fan[] = {{FG_GPU_FAN_PCT, FG_IN_HWMON, "pwm1", {1, 0, 100}}, {0}};
+static const struct fg_gpu_rule usual_fan[] = {{FG_GPU_FAN_PCT, FG_IN_HWMON, "pwm1", FG_PWM}, {}};
+static const struct fg_gpu_rule nouveau_fan[] = {{FG_GPU_FAN_PCT, FG_IN_HWMON, "pwm1", {1, 0, 100}}, {}};
 
 static void visit_zone(void *context, const char *folder, const char *type)
 {
@@ -23,7 +23,7 @@ static void visit_zone(void *context, const char *folder, const char *type)
 
     if (fnmatch("gpu*", type, FNM_CASEFOLD))
         return;
-    fg_sensor_read(NULL, reader->scope, folder, "temp", (struct fg_scale)FG_CHIP_MILLIDEGREES, &one);
+    fg_sensor_read(nullptr, reader->scope, folder, "temp", (struct fg_scale)FG_CHIP_MILLIDEGREES, &one);
     if (!fg_value_ok(hottest) || one.number > hottest->number)
         *hottest = one;
 }
@@ -35,4 +35,4 @@ static void read_plain(struct fg_gpu_reader *reader)
         fg_zones_visit(reader->scope, visit_zone, reader);
 }
 
-const struct fg_gpu_driver fg_plain_gpu = {"", rules, read_plain, NULL};
+const struct fg_gpu_driver fg_plain_gpu = {"", rules, read_plain, nullptr};

@@ -24,7 +24,7 @@ static void read_power_file(const struct fg_scope *scope, const struct fg_gpu_id
     char device[96];
 
     fg_gpu_device_folder(identity, device, sizeof device);
-    fg_read_line(NULL, scope, out, size, "%s/power/%s", device, name);
+    fg_read_line(nullptr, scope, out, size, "%s/power/%s", device, name);
 }
 
 bool fg_gpu_is_asleep(const struct fg_scope *scope, const struct fg_gpu_identity *identity)
@@ -37,12 +37,13 @@ bool fg_gpu_is_asleep(const struct fg_scope *scope, const struct fg_gpu_identity
 
 static bool drives_a_display(const struct fg_scope *scope, int card)
 {
-    struct fg_names connectors = {0};
+    struct fg_names connectors = {};
     char state[16] = "";
 
     fg_names_read(&connectors, scope, "card*-*", "/sys/class/drm/card%d", card);
     for (size_t i = 0; i < connectors.count && strcmp(state, "enabled") != 0; i++)
-        fg_read_line(NULL, scope, state, sizeof state, "/sys/class/drm/card%d/%s/enabled", card, connectors.names[i]);
+        fg_read_line(nullptr, scope, state, sizeof state, "/sys/class/drm/card%d/%s/enabled", card,
+                     connectors.names[i]);
     fg_names_finish(&connectors);
     return !strcmp(state, "enabled");
 }

@@ -59,13 +59,13 @@ static void take_up(struct state *state)
 static void find_folder(struct fg_gpu_reader *reader, enum fg_gpu_folder kind, const char *parent)
 {
     char *folder = reader->folders[kind];
-    struct fg_names entries = {0};
+    struct fg_names entries = {};
     char name[32];
 
     *folder = 0;
     fg_names_read(&entries, reader->scope, "*", "%s/%s", reader->folders[FG_IN_DEVICE], parent);
     for (size_t i = 0; i < entries.count && !*folder; i++) {
-        fg_read_line(NULL, reader->scope, name, sizeof name, "%s/%s/%s/name", reader->folders[FG_IN_DEVICE], parent,
+        fg_read_line(nullptr, reader->scope, name, sizeof name, "%s/%s/%s/name", reader->folders[FG_IN_DEVICE], parent,
                      entries.names[i]);
         if (!fg_starts_with(name, "i915_gt") && !fg_format(folder, sizeof reader->folders[kind], "%s/%s/%s",
                                                            reader->folders[FG_IN_DEVICE], parent, entries.names[i]))
@@ -129,7 +129,7 @@ static void read_gpu(void *opaque, const struct fg_scope *scope, struct fg_value
         state->rest_until_ns = 0;
         fg_gpu_miss(gpu, FG_ASLEEP, "the GPU is asleep");
         if (fg_gpu_users_are_wanted(scope, state->may_disturb))
-            fg_gpu_users_reset(&gpu->users, NULL);
+            fg_gpu_users_reset(&gpu->users, nullptr);
     } else if (!state->in_use && now < state->rest_until_ns) {
         if (now - state->read_ns > FRESH_FOR_NS)
             fg_gpu_miss(gpu, FG_ASLEEP, "the GPU is idle, and is left alone so that it can sleep");
@@ -156,7 +156,7 @@ static bool prepare_gpu(void *opaque, unsigned job, const struct fg_snapshot *sn
     struct state *state = opaque;
     const struct fg_gpu *gpu = &snapshot->gpus[job];
     struct fg_value missing;
-    const struct fg_gpu *games = wish->graphics ? fg_gpu_choose(snapshot, wish->graphics, &missing) : NULL;
+    const struct fg_gpu *games = wish->graphics ? fg_gpu_choose(snapshot, wish->graphics, &missing) : nullptr;
     const bool is_games = games == gpu;
 
     state->index = job;

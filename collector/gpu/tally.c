@@ -145,7 +145,7 @@ void fg_tally_users(struct fg_gpu_users *users, const struct fg_clients *clients
     for (size_t i = 0; i < clients->count; i++)
         fg_gpu_users_add(users, clients->list[i].pid);
     for (struct fg_gpu_user *user = users->list; user < users->list + users->count; user++) {
-        struct sum sum = {0};
+        struct sum sum = {};
         for (size_t i = 0; i < clients->count; i++)
             if (clients->list[i].pid == user->pid)
                 add_client(&sum, &clients->list[i]);

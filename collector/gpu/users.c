@@ -17,7 +17,7 @@ const struct fg_gpu_user *fg_gpu_users_find(const struct fg_gpu_users *users, pi
     for (const struct fg_gpu_user *user = users->list; user < users->list + users->count; user++)
         if (user->pid == pid)
             return user;
-    return NULL;
+    return nullptr;
 }
 
 struct fg_gpu_user *fg_gpu_users_add(struct fg_gpu_users *users, pid_t pid)
@@ -28,7 +28,7 @@ struct fg_gpu_user *fg_gpu_users_add(struct fg_gpu_users *users, pid_t pid)
         return &users->list[listed - users->list];
     if (users->count == FG_GPU_USER_LIMIT) {
         users->is_partial = true;
-        return NULL;
+        return nullptr;
     }
     users->list[users->count] = (struct fg_gpu_user){pid, NAN, NAN};
     return &users->list[users->count++];
@@ -71,7 +71,7 @@ enum fg_gpu_usage fg_gpu_user_find(const struct fg_snapshot *snapshot, pid_t pid
     for (const struct fg_gpu *gpu = snapshot->gpus; gpu < snapshot->gpus + snapshot->gpu_count; gpu++) {
         const struct fg_gpu_user *part = fg_gpu_users_find(&gpu->users, pid);
         is_ruled_out = is_ruled_out && rules_out(&gpu->users, pid);
-        is_listed |= part != NULL;
+        is_listed |= part != nullptr;
         if (part && (isnan(user->load_pct) || part->load_pct > user->load_pct))
             user->load_pct = part->load_pct;
         if (part && !isnan(part->vram_mib))

@@ -50,13 +50,13 @@ static inline bool fg_gpu_users_are_wanted(const struct fg_scope *scope, bool ma
     return may_disturb && !scope->pid && !scope->inside_game;
 }
 
-/* Empties it: with `missing` NULL so that it says that nobody uses the GPU, and else so that it says why not. */
+/* Empties it: with `missing` nullptr so that it says that nobody uses the GPU, and else so that it says why not. */
 void fg_gpu_users_reset(struct fg_gpu_users *users, const struct fg_value *missing);
 
-/* NULL if it is not listed. */
+/* nullptr if it is not listed. */
 const struct fg_gpu_user *fg_gpu_users_find(const struct fg_gpu_users *users, pid_t pid);
 
-/* Its entry, which starts with no figures. NULL if the list is full, which makes that partial. */
+/* Its entry, which starts with no figures. nullptr if the list is full, which makes that partial. */
 struct fg_gpu_user *fg_gpu_users_add(struct fg_gpu_users *users, pid_t pid);
 
 /* Call it in ascending order. With `follows`, the process before this one was unseen too. */

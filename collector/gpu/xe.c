@@ -8,7 +8,7 @@ static const struct fg_gpu_rule rules[] = {
     {FG_GPU_POWER_LIMIT_W, FG_IN_HWMON, "power1_max", FG_MICROWATT_LIMIT},
     {FG_GPU_POWER_LIMIT_W, FG_IN_HWMON, "power2_max", FG_MICROWATT_LIMIT},
     {FG_GPU_FAN_RPM, FG_IN_HWMON, "fan1_input", FG_RPM},
-    {0},
+    {},
 };
 
 static void read_xe(struct fg_gpu_reader *reader)
@@ -18,4 +18,4 @@ static void read_xe(struct fg_gpu_reader *reader)
     fg_gpu_read_throttling(reader, FG_IN_DEVICE, "tile0/gt0/freq0/throttle/status", "tile0/gt0/freq0/throttle/reason_");
 }
 
-const struct fg_gpu_driver fg_xe = {"xe", rules, read_xe, NULL};
+const struct fg_gpu_driver fg_xe = {"xe", rules, read_xe, nullptr};

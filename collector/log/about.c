@@ -47,7 +47,7 @@ static void read_build_id(char value[VALUE_SIZE])
 {
     const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR); /* NOLINT(performance-no-int-to-ptr) */
     const ElfW(Phdr) *end = segments + getauxval(AT_PHNUM);
-    const unsigned char *base = NULL;
+    const unsigned char *base = nullptr;
 
     value[0] = 0;
     for (const ElfW(Phdr) *segment = segments; segment < end; segment++) {
@@ -82,9 +82,9 @@ static void read_command(pid_t pid, char value[VALUE_SIZE])
 
 static void read_cpu_model(char value[VALUE_SIZE])
 {
-    struct fg_file file = {0};
+    struct fg_file file = {};
     const char *model =
-        fg_file_read(&file, &(struct fg_scope){0}, "/proc/cpuinfo") ? NULL : fg_find_line(file.text, "model name");
+        fg_file_read(&file, &(struct fg_scope){}, "/proc/cpuinfo") ? nullptr : fg_find_line(file.text, "model name");
 
     model = model ? model + strspn(model, "\t :") : "";
     fg_format(value, VALUE_SIZE, "%.*s", (int)strcspn(model, "\n"), model);
@@ -134,7 +134,7 @@ int fg_log_about_create(const char *log_path, const struct fg_log_subject *subje
         return fd;
 
     dprintf(fd, FIRST_LINES "format = %d\nframeglass = " FG_VERSION "\nstarted_unix_s = %lld\n", UINT64_C(0),
-            FG_LOG_FORMAT, (long long)time(NULL));
+            FG_LOG_FORMAT, (long long)time(nullptr));
     fg_format(value, sizeof value, "%s", subject->trigger ? subject->trigger : "");
     put(fd, "trigger", value);
     if (interval_ns)

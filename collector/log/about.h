@@ -16,9 +16,9 @@ struct fg_log_output {
 
 /* What a log is of. The strings are borrowed. */
 struct fg_log_subject {
-    const char *program; /* NULL for the machine alone */
+    const char *program; /* nullptr for the machine alone */
     pid_t pid;           /* 0 for this process; negative if it is not known */
-    const char *trigger; /* the conditions that had it saved, or NULL */
+    const char *trigger; /* the conditions that had it saved, or nullptr */
 };
 
 /* Creates the file and describes the subject. Returns a descriptor, which the caller owns, or a negative errno. */

@@ -14,8 +14,8 @@ void fg_log_plain_name(const char *program, char out[FG_LOG_PROGRAM_SIZE]);
 int fg_log_create_file(const char *path);
 
 /*
- * Creates `wanted`, or if that exists the first free NAME.PROGRAM.N.csv (NAME.N.csv if `program` is NULL), and writes
- * the path that it took to `path`. Returns a descriptor, which the caller owns, or a negative errno.
+ * Creates `wanted`, or if that exists the first free NAME.PROGRAM.N.csv (NAME.N.csv if `program` is nullptr), and
+ * writes the path that it took to `path`. Returns a descriptor, which the caller owns, or a negative errno.
  */
 int fg_log_claim(const char *wanted, const char *program, char path[PATH_MAX]);
 

@@ -11,7 +11,7 @@ struct fg_columns {
     uint32_t work;  /* a bit for each of a frame's counts that follow those */
     unsigned count;
     uint16_t readings[FG_READING_COUNT];
-    const char *names[FG_NAMED_KINDS]; /* the named counters as fg_named_format writes them, or NULL; borrowed */
+    const char *names[FG_NAMED_KINDS]; /* the named counters as fg_named_format writes them, or nullptr; borrowed */
 };
 
 /* Whether each frame has a value of its own for the metric. */

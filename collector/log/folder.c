@@ -75,7 +75,7 @@ int fg_log_claim_dated(const char *folder, const char *program, const char *tag,
                                 date.year, date.month, date.day, second / 3600, second / 60 % 60, second % 60, tag);
     const int error = fits ? make_folders(wanted) : -ENAMETOOLONG;
     if (!error)
-        return fg_log_claim(wanted, NULL, path);
+        return fg_log_claim(wanted, nullptr, path);
     memcpy(path, wanted, sizeof wanted);
     return error;
 }

@@ -14,8 +14,8 @@
 
 enum { FIRST_CAPACITY = 16 << 10, CAPACITY_LIMIT = 16 << 20 };
 
-_Static_assert(FG_LOG_FRAME_SIZE + FG_LOG_MARKER_SIZE + FG_LOG_CELLS_SIZE <= FIRST_CAPACITY,
-               "growing once makes room for any row");
+static_assert(FG_LOG_FRAME_SIZE + FG_LOG_MARKER_SIZE + FG_LOG_CELLS_SIZE <= FIRST_CAPACITY,
+              "growing once makes room for any row");
 
 struct batch {
     char *text;
@@ -203,7 +203,7 @@ static void *work(void *argument)
         enter(log, is_last ? FG_LOG_ENDED : FG_LOG_OPEN);
         fg_event_signal(&log->written);
     }
-    return NULL;
+    return nullptr;
 }
 
 char *fg_log_plan_copy_texts(struct fg_log_plan *plan)
@@ -253,9 +253,9 @@ struct fg_log *fg_log_create(const struct fg_log_plan *plan)
         return log;
     plan->notify("cannot start a log: %s", strerror(-error));
     free(header);
-    free(log ? log->texts : NULL);
+    free(log ? log->texts : nullptr);
     free(log);
-    return NULL;
+    return nullptr;
 }
 
 static void describe_anew(struct fg_log *log)
@@ -291,7 +291,7 @@ void fg_log_destroy(struct fg_log *log)
     if (!log)
         return;
     fg_log_end(log);
-    pthread_join(log->worker, NULL);
+    pthread_join(log->worker, nullptr);
     fg_totals_finish(&log->totals);
     free(log->texts);
     free(log->header);
@@ -303,7 +303,7 @@ void fg_log_destroy(struct fg_log *log)
 struct fg_log_status fg_log_status(const struct fg_log *log)
 {
     const enum fg_log_phase phase = log->phase;
-    struct fg_log_status status = {phase, "", NULL, log->error, log->lost, log->summary};
+    struct fg_log_status status = {phase, "", nullptr, log->error, log->lost, log->summary};
 
     if (phase != FG_LOG_OPENING && log->has_failed)
         status.failure = log->path;
@@ -334,7 +334,7 @@ static bool make_room(struct batch *batch, size_t size)
     if (batch->length + size <= batch->capacity)
         return true;
     size_t capacity = batch->capacity ? batch->capacity * 2 : FIRST_CAPACITY;
-    char *text = capacity <= CAPACITY_LIMIT ? realloc(batch->text, capacity) : NULL;
+    char *text = capacity <= CAPACITY_LIMIT ? realloc(batch->text, capacity) : nullptr;
     if (!text)
         return false;
     batch->text = text;

@@ -29,10 +29,11 @@ struct fg_log_plan {
     struct fg_columns columns;
     int64_t interval_ns; /* each one of time_s gets a row at most, besides hitches and markers; 0 for every row */
     fg_log_notify *notify;
-    struct fg_event *progress; /* signalled when the phase changes; may be NULL */
+    struct fg_event *progress; /* signalled when the phase changes; may be nullptr */
 };
 
-/* Has the plan point to copies of its texts. Returns their memory, which the caller frees, or NULL if there is none. */
+/* Has the plan point to copies of its texts. Returns their memory, which the caller frees, or nullptr if there is none.
+ */
 char *fg_log_plan_copy_texts(struct fg_log_plan *plan);
 
 enum fg_log_phase { FG_LOG_OPENING, FG_LOG_OPEN, FG_LOG_ENDED };
@@ -40,13 +41,13 @@ enum fg_log_phase { FG_LOG_OPENING, FG_LOG_OPEN, FG_LOG_ENDED };
 struct fg_log_status {
     enum fg_log_phase phase;
     const char *path;    /* valid as long as the log; once it is open, the one that it took */
-    const char *failure; /* why there is no file, or NULL */
+    const char *failure; /* why there is no file, or nullptr */
     int error;           /* the negative errno of the latest write that failed, or 0 */
     uint64_t lost_rows;
     struct fg_summary summary; /* as of fg_log_sum_up */
 };
 
-/* On failure it notifies and returns NULL. */
+/* On failure it notifies and returns nullptr. */
 struct fg_log *fg_log_create(const struct fg_log_plan *plan);
 
 /* Sums up the frames so far, for the status and the file beside the log. */
@@ -63,7 +64,7 @@ bool fg_log_sync(struct fg_log *log, int64_t deadline_ns);
 
 struct fg_log_status fg_log_status(const struct fg_log *log);
 
-/* Ends the log, however long that takes. Accepts NULL. */
+/* Ends the log, however long that takes. Accepts nullptr. */
 void fg_log_destroy(struct fg_log *log);
 
 /* Rows added from now on carry these. */

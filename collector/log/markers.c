@@ -15,7 +15,7 @@ const char *fg_marker_fault(const char *name)
     if (strchr(name, FG_MARKER_SEPARATOR))
         return "a marker's name cannot have a |, which stands between those of one frame";
     fg_make_printable(printable);
-    return strcmp(printable, name) != 0 ? "a marker's name is one line, with no control characters" : NULL;
+    return strcmp(printable, name) != 0 ? "a marker's name is one line, with no control characters" : nullptr;
 }
 
 /* Where the first `count` names end. */

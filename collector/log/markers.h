@@ -1,7 +1,6 @@
 /* Markers on their way to a frame. Plain data, used by one thread at a time; zeroed storage is empty. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -18,7 +17,7 @@ struct fg_markers {
     char names[FG_MARKERS_SIZE];       /* with the separator between them */
 };
 
-/* What is wrong with a name, or NULL. */
+/* What is wrong with a name, or nullptr. */
 const char *fg_marker_fault(const char *name);
 
 /* Takes a name that has no fault. False if there is no room. */

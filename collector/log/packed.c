@@ -31,9 +31,9 @@ enum { MARKER = SAMPLE + 1, MARKER_MASK_SIZE = 4 };
 
 enum { VARINT_SIZE = 10, LONGEST_FRAME = 3 + FG_PACKED_FIELDS * VARINT_SIZE + sizeof(struct fg_blame) };
 
-_Static_assert(sizeof(struct fg_block) == FG_BLOCK_SIZE && WORK + FG_WORK_COUNT == FG_PACKED_FIELDS, "no padding");
-_Static_assert(4 + FG_READING_COUNT * (1 + VARINT_SIZE) + LONGEST_FRAME <= sizeof((struct fg_block *)0)->bytes,
-               "an empty block takes any frame with any sample");
+static_assert(sizeof(struct fg_block) == FG_BLOCK_SIZE && WORK + FG_WORK_COUNT == FG_PACKED_FIELDS, "no padding");
+static_assert(4 + FG_READING_COUNT * (1 + VARINT_SIZE) + LONGEST_FRAME <= sizeof((struct fg_block *)0)->bytes,
+              "an empty block takes any frame with any sample");
 
 /* Sums wrap, so that any value comes back as it was. */
 static int64_t plus(int64_t a, int64_t b)
@@ -126,7 +126,7 @@ static int64_t base_of(int64_t units)
     return units == FG_NO_READING ? 0 : units;
 }
 
-/* NULL if it does not end before `end`. */
+/* nullptr if it does not end before `end`. */
 static uint8_t *put_sample(uint8_t *out, const uint8_t *end, struct fg_readings *old, const struct fg_readings *new)
 {
     out = put_varint(out, SAMPLE);
@@ -134,7 +134,7 @@ static uint8_t *put_sample(uint8_t *out, const uint8_t *end, struct fg_readings 
         if (old->units[i] == new->units[i])
             continue;
         if (out >= end)
-            return NULL;
+            return nullptr;
         out = put_varint(out, i + 1 - after);
         out = put_signed(out, new->units[i] == FG_NO_READING ? 0 : minus(new->units[i], base_of(old->units[i])));
         old->units[i] = new->units[i];
@@ -228,7 +228,7 @@ static int64_t to_ns(int64_t time, int64_t unit_ns)
 
 static bool get_frame(struct cursor *cursor, uint64_t mask, int64_t unit_ns, int64_t *old, struct fg_frame *frame)
 {
-    int64_t fields[FG_PACKED_FIELDS] = {0};
+    int64_t fields[FG_PACKED_FIELDS] = {};
 
     for (int field = 0; field < FG_PACKED_FIELDS; field++)
         fields[field] = plus(expected(field, old, fields), mask >> field & 1 ? get_signed(cursor) : 0);
@@ -257,22 +257,22 @@ static bool get_frame(struct cursor *cursor, uint64_t mask, int64_t unit_ns, int
     return !cursor->is_broken && frame->time_ns >= 0 && frame->blame.cause < FG_CAUSE_COUNT;
 }
 
-/* NULL if it is malformed. */
+/* nullptr if it is malformed. */
 static const char *get_marker(struct cursor *cursor)
 {
     const char *marker = (const char *)cursor->at;
     const uint8_t *end = memchr(marker, 0, FG_MIN((size_t)(cursor->end - cursor->at), FG_MARKERS_SIZE));
 
     cursor->at = end ? end + 1 : cursor->end;
-    return end ? marker : NULL;
+    return end ? marker : nullptr;
 }
 
 uint32_t fg_block_unpack(const struct fg_block *block, const struct fg_block_visitor *visitor)
 {
     struct cursor cursor = {block->bytes, block->bytes + FG_MIN(block->length, sizeof block->bytes), false};
-    struct fg_packer packer = {0};
+    struct fg_packer packer = {};
     struct fg_frame frame;
-    const char *marker = NULL;
+    const char *marker = nullptr;
     uint32_t count = 0;
 
     fg_readings_clear(&packer.readings);
@@ -285,7 +285,7 @@ uint32_t fg_block_unpack(const struct fg_block *block, const struct fg_block_vis
         } else if (mask < SAMPLE && get_frame(&cursor, mask, block->is_coarse ? 1000 : 1, packer.fields, &frame)) {
             frame.marker = marker;
             visitor->frame(visitor->context, &frame);
-            marker = NULL;
+            marker = nullptr;
             count++;
         } else {
             break;

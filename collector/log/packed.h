@@ -29,7 +29,7 @@ struct fg_packer {
 void fg_block_begin(struct fg_block *block, struct fg_packer *packer, uint64_t first_frame, bool is_coarse);
 
 /*
- * Adds a frame, after `readings` unless they are NULL. False if the block is full, and then it takes no more. An
+ * Adds a frame, after `readings` unless they are nullptr. False if the block is full, and then it takes no more. An
  * empty block takes any.
  */
 bool fg_block_add(struct fg_block *block, struct fg_packer *packer, const struct fg_frame *frame,

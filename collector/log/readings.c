@@ -112,7 +112,7 @@ static void offer_all(struct fg_nearest *nearest, const char *const names[FG_NAM
     for (unsigned reading = 0; reading < FG_READING_COUNT; reading++) {
         if (!fg_reading_name(reading, names, name))
             continue;
-        char *unit = without_unit ? strrchr(name, '_') : NULL;
+        char *unit = without_unit ? strrchr(name, '_') : nullptr;
         if (unit)
             *unit = 0;
         fg_nearest_offer(nearest, name);

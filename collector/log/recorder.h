@@ -24,7 +24,7 @@ void fg_recorder_add(struct fg_recorder *recorder, const struct fg_frame *frame,
 
 void fg_recorder_lose(struct fg_recorder *recorder, uint64_t frames);
 
-/* `count` blocks side by side, which the caller frees. NULL if it is empty or memory ran out. */
+/* `count` blocks side by side, which the caller frees. nullptr if it is empty or memory ran out. */
 struct fg_block *fg_recorder_copy(const struct fg_recorder *recorder);
 
 void fg_recorder_finish(struct fg_recorder *recorder);

@@ -11,7 +11,7 @@ char *fg_log_format_header(const struct fg_columns *columns)
 {
     char *header = malloc(sizeof FRAME_COLUMNS + (size_t)(FG_WORK_COUNT + columns->count) * FG_NAMED_METRIC_SIZE + 1);
     if (!header)
-        return NULL;
+        return nullptr;
 
     char *at = stpcpy(header, columns->of_frames ? FRAME_COLUMNS : "time_s");
     for (unsigned i = 0; i < FG_WORK_COUNT; i++)

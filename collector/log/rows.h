@@ -27,7 +27,7 @@ static inline int fg_work_decimals(unsigned index)
 void fg_log_format_cells(struct fg_log_cells *cells, const struct fg_columns *columns,
                          const struct fg_readings *readings);
 
-/* A terminated line, which the caller frees. NULL if out of memory. */
+/* A terminated line, which the caller frees. nullptr if out of memory. */
 char *fg_log_format_header(const struct fg_columns *columns);
 
 /*

@@ -88,7 +88,7 @@ static void *work(void *argument)
     fg_event_signal(&save->done);
     if (save->progress)
         fg_event_signal(save->progress);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_save *fg_save_start(const struct fg_recorder *recorder, const struct fg_log_plan *plan,
@@ -96,10 +96,10 @@ struct fg_save *fg_save_start(const struct fg_recorder *recorder, const struct f
 {
     struct fg_save *save = malloc(sizeof *save);
     if (!save)
-        return NULL;
+        return nullptr;
 
     *save = (struct fg_save){.progress = plan->progress, .plan = *plan, .output = *output};
-    save->plan.progress = NULL;
+    save->plan.progress = nullptr;
     save->blocks = fg_recorder_copy(recorder);
     save->block_count = recorder->count;
     save->texts = fg_log_plan_copy_texts(&save->plan);
@@ -108,19 +108,19 @@ struct fg_save *fg_save_start(const struct fg_recorder *recorder, const struct f
     free(save->texts);
     free(save->blocks);
     free(save);
-    return NULL;
+    return nullptr;
 }
 
 const struct fg_save_result *fg_save_await(struct fg_save *save, int64_t deadline_ns)
 {
-    return fg_event_reach(&save->done, 1, deadline_ns) ? &save->result : NULL;
+    return fg_event_reach(&save->done, 1, deadline_ns) ? &save->result : nullptr;
 }
 
 void fg_save_destroy(struct fg_save *save)
 {
     if (!save)
         return;
-    pthread_join(save->thread, NULL);
+    pthread_join(save->thread, nullptr);
     free(save->texts);
     free(save->blocks);
     free(save);

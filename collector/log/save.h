@@ -19,13 +19,13 @@ struct fg_save_result {
 
 /*
  * Never blocks. The plan is for FG_LOG_IN_FOLDER; its `progress` is signalled when the save is done. One that has a
- * trigger is refused if the folder is at its limit. NULL if the recorder is empty, or memory or threads ran out.
+ * trigger is refused if the folder is at its limit. nullptr if the recorder is empty, or memory or threads ran out.
  */
 struct fg_save *fg_save_start(const struct fg_recorder *recorder, const struct fg_log_plan *plan,
                               const struct fg_log_output *output);
 
-/* NULL if it is not done by the deadline, which may have passed. Valid as long as the save. */
+/* nullptr if it is not done by the deadline, which may have passed. Valid as long as the save. */
 const struct fg_save_result *fg_save_await(struct fg_save *save, int64_t deadline_ns);
 
-/* Waits until it is done. Accepts NULL. */
+/* Waits until it is done. Accepts nullptr. */
 void fg_save_destroy(struct fg_save *save);

@@ -4,6 +4,7 @@
 #include "collector/text.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 /* Octave 0 has a bin for each ns, as has octave 1, and each later one has bins twice as wide as the one before. */
@@ -23,7 +24,7 @@ static void destroy(struct fg_stream_totals *stream)
     free(stream);
 }
 
-/* A new one takes a free place, or that of the stream with the fewest frames. NULL if out of memory. */
+/* A new one takes a free place, or that of the stream with the fewest frames. nullptr if out of memory. */
 static struct fg_stream_totals *find(struct fg_totals *totals, uint32_t stream)
 {
     struct fg_stream_totals **place = totals->streams;
@@ -50,7 +51,7 @@ void fg_totals_add(struct fg_totals *totals, const struct fg_frame *frame)
     const int octave = ns < BINS ? 0 : OCTAVES - __builtin_clzll((uint64_t)ns);
     if (stream && !stream->octaves[octave])
         stream->octaves[octave] = calloc(BINS, sizeof(uint32_t));
-    if (!stream || !stream->octaves[octave] || __builtin_add_overflow(stream->sum_ns, ns, &stream->sum_ns)) {
+    if (!stream || !stream->octaves[octave] || ckd_add(&stream->sum_ns, stream->sum_ns, ns)) {
         totals->has_gaps = true;
         return;
     }
@@ -75,7 +76,7 @@ struct slowest {
 
 static struct slowest slowest(const struct fg_stream_totals *stream, uint64_t count)
 {
-    struct slowest found = {0};
+    struct slowest found = {};
     uint64_t left = count;
 
     for (int octave = OCTAVES - 1; octave >= 0; octave--) {
@@ -91,13 +92,13 @@ static struct slowest slowest(const struct fg_stream_totals *stream, uint64_t co
 
 struct fg_summary fg_totals_summary(const struct fg_totals *totals)
 {
-    const struct fg_stream_totals *best = NULL;
+    const struct fg_stream_totals *best = nullptr;
 
     for (unsigned i = 0; i < FG_TOTALS_STREAMS; i++)
         if (totals->streams[i] && (!best || totals->streams[i]->frames > best->frames))
             best = totals->streams[i];
     if (!best || !best->sum_ns || totals->has_gaps)
-        return (struct fg_summary){0};
+        return (struct fg_summary){};
     const double duration_s = (double)best->sum_ns / FG_SECOND;
     return (struct fg_summary){
         .frames = best->frames,
@@ -115,7 +116,7 @@ void fg_totals_finish(struct fg_totals *totals)
 {
     for (unsigned i = 0; i < FG_TOTALS_STREAMS; i++)
         destroy(totals->streams[i]);
-    *totals = (struct fg_totals){0};
+    *totals = (struct fg_totals){};
 }
 
 void fg_summary_describe(const struct fg_summary *summary, char out[FG_SUMMARY_TEXT_SIZE])

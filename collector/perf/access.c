@@ -13,7 +13,7 @@ int fg_perf_paranoia(const struct fg_scope *scope)
 {
     int64_t level;
 
-    return fg_read_number(NULL, scope, &level, "/proc/sys/kernel/perf_event_paranoid") ? INT32_MIN : (int)level;
+    return fg_read_number(nullptr, scope, &level, "/proc/sys/kernel/perf_event_paranoid") ? INT32_MIN : (int)level;
 }
 
 int fg_perf_open(const struct fg_perf_access *access, const struct fg_perf_event *event, struct fg_perf_target target,
@@ -60,7 +60,7 @@ static int try_clock(const struct fg_perf_access *access, struct fg_perf_target 
 
 static bool is_filtered(const struct fg_scope *scope)
 {
-    struct fg_file status = {0};
+    struct fg_file status = {};
     uint64_t mode;
     const bool found =
         !fg_file_read(&status, scope, "/proc/self/status") && fg_find_number(status.text, "Seccomp:", &mode);

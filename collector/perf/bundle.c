@@ -113,5 +113,5 @@ void fg_perf_bundle_close(struct fg_perf_bundle *bundle, const struct fg_perf_pr
     free(bundle->fds);
     free(bundle->counts);
     free(bundle->times);
-    *bundle = (struct fg_perf_bundle){0};
+    *bundle = (struct fg_perf_bundle){};
 }

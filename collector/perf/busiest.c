@@ -23,7 +23,7 @@ static const struct fg_perf_bundle *bundle_on(const struct fg_perf_cover *cover,
     for (unsigned i = 0; i < cover->count; i++)
         if (cover->bundles[i].target.thread == id)
             return &cover->bundles[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Of the bundle's first thread; negative if it does not tell. */
@@ -84,7 +84,7 @@ static void choose(struct fg_perf_busiest *busiest, const struct fg_perf_cover *
     qsort(busiest->watched, LIMIT, sizeof *busiest->watched, busiest_first);
 }
 
-/* The one that has its figures now; or NULL, with why. Opens one for the next time if need be. */
+/* The one that has its figures now; or nullptr, with why. Opens one for the next time if need be. */
 static const struct fg_perf_bundle *bundle_for(struct fg_perf_busiest *busiest, struct fg_perf_watched *watched,
                                                const struct fg_perf_cover *cover, const struct fg_perf_program *program,
                                                struct fg_value *why)
@@ -102,7 +102,7 @@ static const struct fg_perf_bundle *bundle_for(struct fg_perf_busiest *busiest, 
         return &watched->alone;
     fg_value_miss(why, FG_STALE, FG_REASON_FIRST_SAMPLE);
     if (watched->alone.fds)
-        return NULL;
+        return nullptr;
     for (unsigned i = 0; i < LIMIT; i++)
         held += busiest->watched[i].alone.held;
     const struct fg_perf_target target = {watched->load.id, -1, false};
@@ -110,7 +110,7 @@ static const struct fg_perf_bundle *bundle_for(struct fg_perf_busiest *busiest, 
         held > cover->budget ? -EMFILE : fg_perf_bundle_open(&watched->alone, program, target, UINT64_MAX);
     if (error && error != -ESRCH)
         fg_perf_explain(why, error);
-    return NULL;
+    return nullptr;
 }
 
 static float number_of(const struct fg_perf_tally *tally, const struct fg_perf_program *program, unsigned figure,
@@ -124,7 +124,7 @@ static float number_of(const struct fg_perf_tally *tally, const struct fg_perf_p
 static void describe(struct fg_counted_thread *thread, const struct fg_perf_program *program,
                      const struct fg_perf_bundle *bundle, struct fg_value *ipc)
 {
-    struct fg_perf_tally tally = {0};
+    struct fg_perf_tally tally = {};
     const double per_s = bundle ? (double)FG_SECOND / (double)bundle->period_ns : 0;
 
     if (bundle)
@@ -149,15 +149,15 @@ void fg_perf_busiest_read(struct fg_perf_busiest *busiest, const struct fg_perf_
     fg_process_path(scope, "task", folder, sizeof folder);
     choose(busiest, cover, program, hints);
     busiest->count = 0;
-    busiest->ipc = fg_perf_tally_value(&(struct fg_perf_tally){0}, program, FG_FIGURE_IPC);
+    busiest->ipc = fg_perf_tally_value(&(struct fg_perf_tally){}, program, FG_FIGURE_IPC);
     for (struct fg_perf_watched *watched = busiest->watched; watched < busiest->watched + LIMIT; watched++) {
         struct fg_counted_thread *thread = &busiest->threads[busiest->count];
         char name[2 * FG_THREAD_NAME_SIZE];
         struct fg_value ipc;
         if (watched->load.cpu_pct <= 0 || (scope->inside_game && fg_thread_is_ours(watched->load.id)) ||
-            fg_read_line(NULL, scope, name, sizeof name, "%s/%d/comm", folder, (int)watched->load.id) == -ENOENT) {
+            fg_read_line(nullptr, scope, name, sizeof name, "%s/%d/comm", folder, (int)watched->load.id) == -ENOENT) {
             fg_perf_bundle_close(&watched->alone, program);
-            *watched = (struct fg_perf_watched){0};
+            *watched = (struct fg_perf_watched){};
             continue;
         }
         thread->id = watched->load.id;

@@ -93,7 +93,7 @@ static void add_to_totals(struct fg_counting *counting, double missed_ns)
 
 static void begin_period(struct fg_counting *counting, int64_t now)
 {
-    counting->tally = (struct fg_perf_tally){0};
+    counting->tally = (struct fg_perf_tally){};
     counting->tallied_ns = now;
     counting->failed_reads = 0;
 }
@@ -101,7 +101,7 @@ static void begin_period(struct fg_counting *counting, int64_t now)
 /* Opening takes a while, so a period begins with a reading of all that is open. */
 static void open_counters(struct fg_counting *counting, const struct fg_scope *scope)
 {
-    struct fg_perf_span span = {0};
+    struct fg_perf_span span = {};
 
     close_counters(counting);
     begin_period(counting, now_of(counting));
@@ -175,7 +175,7 @@ static void publish(struct fg_counting *counting, const struct fg_perf_span *spa
 static bool take_sample(struct fg_counting *counting, const struct fg_scope *scope, const struct fg_perf_load *hints)
 {
     const int64_t now = now_of(counting);
-    struct fg_perf_span span = {0};
+    struct fg_perf_span span = {};
 
     const int failure = read_bundles(counting);
     if (failure && ++counting->failed_reads < FAILED_READ_LIMIT) {

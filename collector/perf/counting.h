@@ -33,9 +33,9 @@ struct fg_counting {
 };
 
 /*
- * Opens the default counters unless there is an `excuse`, and `events` (as fg_named_format writes them, or NULL), for
- * the scope's process or for the machine. Destroys `old`, which may be NULL, and goes on with its totals and values.
- * NULL if out of memory.
+ * Opens the default counters unless there is an `excuse`, and `events` (as fg_named_format writes them, or nullptr),
+ * for the scope's process or for the machine. Destroys `old`, which may be nullptr, and goes on with its totals and
+ * values. nullptr if out of memory.
  */
 struct fg_counting *fg_counting_create(const struct fg_scope *scope, bool of_process, const struct fg_value *excuse,
                                        const char *events, struct fg_counting *old);
@@ -43,5 +43,5 @@ struct fg_counting *fg_counting_create(const struct fg_scope *scope, bool of_pro
 void fg_counting_sample(struct fg_counting *counting, const struct fg_scope *scope,
                         const struct fg_perf_load hints[FG_COUNTED_THREAD_LIMIT]);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fg_counting_destroy(struct fg_counting *counting);

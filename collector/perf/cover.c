@@ -6,7 +6,7 @@
 
 int fg_perf_cover_reserve(struct fg_perf_cover *cover, size_t bundles, unsigned sixteenths, unsigned most)
 {
-    struct rlimit limit = {0};
+    struct rlimit limit = {};
 
     getrlimit(RLIMIT_NOFILE, &limit);
     cover->budget = (unsigned)FG_MIN(limit.rlim_cur / 16 * sixteenths, most);
@@ -29,7 +29,7 @@ void fg_perf_cover_close(struct fg_perf_cover *cover, const struct fg_perf_progr
     while (cover->count)
         fg_perf_bundle_close(&cover->bundles[--cover->count], program);
     free(cover->bundles);
-    cover->bundles = NULL;
+    cover->bundles = nullptr;
     cover->held = 0;
 }
 
@@ -38,5 +38,5 @@ void fg_perf_cover_finish(struct fg_perf_cover *cover, const struct fg_perf_prog
     fg_perf_cover_close(cover, program);
     free(cover->threads);
     fg_file_finish(&cover->stat);
-    *cover = (struct fg_perf_cover){0};
+    *cover = (struct fg_perf_cover){};
 }

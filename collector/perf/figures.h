@@ -14,8 +14,8 @@ enum fg_figure {
     FG_FIGURE_COUNTED = FG_DEFAULT_FIGURES, /* the metric that follows those */
 };
 
-_Static_assert(FG_CPU_COUNTED_PCT - FG_CPU_IPC == FG_FIGURE_COUNTED, "the machine's metrics are the figures");
-_Static_assert(FG_GAME_COUNTED_PCT - FG_GAME_IPC == FG_FIGURE_COUNTED, "the game's metrics are the figures");
+static_assert(FG_CPU_COUNTED_PCT - FG_CPU_IPC == FG_FIGURE_COUNTED, "the machine's metrics are the figures");
+static_assert(FG_GAME_COUNTED_PCT - FG_GAME_IPC == FG_FIGURE_COUNTED, "the game's metrics are the figures");
 
 static inline enum fg_metric_id fg_first_figure(enum fg_source_id source)
 {

@@ -19,5 +19,5 @@ struct fg_perf_kernel {
 /* Call it before any counter is open. It is borrowed, and serves captured trees too. */
 void fg_perf_kernel_replace(const struct fg_perf_kernel *kernel);
 
-/* NULL for a captured tree, which makes no live query. */
+/* nullptr for a captured tree, which makes no live query. */
 const struct fg_perf_kernel *fg_perf_kernel_for(const struct fg_scope *scope);

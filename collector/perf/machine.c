@@ -12,7 +12,7 @@ enum { BUDGET_SIXTEENTHS = 3, DESCRIPTOR_LIMIT = 4096 };
 
 static int read_online(const struct fg_scope *scope, struct fg_cpu_set *online, uint64_t *digest)
 {
-    struct fg_file file = {0};
+    struct fg_file file = {};
     int error = fg_file_read(&file, scope, FG_CPU_FOLDER "/online");
 
     if (!error)
@@ -49,7 +49,7 @@ static int open_machine(struct fg_perf_cover *cover, const struct fg_perf_progra
                         const struct fg_scope *scope)
 {
     struct fg_cpu_set online;
-    struct places places = {0};
+    struct places places = {};
     uint64_t whole_cost = 0;
     uint64_t passed_cost = 0;
     unsigned cost;
@@ -83,7 +83,7 @@ static int64_t read_idle_ns(struct fg_perf_cover *cover, const struct fg_scope *
 {
     enum { IDLE = 3, IO_WAIT, COLUMNS };
     const char *cursor =
-        fg_file_reread(&cover->stat, scope, "/proc/stat") ? NULL : fg_find_line(cover->stat.text, "cpu ");
+        fg_file_reread(&cover->stat, scope, "/proc/stat") ? nullptr : fg_find_line(cover->stat.text, "cpu ");
     uint64_t ticks[COLUMNS];
 
     for (int i = 0; i < COLUMNS; i++)

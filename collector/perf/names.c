@@ -93,7 +93,7 @@ static bool find_own(const char *name, struct fg_perf_event *event)
     if (*name != 'r' || length < 2 || length - 1 > RAW_DIGIT_LIMIT ||
         strspn(name + 1, "0123456789abcdefABCDEF") != length - 1)
         return false;
-    event->config = strtoull(name + 1, NULL, 16);
+    event->config = strtoull(name + 1, nullptr, 16);
     return true;
 }
 
@@ -120,9 +120,8 @@ bool fg_events_visit(fg_events_visitor *visit, void *context)
     return fg_pfm_visit(visit, context);
 }
 
-static void offer(const char *name, const char *description, void *nearest)
+static void offer(const char *name, const char *, void *nearest)
 {
-    (void)description;
     fg_nearest_offer(nearest, name);
 }
 

@@ -14,7 +14,7 @@
     F(initialize) F(get_os_event_encoding) F(get_pmu_info) F(get_event_next) F(get_event_info) F(get_event_attr_info)
 
 static struct {
-#define DECLARE(name) __typeof__(pfm_##name) *(name);
+#define DECLARE(name) typeof(pfm_##name) *(name);
     FUNCTIONS(DECLARE)
 } pfm;
 
@@ -38,7 +38,7 @@ static void before_fork(void)
 static void load(void)
 {
     loading_process = getpid();
-    pthread_atfork(before_fork, NULL, NULL);
+    pthread_atfork(before_fork, nullptr, nullptr);
     void *library = dlopen("libpfm.so.4", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
 #define FIND(name) &&(pfm.name = dlsym(library, "pfm_" #name))
     is_ready = library FUNCTIONS(FIND);
@@ -58,7 +58,7 @@ static bool enter(void)
 /* `modes` holds unless the name has its own. */
 static int encode(const char *name, int modes, struct fg_perf_event *event)
 {
-    struct perf_event_attr attr = {0};
+    struct perf_event_attr attr = {};
     pfm_perf_encode_arg_t argument = {.attr = &attr, .size = sizeof argument};
     const int result = pfm.get_os_event_encoding(name, modes, PFM_OS_PERF_EVENT, &argument);
 
@@ -130,7 +130,7 @@ static void visit_event(const struct visit *visit, int index)
 
     if (pfm.get_event_info(index, PFM_OS_NONE, &info) != PFM_SUCCESS)
         return;
-    visit_name(visit, &info, NULL);
+    visit_name(visit, &info, nullptr);
     for (int i = 0; i < info.nattrs; i++) {
         pfm_event_attr_info_t mask = {.size = sizeof mask};
         if (pfm.get_event_attr_info(index, i, PFM_OS_NONE, &mask) == PFM_SUCCESS && mask.type == PFM_ATTR_UMASK)

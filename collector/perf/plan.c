@@ -31,7 +31,7 @@ static uint64_t seated_in(const struct seating *seating, int pool)
 /* Finds a register for a counter, if need be by a chain of others that each move to their other pool. */
 static bool seat(const struct fg_plan_input *input, struct seating *seating, unsigned counter)
 {
-    unsigned pushed_by[FG_PLAN_COUNTER_LIMIT] = {0};
+    unsigned pushed_by[FG_PLAN_COUNTER_LIMIT] = {};
     uint64_t reached = FG_BIT(counter);
 
     for (uint64_t untried = reached; untried;) {
@@ -62,7 +62,7 @@ static bool seat(const struct fg_plan_input *input, struct seating *seating, uns
 
 static bool fits(const struct fg_plan_input *input, uint64_t set)
 {
-    struct seating seating = {0};
+    struct seating seating = {};
 
     EACH_BIT (i, set)
         if (input->counters[i].pool != FG_PLAN_NO_POOL && !seat(input, &seating, i))
@@ -110,7 +110,7 @@ static unsigned group_for(const struct fg_plan *plan, const struct fg_plan_input
 
 void fg_plan_make(struct fg_plan *plan, const struct fg_plan_input *input)
 {
-    *plan = (struct fg_plan){0};
+    *plan = (struct fg_plan){};
     for (unsigned i = 0; i < FG_MIN(input->wish_count, FG_PLAN_WISH_LIMIT); i++) {
         plan->wishes[i].outcome = judge_alone(input, input->wishes[i]);
         if (plan->wishes[i].outcome != FG_PLAN_PLACED)

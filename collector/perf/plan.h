@@ -1,7 +1,6 @@
 /* Splits counters into groups that the hardware can count at once. For CPUs and GPUs alike. No state; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FG_PLAN_COUNTER_LIMIT = 64, FG_PLAN_WISH_LIMIT = 64 };
@@ -22,7 +21,7 @@ struct fg_plan_input {
     const uint64_t *wishes; /* each has a bit for the counters that must be counted together, as a ratio's sides */
     unsigned wish_count;    /* FG_PLAN_WISH_LIMIT at most */
 
-    /* May be NULL. Has the last word on a set that fits by the numbers; it is asked once at most for each pair of a
+    /* May be nullptr. Has the last word on a set that fits by the numbers; it is asked once at most for each pair of a
      * wish and a group, and once for each wish alone. */
     bool (*accepts)(uint64_t counters, void *context);
     void *context;

@@ -10,7 +10,7 @@ static bool read_pmu(struct fg_pmu *pmu, const struct fg_scope *scope, enum fg_p
 {
     int64_t type;
 
-    if (fg_read_number(NULL, scope, &type, FG_PMU_FOLDER "/%s/type", name) || type < 0 || type > UINT32_MAX)
+    if (fg_read_number(nullptr, scope, &type, FG_PMU_FOLDER "/%s/type", name) || type < 0 || type > UINT32_MAX)
         return false;
     *pmu = (struct fg_pmu){kind, (uint32_t)type, ""};
     return fg_format(pmu->name, sizeof pmu->name, "%s", name);
@@ -22,7 +22,7 @@ static bool has_false_stalls(const struct fg_scope *scope)
 {
     char code[32];
 
-    fg_read_bytes(NULL, scope, code, sizeof code, FG_PMU_FOLDER "/cpu/events/stalled-cycles-backend");
+    fg_read_bytes(nullptr, scope, code, sizeof code, FG_PMU_FOLDER "/cpu/events/stalled-cycles-backend");
     return fg_starts_with(code, "event=0x87,");
 }
 
@@ -30,7 +30,7 @@ static bool has_false_stalls(const struct fg_scope *scope)
 void fg_pmus_read(struct fg_pmus *pmus, const struct fg_scope *scope)
 {
     static const struct fg_pmu plain = {FG_PMU_CORE, PERF_TYPE_RAW, "cpu"};
-    struct fg_names names = {0};
+    struct fg_names names = {};
     int64_t watchdog;
 
     *pmus = (struct fg_pmus){.count = 1, .items = {{FG_PMU_SOFTWARE, PERF_TYPE_SOFTWARE, "software"}}};
@@ -41,19 +41,19 @@ void fg_pmus_read(struct fg_pmus *pmus, const struct fg_scope *scope)
         pmus->items[pmus->count++] = plain;
     for (size_t i = 0; i < names.count && !is_plain && pmus->count < FG_PMU_LIMIT; i++) {
         char cpus[8];
-        if (fg_read_bytes(NULL, scope, cpus, sizeof cpus, FG_PMU_FOLDER "/%s/cpus", names.names[i]) > 0)
+        if (fg_read_bytes(nullptr, scope, cpus, sizeof cpus, FG_PMU_FOLDER "/%s/cpus", names.names[i]) > 0)
             pmus->count += read_pmu(&pmus->items[pmus->count], scope, FG_PMU_CORE, names.names[i]);
     }
     fg_names_finish(&names);
     pmus->core_count = pmus->count - 1;
     pmus->has_false_stalls = is_plain && has_false_stalls(scope);
     pmus->has_watchdog =
-        pmus->core_count && !fg_read_number(NULL, scope, &watchdog, "/proc/sys/kernel/nmi_watchdog") && watchdog;
+        pmus->core_count && !fg_read_number(nullptr, scope, &watchdog, "/proc/sys/kernel/nmi_watchdog") && watchdog;
 }
 
 bool fg_pmus_add(struct fg_pmus *pmus, const struct fg_scope *scope, uint32_t type)
 {
-    struct fg_names names = {0};
+    struct fg_names names = {};
     bool found = false;
 
     for (unsigned i = 0; i < pmus->count; i++)
@@ -70,12 +70,12 @@ bool fg_pmus_add(struct fg_pmus *pmus, const struct fg_scope *scope, uint32_t ty
 
 bool fg_pmu_read_cpus(const struct fg_pmu *pmu, const struct fg_scope *scope, struct fg_cpu_set *cpus)
 {
-    struct fg_file file = {0};
+    struct fg_file file = {};
     const bool has_list = pmu->kind != FG_PMU_SOFTWARE && !fg_file_read(&file, scope, FG_PMU_FOLDER "/%s/%s", pmu->name,
                                                                         pmu->kind == FG_PMU_CORE ? "cpus" : "cpumask");
 
     if (!has_list || fg_cpu_set_parse_list(cpus, file.text))
-        *cpus = (struct fg_cpu_set){0};
+        *cpus = (struct fg_cpu_set){};
     fg_file_finish(&file);
     return has_list;
 }
@@ -86,7 +86,7 @@ bool fg_machine_is_virtual(const struct fg_scope *scope)
     char text[4096];
     char flags[sizeof text];
 
-    fg_read_bytes(NULL, scope, text, sizeof text, "/proc/cpuinfo");
+    fg_read_bytes(nullptr, scope, text, sizeof text, "/proc/cpuinfo");
     fg_find_text(text, "flags", flags, sizeof flags);
     return fg_has_word(flags, ' ', "hypervisor");
 }

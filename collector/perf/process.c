@@ -41,7 +41,7 @@ static int64_t thread_cpu_ns(const struct fg_scope *scope, const char *folder, p
 
     if (scope->inside_game)
         return fg_thread_is_ours(id) ? -1 : fg_thread_cpu_ns(id);
-    fg_read_bytes(NULL, scope, text, sizeof text, "%s/%d/schedstat", folder, (int)id);
+    fg_read_bytes(nullptr, scope, text, sizeof text, "%s/%d/schedstat", folder, (int)id);
     return fg_scan_u64(&cursor, &ns) ? (int64_t)FG_MIN(ns, INT64_MAX) : 0;
 }
 
@@ -67,13 +67,13 @@ static int busiest_first(const void *left, const void *right)
 static struct fg_perf_thread_time *find_thread(const struct fg_perf_cover *cover, pid_t id)
 {
     const struct fg_perf_thread_time wanted = {.id = id};
-    return cover->thread_count ? bsearch(&wanted, cover->threads, cover->thread_count, sizeof wanted, by_id) : NULL;
+    return cover->thread_count ? bsearch(&wanted, cover->threads, cover->thread_count, sizeof wanted, by_id) : nullptr;
 }
 
 /* Replaces the cover's threads, which were in the order of their ids, by those of now, the busiest since then first. */
 static int rank_threads(struct fg_perf_cover *cover, const struct fg_scope *scope, const char *folder)
 {
-    struct fg_perf_thread_time *threads = NULL;
+    struct fg_perf_thread_time *threads = nullptr;
     size_t count = 0;
     DIR *tasks = fg_open_folder(scope, folder);
     int error = tasks ? 0 : -errno;
@@ -168,7 +168,7 @@ static double switching_ns(struct fg_perf_cover *cover, const struct fg_scope *s
     fg_process_path(scope, "task", folder, sizeof folder);
     for (const struct fg_perf_bundle *bundle = cover->bundles; bundle < cover->bundles + cover->count; bundle++) {
         const int64_t enabled_ns = (int64_t)fg_perf_bundle_enabled_ns(bundle);
-        struct fg_perf_thread_time *thread = enabled_ns ? find_thread(cover, bundle->target.thread) : NULL;
+        struct fg_perf_thread_time *thread = enabled_ns ? find_thread(cover, bundle->target.thread) : nullptr;
         const int64_t cpu_ns = thread ? thread_cpu_ns(scope, folder, thread->id) : 0;
         if (cpu_ns > 0) {
             sum += (double)FG_MAX(cpu_ns - thread->measured_ns - enabled_ns, 0);

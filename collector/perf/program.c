@@ -226,7 +226,7 @@ static void add_group(struct fg_perf_program *program, unsigned pmu, uint64_t ev
 /* Returns whether it gave the PMU a group. */
 static bool plan_pmu(struct fg_perf_program *program, const struct fg_scope *scope, unsigned pmu)
 {
-    struct trial trial = {program, pmu, trial_target(program, scope, pmu), {0}, program->figure_count};
+    struct trial trial = {program, pmu, trial_target(program, scope, pmu), {}, program->figure_count};
     struct fg_plan_counter counters[FG_PERF_FIGURE_LIMIT];
     struct fg_plan plan;
 
@@ -234,8 +234,8 @@ static bool plan_pmu(struct fg_perf_program *program, const struct fg_scope *sco
         counters[i] = (struct fg_plan_counter){FG_PLAN_NO_POOL, FG_PLAN_NO_POOL};
     for (unsigned i = 0; i < program->figure_count; i++)
         trial.wishes[i] = wish_of(program, &program->figures[i], pmu);
-    fg_plan_make(&plan, &(struct fg_plan_input){NULL, 0, counters, program->event_count, trial.wishes, trial.wish_count,
-                                                accepts, &trial});
+    fg_plan_make(&plan, &(struct fg_plan_input){nullptr, 0, counters, program->event_count, trial.wishes,
+                                                trial.wish_count, accepts, &trial});
     for (unsigned i = 0; i < program->figure_count; i++) {
         struct fg_perf_figure *figure = &program->figures[i];
         const bool is_placed = plan.wishes[i].outcome == FG_PLAN_PLACED;
@@ -265,7 +265,7 @@ static void plan(struct fg_perf_program *program, const struct fg_scope *scope)
         used |= (uint64_t)plan_pmu(program, scope, pmu) << pmu;
     if (program->cpu >= 0 || !(used & cores) || !(cores & ~used))
         return;
-    const uint64_t timed = try_event(program, scope, &program->events[CYCLES], &(struct fg_value){0});
+    const uint64_t timed = try_event(program, scope, &program->events[CYCLES], &(struct fg_value){});
     EACH_BIT (pmu, timed & ~used)
         add_group(program, pmu, FG_BIT(CYCLES));
 }

@@ -9,7 +9,7 @@
 
 struct state {
     enum fg_cpu_counters mode;
-    char *events;    /* NULL for none */
+    char *events;    /* nullptr for none */
     bool is_current; /* `counting` is of those two */
     struct fg_perf_load hints[FG_COUNTED_THREAD_LIMIT];
 
@@ -19,22 +19,21 @@ struct state {
     int64_t survey_ns;
 };
 
-static bool prepare(void *opaque, unsigned job, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
+static bool prepare(void *opaque, unsigned, const struct fg_snapshot *snapshot, const struct fg_wish *wish)
 {
     struct state *state = opaque;
     const char *events = wish->events ? wish->events : "";
 
-    (void)job;
     if (wish->cpu_counters != state->mode || strcmp(events, state->events ? state->events : "") != 0) {
         free(state->events);
-        state->events = *events ? strdup(events) : NULL;
+        state->events = *events ? strdup(events) : nullptr;
         state->mode = wish->cpu_counters;
         state->is_current = false;
     }
     for (unsigned i = 0; i < FG_COUNTED_THREAD_LIMIT; i++)
         state->hints[i] = i < snapshot->thread_count
                               ? (struct fg_perf_load){snapshot->threads[i].id, snapshot->threads[i].cpu_pct}
-                              : (struct fg_perf_load){0};
+                              : (struct fg_perf_load){};
     return true;
 }
 
@@ -56,17 +55,17 @@ static struct fg_value excuse_for_defaults(enum fg_cpu_counters mode, const stru
 
 static void start(struct state *state, const struct fg_scope *scope, bool of_process)
 {
-    const char *events = state->has_events ? state->events : NULL;
+    const char *events = state->has_events ? state->events : nullptr;
 
     state->excuse = excuse_for_defaults(state->mode, scope);
     state->is_current = true;
     const bool has_defaults = fg_value_ok(&state->excuse);
     if (has_defaults || events) {
         state->counting =
-            fg_counting_create(scope, of_process, has_defaults ? NULL : &state->excuse, events, state->counting);
+            fg_counting_create(scope, of_process, has_defaults ? nullptr : &state->excuse, events, state->counting);
     } else {
         fg_counting_destroy(state->counting);
-        state->counting = NULL;
+        state->counting = nullptr;
     }
     if (has_defaults && !state->counting)
         fg_value_miss(&state->excuse, FG_UNSUPPORTED, "out of memory");

@@ -15,7 +15,7 @@ static bool is_of_core(const struct fg_perf_program *program, unsigned pmu)
 
 static struct runs runs_of(const struct fg_perf_program *program, const struct fg_perf_bundle *bundle)
 {
-    struct runs runs = {0};
+    struct runs runs = {};
 
     for (unsigned i = 0; i < bundle->group_count; i++) {
         const unsigned pmu = program->groups[i].pmu;

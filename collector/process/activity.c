@@ -32,7 +32,7 @@ static void read_counts(struct files *files, const struct fg_scope *scope, const
                         struct fg_count counts[COUNTS])
 {
     char text[FG_STAT_SIZE];
-    struct fg_stat stat = {0};
+    struct fg_stat stat = {};
 
     int length = fg_read_bytes(&files->io, scope, text, sizeof text, "%sio", folder);
     counts[READ] = counts[WRITE] = (struct fg_count){FG_MIN(length, 0), 0, 0};
@@ -112,5 +112,5 @@ static void finish_activity(void *opaque)
         close_files(&state->ours[i].files);
 }
 
-const struct fg_source fg_activity_source = {sizeof(struct state), FG_SECOND, NULL,
-                                             read_activity,        NULL,      finish_activity};
+const struct fg_source fg_activity_source = {sizeof(struct state), FG_SECOND, nullptr,
+                                             read_activity,        nullptr,   finish_activity};

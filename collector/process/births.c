@@ -18,7 +18,8 @@ enum { ID_LIMIT = 1 << 22, TRIES_PER_LISTED = 3 }; /* trying an id costs a third
 bool fg_proc_is_live(const struct fg_scope *scope)
 {
     char self[16];
-    return !scope->root && !fg_read_link(scope, "/proc/self", self, sizeof self) && strtol(self, NULL, 10) == getpid();
+    return !scope->root && !fg_read_link(scope, "/proc/self", self, sizeof self) &&
+           strtol(self, nullptr, 10) == getpid();
 }
 
 /* The kernel's ABI names the clock after the id. clock_getcpuclockid would add a system call to check it. */

@@ -25,8 +25,8 @@ static void put_unescaped(FILE *out, const char *field)
  */
 static bool split_line(char *line, bool is_info, struct fg_mount *mount)
 {
-    char *after = is_info ? strstr(line, " - ") : NULL;
-    const char *fields[5] = {0};
+    char *after = is_info ? strstr(line, " - ") : nullptr;
+    const char *fields[5] = {};
 
     if (after)
         *after = 0;
@@ -34,8 +34,8 @@ static bool split_line(char *line, bool is_info, struct fg_mount *mount)
         fields[i] = strsep(&line, " ");
     *mount = (struct fg_mount){fields[2], fields[3], "/", fields[1]};
     if (is_info) {
-        after = after ? after + strlen(" - ") : NULL;
-        *mount = (struct fg_mount){strsep(&after, " "), NULL, fields[3], fields[4]};
+        after = after ? after + strlen(" - ") : nullptr;
+        *mount = (struct fg_mount){strsep(&after, " "), nullptr, fields[3], fields[4]};
         strsep(&after, " ");
         mount->options = strsep(&after, " ");
     }
@@ -44,13 +44,13 @@ static bool split_line(char *line, bool is_info, struct fg_mount *mount)
 
 static void read_mounts(struct fg_cgroups *groups, const struct fg_scope *scope)
 {
-    struct fg_file table = {0};
+    struct fg_file table = {};
     const bool is_info = !fg_file_read(&table, scope, "/proc/self/mountinfo") && *table.text;
-    char *rest = is_info || !fg_file_read(&table, scope, "/proc/mounts") ? table.text : NULL;
+    char *rest = is_info || !fg_file_read(&table, scope, "/proc/mounts") ? table.text : nullptr;
     struct fg_mount mount;
 
     free(groups->mounts);
-    groups->mounts = NULL;
+    groups->mounts = nullptr;
     FILE *out = open_memstream(&groups->mounts, &groups->mounts_size);
     for (char *line; out && (line = strsep(&rest, "\n"));) {
         if (!split_line(line, is_info, &mount))
@@ -92,7 +92,7 @@ static const char *path_in(char *text, const char *controller, bool is_v2)
         if (line && (is_v2 ? !*controllers : fg_has_word(controllers, ',', controller)))
             return line;
     }
-    return NULL;
+    return nullptr;
 }
 
 static int read_path(struct fg_cgroups *groups, const struct fg_scope *scope, const char *controller, bool is_v2,
@@ -186,5 +186,5 @@ void fg_cgroups_finish(struct fg_cgroups *groups)
 {
     free(groups->mounts);
     fg_file_finish(&groups->file);
-    *groups = (struct fg_cgroups){0};
+    *groups = (struct fg_cgroups){};
 }

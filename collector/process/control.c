@@ -57,7 +57,7 @@ int fg_grip_take(struct fg_grip *grip, const struct fg_scope *scope, const struc
 
     fg_grip_release(grip);
     grip->of = *chosen;
-    grip->of.command = grip->of.user = NULL;
+    grip->of.command = grip->of.user = nullptr;
     if (!fg_proc_is_live(scope))
         return -EROFS;
     fg_format(folder, sizeof folder, "/proc/%d", process_of(grip));
@@ -75,7 +75,7 @@ int fg_grip_signal(const struct fg_grip *grip, int number)
 
     if (error)
         return error;
-    return syscall(SYS_pidfd_send_signal, grip->fd, number, NULL, 0) ? -errno : 0;
+    return syscall(SYS_pidfd_send_signal, grip->fd, number, nullptr, 0) ? -errno : 0;
 }
 
 /*
@@ -97,15 +97,15 @@ static int pin(const struct fg_grip *grip, pid_t thread, const struct fg_cpu_set
 /* A thread that starts meanwhile may inherit the old set, so the folder is listed until it has none that is new. */
 static int pin_all(const struct fg_grip *grip, const struct fg_cpu_set *set, struct fg_pinning *result)
 {
-    struct fg_ids found = {0};
-    pid_t *done = NULL;
+    struct fg_ids found = {};
+    pid_t *done = nullptr;
     size_t done_count = 0;
     char folder[48];
     int error = 0;
 
     fg_format(folder, sizeof folder, "/proc/self/fd/%d/task", grip->fd);
     for (int pass = 0; pass < PASS_LIMIT && !error && (!pass || found.count); pass++) {
-        error = fg_ids_read(&found, &(struct fg_scope){0}, folder);
+        error = fg_ids_read(&found, &(struct fg_scope){}, folder);
         done = fg_merge_ids(done, &done_count, sizeof *done, &found, &error);
         for (size_t i = 0; i < found.count; i++) {
             const int refusal = pin(grip, found.ids[i], set, result);
@@ -124,7 +124,7 @@ int fg_grip_set_affinity(const struct fg_grip *grip, const struct fg_cpu_set *se
 {
     const int error = fg_grip_check(grip);
 
-    *result = (struct fg_pinning){0};
+    *result = (struct fg_pinning){};
     if (error)
         return error;
     return grip->of.is_thread ? pin(grip, grip->of.id, set, result) : pin_all(grip, set, result);

@@ -38,8 +38,9 @@ float fg_reading_advance(struct fg_reading *reading, uint64_t count, int64_t ns)
 int fg_read_stat(const struct fg_scope *scope, pid_t process, pid_t thread, struct fg_stat *stat)
 {
     char text[FG_STAT_SIZE];
-    const int length = thread ? fg_read_bytes(NULL, scope, text, sizeof text, "/proc/%d/task/%d/stat", process, thread)
-                              : fg_read_bytes(NULL, scope, text, sizeof text, "/proc/%d/stat", process);
+    const int length = thread
+                           ? fg_read_bytes(nullptr, scope, text, sizeof text, "/proc/%d/task/%d/stat", process, thread)
+                           : fg_read_bytes(nullptr, scope, text, sizeof text, "/proc/%d/stat", process);
 
     if (length < 0)
         return length;
@@ -108,7 +109,7 @@ static uid_t read_uid(struct fg_reader *reader, pid_t id)
 static void read_owner(struct fg_entry *entry, struct fg_reader *reader)
 {
     const uid_t id = entry->shown.owner = read_uid(reader, entry->shown.id);
-    entry->owner = id == FG_NO_OWNER ? NULL : fg_owners_get(&reader->owners, &reader->scope, reader->lookups, id);
+    entry->owner = id == FG_NO_OWNER ? nullptr : fg_owners_get(&reader->owners, &reader->scope, reader->lookups, id);
 }
 
 static void read_memory(struct fg_entry *entry, const struct fg_reader *reader)
@@ -120,7 +121,7 @@ static void read_memory(struct fg_entry *entry, const struct fg_reader *reader)
 
     if (isnan(entry->shown.ram_bytes))
         return;
-    fg_read_bytes(NULL, &reader->scope, text, sizeof text, "/proc/%d/statm", entry->shown.id);
+    fg_read_bytes(nullptr, &reader->scope, text, sizeof text, "/proc/%d/statm", entry->shown.id);
     if (fg_scan_u64(&cursor, &size) && fg_scan_u64(&cursor, &resident) && size)
         entry->shown.ram_bytes = (float)resident * (float)getpagesize();
 }
@@ -132,9 +133,9 @@ static void read_io(struct fg_entry *entry, const struct fg_reader *reader)
     uint64_t read;
     uint64_t written;
 
-    fg_read_bytes(NULL, &reader->scope, text, sizeof text, "/proc/%d/io", shown->id);
+    fg_read_bytes(nullptr, &reader->scope, text, sizeof text, "/proc/%d/io", shown->id);
     if (!fg_find_number(text, "read_bytes:", &read) || !fg_find_number(text, "write_bytes:", &written)) {
-        entry->read = entry->written = (struct fg_reading){0};
+        entry->read = entry->written = (struct fg_reading){};
         shown->read_bytes_per_s = shown->write_bytes_per_s = NAN;
         return;
     }

@@ -50,12 +50,12 @@ int fg_ids_read(struct fg_ids *ids, const struct fg_scope *scope, const char *fo
 void fg_ids_finish(struct fg_ids *ids)
 {
     free(ids->ids);
-    *ids = (struct fg_ids){0};
+    *ids = (struct fg_ids){};
 }
 
 void *fg_find_id(const void *items, size_t count, size_t size, pid_t id)
 {
-    return count ? bsearch(&id, items, count, size, by_id) : NULL;
+    return count ? bsearch(&id, items, count, size, by_id) : nullptr;
 }
 
 static void keep_new(const char *items, size_t count, size_t size, struct fg_ids *ids)

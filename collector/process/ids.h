@@ -17,7 +17,7 @@ int fg_ids_read(struct fg_ids *ids, const struct fg_scope *scope, const char *fo
 
 void fg_ids_finish(struct fg_ids *ids);
 
-/* Searches an ordered array of anything that starts with its id. NULL if it is not there. */
+/* Searches an ordered array of anything that starts with its id. nullptr if it is not there. */
 void *fg_find_id(const void *items, size_t count, size_t size, pid_t id);
 
 /*

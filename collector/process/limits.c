@@ -33,7 +33,7 @@ static void read_cpu_limits(struct state *state, const struct fg_scope *scope, s
         fg_value_set(tightest, 100 * quota.cpus);
 
     if (quota.groups != state->throttled_groups)
-        state->throttled = (struct fg_counter){0};
+        state->throttled = (struct fg_counter){};
     state->throttled_groups = quota.groups;
     values[FG_CPU_THROTTLED_MS_PER_S] = *tightest;
     if (fg_value_ok(tightest))
@@ -46,7 +46,7 @@ static int read_memory_limit(const struct fg_scope *scope, const struct fg_cgrou
 
     if (group->is_v2)
         return fg_cgroup_read_limit(scope, group->folder, "memory.max", bytes);
-    const int error = fg_read_number(NULL, scope, &number, "%s/memory.limit_in_bytes", group->folder);
+    const int error = fg_read_number(nullptr, scope, &number, "%s/memory.limit_in_bytes", group->folder);
     *bytes = (double)number;
     return fg_count_of(error, number).error;
 }
@@ -54,7 +54,7 @@ static int read_memory_limit(const struct fg_scope *scope, const struct fg_cgrou
 static void read_memory_limits(struct state *state, const struct fg_scope *scope, struct fg_value *values)
 {
     struct fg_value *limit = &values[FG_RAM_LIMIT_MIB];
-    struct fg_count used = {0};
+    struct fg_count used = {};
     struct fg_cgroup group;
     double least = NO_LIMIT_BYTES;
 
@@ -66,7 +66,7 @@ static void read_memory_limits(struct state *state, const struct fg_scope *scope
         if (error || bytes > least || bytes >= NO_LIMIT_BYTES)
             continue;
         least = bytes;
-        const int own = fg_read_number(NULL, scope, &number, "%s/memory.%s", group.folder,
+        const int own = fg_read_number(nullptr, scope, &number, "%s/memory.%s", group.folder,
                                        group.is_v2 ? "current" : "usage_in_bytes");
         used = fg_count_of(own, number);
     }
@@ -96,4 +96,5 @@ static void finish_limits(void *opaque)
     fg_cgroups_finish(&state->groups);
 }
 
-const struct fg_source fg_cgroup_source = {sizeof(struct state), 2 * FG_SECOND, NULL, read_limits, NULL, finish_limits};
+const struct fg_source fg_cgroup_source = {sizeof(struct state), 2 * FG_SECOND, nullptr,
+                                           read_limits,          nullptr,       finish_limits};

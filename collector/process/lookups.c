@@ -41,7 +41,7 @@ static void push(struct fg_lookup **chain, struct fg_lookup *lookup)
 
 static void read_command(const struct fg_scope *scope, uint32_t id, char text[TEXT_SIZE])
 {
-    int length = fg_read_bytes(NULL, scope, text, TEXT_SIZE, "/proc/%u/cmdline", id);
+    int length = fg_read_bytes(nullptr, scope, text, TEXT_SIZE, "/proc/%u/cmdline", id);
 
     while (length > 0 && (!text[length - 1] || text[length - 1] == ' '))
         text[--length] = 0;
@@ -54,7 +54,7 @@ static void read_user(uid_t id, char text[TEXT_SIZE])
 {
     char *strings = malloc(RECORD_SIZE);
     struct passwd record;
-    struct passwd *found = NULL;
+    struct passwd *found = nullptr;
 
     if (strings)
         getpwuid_r(id, &record, strings, RECORD_SIZE, &found);
@@ -118,7 +118,7 @@ static void *work(void *opaque)
     pthread_mutex_unlock(&lookups->lock);
     if (is_last)
         release(lookups);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_lookups *fg_lookups_create(const struct fg_scope *scope)
@@ -200,7 +200,7 @@ struct fg_lookup *fg_lookups_collect(struct fg_lookups *lookups)
             find_worker(lookups);
     }
     struct fg_lookup *answers = lookups->answers;
-    lookups->answers = NULL;
+    lookups->answers = nullptr;
     lookups->awaited = 0;
     lookups->round++;
     pthread_mutex_unlock(&lookups->lock);

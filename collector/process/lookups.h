@@ -20,10 +20,10 @@ struct fg_lookup {
 
 struct fg_lookups;
 
-/* Copies the scope. NULL if out of memory. */
+/* Copies the scope. nullptr if out of memory. */
 struct fg_lookups *fg_lookups_create(const struct fg_scope *scope);
 
-/* A thread that is blocked frees what is left when it returns. Accepts NULL. */
+/* A thread that is blocked frees what is left when it returns. Accepts nullptr. */
 void fg_lookups_destroy(struct fg_lookups *lookups);
 
 /* An urgent one goes before the others. False if out of memory. */

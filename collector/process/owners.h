@@ -15,7 +15,7 @@ struct fg_owners {
     struct fg_file file;
 };
 
-/* Lasts as long as `owners`. NULL if out of memory. */
+/* Lasts as long as `owners`. nullptr if out of memory. */
 const struct fg_owner *fg_owners_get(struct fg_owners *owners, const struct fg_scope *scope, struct fg_lookups *lookups,
                                      uid_t id);
 

@@ -14,7 +14,7 @@ int fg_cgroup_read_limit(const struct fg_scope *scope, const char *folder, const
     uint64_t amount;
     uint64_t period = 1;
 
-    const int error = fg_read_line(NULL, scope, line, sizeof line, "%s/%s", folder, name);
+    const int error = fg_read_line(nullptr, scope, line, sizeof line, "%s/%s", folder, name);
     if (error)
         return error;
     *limit = INFINITY;
@@ -35,11 +35,11 @@ static int read_quota(const struct fg_scope *scope, const struct fg_cgroup *grou
 
     if (group->is_v2)
         return fg_cgroup_read_limit(scope, group->folder, "cpu.max", quota);
-    int error = fg_read_number(NULL, scope, &quota_us, "%s/cpu.cfs_quota_us", group->folder);
+    int error = fg_read_number(nullptr, scope, &quota_us, "%s/cpu.cfs_quota_us", group->folder);
     *quota = INFINITY;
     if (error || quota_us == -1)
         return error;
-    error = fg_read_number(NULL, scope, &period_us, "%s/cpu.cfs_period_us", group->folder);
+    error = fg_read_number(nullptr, scope, &period_us, "%s/cpu.cfs_period_us", group->folder);
     if (error || quota_us <= 0 || period_us <= 0)
         return error && error != -ENOENT ? error : -EBADMSG;
     *quota = (double)quota_us / (double)period_us;
@@ -50,7 +50,7 @@ static void add_throttled_us(const struct fg_scope *scope, const struct fg_cgrou
 {
     char text[1024];
     uint64_t time;
-    const int length = fg_read_bytes(NULL, scope, text, sizeof text, "%s/cpu.stat", group->folder);
+    const int length = fg_read_bytes(nullptr, scope, text, sizeof text, "%s/cpu.stat", group->folder);
 
     if (length < 0 || !fg_find_number(text, group->is_v2 ? "throttled_usec " : "throttled_time ", &time))
         sum->error = length < 0 ? length : -EBADMSG;

@@ -1,7 +1,6 @@
 /* The text of /proc/PID/task/TID/schedstat. No state; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FG_SCHEDSTAT_SIZE = 80 };

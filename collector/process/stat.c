@@ -2,6 +2,7 @@
 
 #include "collector/text.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 /* Numbered as in proc(5). */
@@ -64,5 +65,5 @@ bool fg_stat_parse(const char *text, struct fg_stat *stat)
     }
     stat->is_kernel = flags & KERNEL_THREAD_FLAG;
     stat->nice = (int)FG_MIN(nice, NICE_LIMIT) * (is_favoured ? -1 : 1);
-    return !__builtin_add_overflow(stat->ticks, kernel_ticks, &stat->ticks) && (*cursor == ' ' || *cursor == '\n');
+    return !ckd_add(&stat->ticks, stat->ticks, kernel_ticks) && (*cursor == ' ' || *cursor == '\n');
 }

@@ -1,7 +1,6 @@
 /* The text of /proc/PID/stat and /proc/PID/task/TID/stat. No state; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FG_STAT_SIZE = 1024, FG_THREAD_NAME_SIZE = 16, FG_TASK_NAME_SIZE = 32 };

@@ -40,7 +40,7 @@ struct fg_process_table *fg_process_table_create(const struct fg_scope *scope)
 
     if (!table || !(table->reader.lookups = fg_lookups_create(scope))) {
         free(table);
-        return NULL;
+        return nullptr;
     }
     table->reader.scope = *scope;
     return table;
@@ -88,7 +88,7 @@ static void learn_kernel(struct fg_reader *reader)
     reader->tick_ns = FG_SECOND / sysconf(_SC_CLK_TCK);
     reader->is_live = fg_proc_is_live(&reader->scope);
     reader->has_schedstat =
-        !reader->is_live || (fg_read_bytes(NULL, &reader->scope, text, sizeof text, "/proc/self/schedstat") > 0 &&
+        !reader->is_live || (fg_read_bytes(nullptr, &reader->scope, text, sizeof text, "/proc/self/schedstat") > 0 &&
                              strcmp(text, "0 0 0\n") != 0);
 }
 
@@ -100,7 +100,7 @@ static int64_t captured_uptime_ns(const struct fg_scope *scope)
     uint64_t seconds;
     uint64_t hundredths;
 
-    fg_read_bytes(NULL, scope, text, sizeof text, "/proc/uptime");
+    fg_read_bytes(nullptr, scope, text, sizeof text, "/proc/uptime");
     if (!fg_scan_u64(&cursor, &seconds) || *cursor++ != '.' || !fg_scan_u64(&cursor, &hundredths) ||
         seconds > UINT32_MAX || hundredths > 99)
         return 0;
@@ -204,7 +204,7 @@ static int by_size(const void *left, const void *right)
 
 static void watch_busiest(struct fg_process_table *table, size_t wanted)
 {
-    float *loads = wanted && table->count ? reallocarray(NULL, table->count, sizeof *loads) : NULL;
+    float *loads = wanted && table->count ? reallocarray(nullptr, table->count, sizeof *loads) : nullptr;
     size_t count = 0;
 
     for (size_t i = 0; loads && i < table->count; i++)
@@ -250,7 +250,7 @@ static bool is_due(const struct fg_process_table *table, const struct fg_entry *
 static void take_answers(struct fg_process_table *table)
 {
     for (struct fg_lookup *answer = fg_lookups_collect(table->reader.lookups), *next; answer; answer = next) {
-        struct fg_entry *entry = answer->kind == FG_LOOKUP_COMMAND ? find(table, (pid_t)answer->id) : NULL;
+        struct fg_entry *entry = answer->kind == FG_LOOKUP_COMMAND ? find(table, (pid_t)answer->id) : nullptr;
         next = answer->next;
         if (answer->kind == FG_LOOKUP_USER)
             fg_owners_take_answer(&table->reader.owners, answer);
@@ -340,14 +340,14 @@ void fg_process_table_publish(struct fg_process_table *table, struct fg_process_
         struct fg_process *process = &list->processes[i];
         *process = entry->shown;
         entry->is_published = entry->command;
-        process->user = entry->owner && *entry->owner->name ? entry->owner->name : NULL;
+        process->user = entry->owner && *entry->owner->name ? entry->owner->name : nullptr;
         process->first_listed = (uint32_t)list->thread_count;
         process->listed_count = (uint32_t)threads_to_list(table, entry);
         for (size_t task = 0; task < process->listed_count; task++)
             list->threads[list->thread_count++] = entry->tasks[task].shown;
     }
     fg_lookup_free_all(table->retired);
-    table->retired = NULL;
+    table->retired = nullptr;
 }
 
 const struct fg_process *fg_process_list_find(const struct fg_process_list *list, pid_t id)
@@ -359,5 +359,5 @@ void fg_process_list_finish(struct fg_process_list *list)
 {
     free(list->processes);
     free(list->threads);
-    *list = (struct fg_process_list){0};
+    *list = (struct fg_process_list){};
 }

@@ -7,15 +7,15 @@
 #include "collector/process/stat.h"
 #include "collector/root.h"
 
-#define FG_NO_OWNER ((uid_t)-1)
+#define FG_NO_OWNER ((uid_t) - 1)
 
 /* A process or one of its threads. A number that is not known is NaN. Rates are since the previous update. */
 struct fg_process {
     pid_t id, parent;     /* a thread's parent is its process */
     uint64_t start_ticks; /* tells apart two that had one id */
     uint64_t recent_pct;  /* cpu_pct at the latest updates, up to 100, a byte for each; the newest is the lowest */
-    const char *command;  /* printable; NULL if it has not been read, and empty if there is none */
-    const char *user;     /* NULL if the owner has no known name */
+    const char *command;  /* printable; nullptr if it has not been read, and empty if there is none */
+    const char *user;     /* nullptr if the owner has no known name */
     uid_t owner;
     float cpu_pct, wait_pct; /* running, and ready with no CPU; of one CPU */
     float cpu_s;
@@ -60,10 +60,10 @@ struct fg_process_list {
 
 struct fg_process_table;
 
-/* Copies the scope, and reads nothing yet. NULL if out of memory. */
+/* Copies the scope, and reads nothing yet. nullptr if out of memory. */
 struct fg_process_table *fg_process_table_create(const struct fg_scope *scope);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fg_process_table_destroy(struct fg_process_table *table);
 
 /* Takes a sample. May block, but not for a command line or a user's name, which are left to a later update if slow. */
@@ -72,7 +72,7 @@ void fg_process_table_update(struct fg_process_table *table, const struct fg_pro
 /* Copies the table into the list, which is the same each time. Never blocks. */
 void fg_process_table_publish(struct fg_process_table *table, struct fg_process_list *list);
 
-/* NULL if it is not there. */
+/* nullptr if it is not there. */
 const struct fg_process *fg_process_list_find(const struct fg_process_list *list, pid_t id);
 
 void fg_process_list_finish(struct fg_process_list *list);

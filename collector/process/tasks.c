@@ -15,7 +15,7 @@ void fg_entry_drop_tasks(struct fg_entry *entry)
     for (size_t i = 0; i < entry->task_count; i++)
         fg_gauge_close(&entry->tasks[i].schedstat);
     free(entry->tasks);
-    entry->tasks = NULL;
+    entry->tasks = nullptr;
     entry->task_count = 0;
 }
 
@@ -48,7 +48,7 @@ static bool describe_task(struct fg_task *task, struct fg_reader *reader, struct
 static bool read_task(struct fg_task *task, struct fg_reader *reader, bool is_alone)
 {
     struct fg_process *shown = &task->shown;
-    struct fg_gauge *held = task->is_known && !reader->scope.root ? &task->schedstat : NULL;
+    struct fg_gauge *held = task->is_known && !reader->scope.root ? &task->schedstat : nullptr;
     char text[80] = "";
     const char *cursor = text;
     struct fg_stat stat;

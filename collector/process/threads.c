@@ -80,7 +80,7 @@ static void adopt_if_a_vendors(const struct state *state, const struct fg_scope 
 {
     char name[FG_THREAD_NAME_SIZE + 1];
 
-    if (!fg_read_line(NULL, scope, name, sizeof name, "%s/%d/comm", state->folder, (int)id) &&
+    if (!fg_read_line(nullptr, scope, name, sizeof name, "%s/%d/comm", state->folder, (int)id) &&
         !strcmp(name, FG_VENDOR_THREAD))
         fg_thread_adopt(id);
 }
@@ -95,7 +95,7 @@ static int list_threads(struct state *state, const struct fg_scope *scope)
         state->threads[i].is_gone = true;
     for (pid_t id; !error && (id = fg_next_numbered(tasks, "")) >= 0;) {
         const struct watched wanted = {.shown.id = id};
-        struct watched *found = known ? bsearch(&wanted, state->threads, known, sizeof wanted, by_id) : NULL;
+        struct watched *found = known ? bsearch(&wanted, state->threads, known, sizeof wanted, by_id) : nullptr;
         if (scope->inside_game && !found && !fg_thread_is_ours(id))
             adopt_if_a_vendors(state, scope, id);
         if (scope->inside_game && fg_thread_is_ours(id))
@@ -329,5 +329,5 @@ static void finish_threads(void *opaque)
     fg_file_finish(&state->file);
 }
 
-const struct fg_source fg_threads_source = {sizeof(struct state), 100 * FG_MS,    NULL,
+const struct fg_source fg_threads_source = {sizeof(struct state), 100 * FG_MS,    nullptr,
                                             read_threads,         report_threads, finish_threads};

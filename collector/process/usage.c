@@ -85,7 +85,7 @@ static void read_process(void *opaque, const struct fg_scope *scope, struct fg_v
     else
         fg_value_set(&values[FG_GAME_RAM_MIB], (double)state->resident_pages * getpagesize() / (1 << 20));
 
-    state->captured = scope->root != NULL;
+    state->captured = scope->root != nullptr;
     state->old = state->new;
     if (!state->captured)
         state->new = read_cpu_time(scope);
@@ -98,5 +98,5 @@ static void finish_process(void *opaque)
     fg_file_finish(&state->statm);
 }
 
-const struct fg_source fg_process_source = {sizeof(struct state), 100 * FG_MS, NULL,
-                                            read_process,         NULL,        finish_process};
+const struct fg_source fg_process_source = {sizeof(struct state), 100 * FG_MS, nullptr,
+                                            read_process,         nullptr,     finish_process};

@@ -1,7 +1,6 @@
 /* Arrays that grow, and sorted ones. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +19,8 @@ static inline bool fg_array_grow(void *items, size_t count, size_t item_size)
     return array;
 }
 
-/* The place of a new last item, or NULL if memory ran out. */
-#define FG_APPEND(items, count) (fg_array_grow(&(items), count, sizeof *(items)) ? &(items)[(count)++] : NULL)
+/* The place of a new last item, or nullptr if memory ran out. */
+#define FG_APPEND(items, count) (fg_array_grow(&(items), count, sizeof *(items)) ? &(items)[(count)++] : nullptr)
 
 /* For qsort: negative, zero or positive as `a` is below, at or above `b`. */
 #define FG_ORDER(a, b) (((a) > (b)) - ((a) < (b)))

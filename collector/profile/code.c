@@ -42,7 +42,7 @@ static const struct fg_known_mapping *newest_over(const struct fg_code *code, co
     for (size_t i = code->known_count; i--;)
         if (code->known[i].mapping.start < mapping->end && mapping->start < code->known[i].mapping.end)
             return &code->known[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool covers(const struct fg_profile_mapping *outer, const struct fg_profile_mapping *inner)
@@ -120,10 +120,10 @@ static bool parse_line(char *text, struct line *line)
 static void write_vdso(struct fg_code *code, struct fg_profile_writer *writer, const struct line *line)
 {
     const size_t size = (size_t)FG_MIN(line->end - line->start, VDSO_LIMIT);
-    void *image = code->has_vdso ? NULL : malloc(size);
+    void *image = code->has_vdso ? nullptr : malloc(size);
 
     if (image && fg_image_read(line->start, image, size))
-        fg_profile_writer_add(writer, FG_RECORD_VDSO, image, size, NULL);
+        fg_profile_writer_add(writer, FG_RECORD_VDSO, image, size, nullptr);
     code->has_vdso = true;
     free(image);
 }
@@ -156,7 +156,7 @@ static const char *identify(struct fg_profile_mapping *mapping, const struct lin
 static void scan_line(struct fg_code *code, struct fg_profile_writer *writer, const struct line *line,
                       const struct line *header, int64_t sure_ns)
 {
-    struct fg_profile_mapping mapping = {sure_ns, line->start, line->end, line->offset, kind_of(line->path), 0, {0}};
+    struct fg_profile_mapping mapping = {sure_ns, line->start, line->end, line->offset, kind_of(line->path), 0, {}};
     const struct fg_known_mapping bare = describe(mapping, line->path);
     const char *path = identify(&mapping, line, header);
     struct fg_known_mapping new = describe(mapping, path);
@@ -179,12 +179,12 @@ static void scan_line(struct fg_code *code, struct fg_profile_writer *writer, co
 
 void fg_code_scan(struct fg_code *code, struct fg_profile_writer *writer, int64_t sure_ns)
 {
-    struct fg_file maps = {0};
-    struct line header = {0};
+    struct fg_file maps = {};
+    struct line header = {};
     struct line line;
 
     code->wants_scan = false;
-    char *rest = fg_file_read(&maps, &(struct fg_scope){0}, "/proc/thread-self/maps") ? NULL : maps.text;
+    char *rest = fg_file_read(&maps, &(struct fg_scope){}, "/proc/thread-self/maps") ? nullptr : maps.text;
     for (char *text; (text = strsep(&rest, "\n"));) {
         if (!parse_line(text, &line))
             continue;

@@ -91,7 +91,7 @@ const char *fg_sampling_advice(int error)
 int fg_perf_ring_map(struct fg_perf_ring *ring, int fd, size_t size)
 {
     const size_t page = (size_t)getpagesize();
-    void *memory = mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *memory = mmap(nullptr, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 
     if (memory == MAP_FAILED)
         return errno == EPERM ? -ENOBUFS : -errno;
@@ -103,5 +103,5 @@ void fg_perf_ring_unmap(struct fg_perf_ring *ring)
 {
     if (ring->control)
         munmap(ring->control, (size_t)getpagesize() + ring->size);
-    *ring = (struct fg_perf_ring){0};
+    *ring = (struct fg_perf_ring){};
 }

@@ -3,8 +3,6 @@
 
 #include "collector/profile/format.h"
 
-#include <stdbool.h>
-
 bool fg_image_read(uint64_t address, void *out, size_t size);
 
 /* Reads the build id of the ELF module whose start is mapped at `base`, and returns its size; 0 if it has none. */

@@ -57,7 +57,7 @@ const char *fg_profile_check(const char *log_path)
     error = fg_profile_path_check(path);
     if (error == -EEXIST)
         return "a file that is no profile has the log's name with " FG_PROFILE_SUFFIX " added";
-    return error ? strerror(-error) : NULL;
+    return error ? strerror(-error) : nullptr;
 }
 
 static void listen_to_watch(void *context, struct fg_perf_record *record)
@@ -74,7 +74,7 @@ static void listen_to_watch(void *context, struct fg_perf_record *record)
     if (!sample || (uint32_t)rand_r(&profile->chance) % weight)
         return;
     sample->weight = weight;
-    fg_profile_writer_add(&profile->writer, FG_RECORD_BASELINE, sample, fg_profile_sample_size(sample), NULL);
+    fg_profile_writer_add(&profile->writer, FG_RECORD_BASELINE, sample, fg_profile_sample_size(sample), nullptr);
     sample->weight = 1;
     profile->baselines++;
 }
@@ -117,7 +117,7 @@ static void write_tally(struct fg_profile *profile)
     struct fg_profile_tally *tally = &profile->watch.tally;
 
     tally->lost_hitches = profile->lost_hitches;
-    fg_profile_writer_add(&profile->writer, FG_RECORD_TALLY, tally, sizeof *tally, NULL);
+    fg_profile_writer_add(&profile->writer, FG_RECORD_TALLY, tally, sizeof *tally, nullptr);
 }
 
 static void write_hitches(struct fg_profile *profile, uint32_t queued)
@@ -127,7 +127,7 @@ static void write_hitches(struct fg_profile *profile, uint32_t queued)
     for (; profile->taken != queued; profile->taken++) {
         struct fg_profile_hitch *hitch = &profile->queue[profile->taken % QUEUE_SIZE];
         hitch->known_from_ns = FG_CLAMP(known_ns, hitch->from_ns, hitch->to_ns);
-        fg_profile_writer_add(&profile->writer, FG_RECORD_HITCH, hitch, sizeof *hitch, NULL);
+        fg_profile_writer_add(&profile->writer, FG_RECORD_HITCH, hitch, sizeof *hitch, nullptr);
         fg_recent_write(&profile->recent, &profile->writer, hitch->known_from_ns, hitch->to_ns);
     }
 }
@@ -183,7 +183,7 @@ static void *work(void *argument)
     fg_watch_finish(&profile->watch);
     fg_recent_finish(&profile->recent);
     fg_profile_writer_finish(&profile->writer);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_profile *fg_profile_create(fg_profile_notify *notify)
@@ -199,7 +199,7 @@ struct fg_profile *fg_profile_create(fg_profile_notify *notify)
         return profile;
     notify("no profile: %s", strerror(-error));
     free(profile);
-    return NULL;
+    return nullptr;
 }
 
 void fg_profile_place(struct fg_profile *profile, const char *log_path)
@@ -249,6 +249,6 @@ void fg_profile_destroy(struct fg_profile *profile)
         return;
     profile->stopping = true;
     fg_event_signal(&profile->wake);
-    pthread_join(profile->worker, NULL);
+    pthread_join(profile->worker, nullptr);
     free(profile);
 }

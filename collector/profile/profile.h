@@ -1,13 +1,12 @@
 /*
  * Samples the game's threads, and writes the samples that fall in hitches to a file beside the log. A worker does all
- * of it, with descriptors of its own. One thread owns a profile. Every function accepts NULL for one.
+ * of it, with descriptors of its own. One thread owns a profile. Every function accepts nullptr for one.
  */
 #pragma once
 
 #include "collector/frames/hitch.h"
 #include "collector/util.h"
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 struct fg_profile;
@@ -15,10 +14,10 @@ struct fg_profile;
 /* Receives one line for the user, on the owner's thread or the worker's. */
 typedef void fg_profile_notify(const char *format, ...) FG_PRINTF(1, 2);
 
-/* For before a game starts: NULL if it could be profiled beside this log, or else why not and what would fix it. */
+/* For before a game starts: nullptr if it could be profiled beside this log, or else why not and what would fix it. */
 const char *fg_profile_check(const char *log_path);
 
-/* Starts sampling. Where that is denied it notifies once, and the file says why. NULL, and a notice, on failure. */
+/* Starts sampling. Where that is denied it notifies once, and the file says why. nullptr, and a notice, on failure. */
 struct fg_profile *fg_profile_create(fg_profile_notify *notify);
 
 /* Names the log that has been claimed; records wait in memory until then. Only the first call counts. Any thread. */

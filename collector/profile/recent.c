@@ -41,7 +41,7 @@ struct fg_profile_sample *fg_recent_add(struct fg_recent *recent, const struct f
     }
     if (!block->samples && !(block->samples = malloc(FG_RECENT_BLOCK_SIZE))) {
         recent->forgotten_ns = FG_MAX(recent->forgotten_ns, record->time_ns);
-        return NULL;
+        return nullptr;
     }
     struct fg_profile_sample *sample = (void *)(block->samples + block->size);
     uint64_t *words = (void *)(sample + 1);
@@ -63,7 +63,7 @@ void fg_recent_write(struct fg_recent *recent, struct fg_profile_writer *writer,
             struct fg_profile_sample *sample = (void *)(block->samples + at);
             at += fg_profile_sample_size(sample);
             if (sample->weight && sample->time_ns >= from_ns && sample->time_ns < to_ns) {
-                fg_profile_writer_add(writer, FG_RECORD_SAMPLE, sample, fg_profile_sample_size(sample), NULL);
+                fg_profile_writer_add(writer, FG_RECORD_SAMPLE, sample, fg_profile_sample_size(sample), nullptr);
                 sample->weight = 0;
             }
         }
@@ -74,5 +74,5 @@ void fg_recent_finish(struct fg_recent *recent)
 {
     for (size_t i = 0; i < FG_RECENT_BLOCKS; i++)
         free(recent->blocks[i].samples);
-    *recent = (struct fg_recent){0};
+    *recent = (struct fg_recent){};
 }

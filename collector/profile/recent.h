@@ -17,7 +17,7 @@ struct fg_recent {
     int64_t forgotten_ns; /* the time of the latest sample that had to make room */
 };
 
-/* Returns the stored sample, with a weight of 1, or NULL if memory ran out. */
+/* Returns the stored sample, with a weight of 1, or nullptr if memory ran out. */
 struct fg_profile_sample *fg_recent_add(struct fg_recent *recent, const struct fg_perf_record *record,
                                         const struct fg_code *code);
 

@@ -45,7 +45,7 @@ static bool parse_sample(struct rest rest, uint16_t misc, struct fg_perf_record 
     struct fg_profile_sample *sample = &record->sample;
     struct origin origin;
     uint64_t abi;
-    uint64_t registers[4] = {0};
+    uint64_t registers[4] = {};
     uint64_t room;
     uint64_t used = 0;
 

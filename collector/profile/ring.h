@@ -4,7 +4,6 @@
 #include "collector/profile/format.h"
 
 #include <linux/perf_event.h>
-#include <stdbool.h>
 
 enum { FG_PERF_RECORD_LIMIT = 1 << 16 };
 

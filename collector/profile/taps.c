@@ -31,7 +31,7 @@ static size_t ring_size(size_t rings, size_t largest)
 
 static size_t descriptor_limit(void)
 {
-    struct rlimit limit = {0};
+    struct rlimit limit = {};
 
     getrlimit(RLIMIT_NOFILE, &limit);
     return (size_t)FG_CLAMP(limit.rlim_cur, SPARE_DESCRIPTORS, DESCRIPTOR_LIMIT) - SPARE_DESCRIPTORS;
@@ -77,16 +77,16 @@ static size_t count_heirs(size_t threads, size_t cpus)
 
 int fg_taps_init(struct fg_taps *taps, size_t threads)
 {
-    struct fg_file online = {0};
+    struct fg_file online = {};
     struct fg_cpu_set cpus;
 
     const int error = fg_sampling_probe(false);
     if (error)
         return error;
     taps->in_kernel = !fg_sampling_probe(true);
-    if (fg_file_read(&online, &(struct fg_scope){0}, "/sys/devices/system/cpu/online") ||
+    if (fg_file_read(&online, &(struct fg_scope){}, "/sys/devices/system/cpu/online") ||
         fg_cpu_set_parse_list(&cpus, online.text))
-        cpus = (struct fg_cpu_set){0};
+        cpus = (struct fg_cpu_set){};
     fg_file_finish(&online);
 
     const size_t cpu_count = fg_cpu_set_count(&cpus);
@@ -112,7 +112,7 @@ void fg_taps_finish(struct fg_taps *taps)
     remove_all(taps);
     free(taps->fds);
     free(taps->all);
-    *taps = (struct fg_taps){0};
+    *taps = (struct fg_taps){};
 }
 
 /* Opens an event that writes to the tap's ring. Returns its descriptor or a negative errno. */

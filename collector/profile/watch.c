@@ -24,7 +24,7 @@ struct fg_watched {
     enum cover cover;
     unsigned survey; /* the last that it was known to be alive at */
     int64_t cpu_ns;  /* before sampling began */
-    char name[sizeof((struct fg_profile_sample){0}).thread_name];
+    char name[sizeof((struct fg_profile_sample){}).thread_name];
 };
 
 static struct fg_watched *find(struct fg_watch *watch, pid_t id)
@@ -32,19 +32,19 @@ static struct fg_watched *find(struct fg_watch *watch, pid_t id)
     for (size_t i = 0; i < watch->thread_count; i++)
         if (watch->threads[i].id == id)
             return &watch->threads[i];
-    return NULL;
+    return nullptr;
 }
 
 static void read_name(struct fg_watched *thread)
 {
-    struct fg_file file = {0};
+    struct fg_file file = {};
 
-    if (!fg_file_read(&file, &(struct fg_scope){0}, "/proc/self/task/%d/comm", thread->id))
+    if (!fg_file_read(&file, &(struct fg_scope){}, "/proc/self/task/%d/comm", thread->id))
         fg_find_text(file.text, "", thread->name, sizeof thread->name);
     fg_file_finish(&file);
 }
 
-/* Valid until the next call. NULL if memory ran out. */
+/* Valid until the next call. nullptr if memory ran out. */
 static struct fg_watched *meet(struct fg_watch *watch, pid_t id)
 {
     struct fg_watched *thread = find(watch, id);
@@ -63,7 +63,7 @@ static bool is_ours(const struct fg_watched *thread)
 
 static int list_threads(struct fg_watch *watch)
 {
-    DIR *folder = fg_open_folder(&(struct fg_scope){0}, "/proc/self/task");
+    DIR *folder = fg_open_folder(&(struct fg_scope){}, "/proc/self/task");
 
     if (!folder)
         return -errno;
@@ -134,7 +134,7 @@ void fg_watch_finish(struct fg_watch *watch)
 {
     fg_taps_finish(&watch->taps);
     free(watch->threads);
-    watch->threads = NULL;
+    watch->threads = nullptr;
     watch->thread_count = 0;
 }
 

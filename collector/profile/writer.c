@@ -46,7 +46,7 @@ static size_t append(struct fg_profile_writer *writer, const void *bytes, size_t
 
 void fg_profile_writer_open(struct fg_profile_writer *writer, const char *path)
 {
-    struct fg_profile_header header = {.version = FG_PROFILE_VERSION, .created_unix_s = time(NULL)};
+    struct fg_profile_header header = {.version = FG_PROFILE_VERSION, .created_unix_s = time(nullptr)};
 
     if (writer->error || (writer->error = -fg_profile_path_check(path)))
         return;
@@ -113,5 +113,5 @@ void fg_profile_writer_finish(struct fg_profile_writer *writer)
     if (writer->is_open)
         close(writer->fd);
     free(writer->waiting);
-    *writer = (struct fg_profile_writer){0};
+    *writer = (struct fg_profile_writer){};
 }

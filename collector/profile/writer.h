@@ -3,8 +3,6 @@
 
 #include "collector/profile/format.h"
 
-#include <stdbool.h>
-
 /* Zeroed storage is valid. */
 struct fg_profile_writer {
     int error; /* the first errno. Nothing is written after it, since a gap could misname code */
@@ -18,7 +16,7 @@ struct fg_profile_writer {
 /* Creates the file, in place of an older profile but of nothing else. */
 void fg_profile_writer_open(struct fg_profile_writer *writer, const char *path);
 
-/* `body` is a multiple of 8 bytes. `text` follows it unless it is NULL. */
+/* `body` is a multiple of 8 bytes. `text` follows it unless it is nullptr. */
 void fg_profile_writer_add(struct fg_profile_writer *writer, enum fg_record_type type, const void *body, size_t size,
                            const char *text);
 

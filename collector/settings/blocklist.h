@@ -1,8 +1,6 @@
 /* Which programs get no overlay. No state; any thread; needs only libc. */
 #pragma once
 
-#include <stdbool.h>
-
 enum { FG_BLOCKLIST_SIZE = 2048, FG_BLOCKLIST_ENTRY_SIZE = 128 };
 
 /*

@@ -50,7 +50,7 @@ static uint32_t unnamed_symbol(const char *name)
         return (uint32_t)name[0];
     if (name[0] != '0' || (name[1] != 'x' && name[1] != 'X') || name[2 + strspn(name + 2, "0123456789abcdefABCDEF")])
         return 0;
-    const unsigned long number = strtoul(name + 2, NULL, 16);
+    const unsigned long number = strtoul(name + 2, nullptr, 16);
     return number <= LAST_KEYSYM ? (uint32_t)number : 0;
 }
 
@@ -111,7 +111,7 @@ static char *trim(char *text)
 
 bool fg_chord_parse(const char *text, struct fg_chord *chord, char *error, size_t size)
 {
-    struct fg_chord parsed = {0};
+    struct fg_chord parsed = {};
     char copy[FG_CHORD_TEXT_SIZE];
 
     *chord = parsed;

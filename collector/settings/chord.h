@@ -1,7 +1,6 @@
 /* Keys that are held together, as a setting names them: "Shift_R+F12". Plain data; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

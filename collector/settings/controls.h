@@ -1,7 +1,6 @@
 /* The settings of what the overlay does to the game's pace, and of its keys and logs. Plain data. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum fg_vsync_wish { FG_WISH_GAME, FG_WISH_OFF, FG_WISH_ON, FG_WISH_MAILBOX, FG_WISH_ADAPTIVE };

@@ -22,10 +22,10 @@ static const char *keep(struct fg_surroundings *around, char **room, const char 
     const char *kept = *room;
 
     if (!value || !*value)
-        return NULL;
+        return nullptr;
     if (strlen(value) >= size) {
         around->too_long = name;
-        return NULL;
+        return nullptr;
     }
     *room = stpcpy(*room, value) + 1;
     return kept;
@@ -41,7 +41,7 @@ void fg_surroundings_take(struct fg_surroundings *around, char room[FG_SURROUNDI
     around->app_id = keep(around, &room, "SteamAppId", NAME_MAX);
     if (!around->app_id || !strcmp(around->app_id, "0")) /* as for a game that was added to Steam by hand */
         around->app_id = keep(around, &room, "SteamGameId", NAME_MAX);
-    around->folder = around->variable || around->options ? getcwd(room, PATH_MAX) : NULL;
+    around->folder = around->variable || around->options ? getcwd(room, PATH_MAX) : nullptr;
 }
 
 bool fg_variable_names_file(const struct fg_surroundings *around)
@@ -102,7 +102,7 @@ static const char *read_text(int fd, char *text)
     if (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2) ||
         (length >= 4 && ((text[0] && !text[1] && text[2] && !text[3]) || (!text[0] && text[1] && !text[2]))))
         return "it is in UTF-16, which Windows calls Unicode; save it as UTF-8";
-    return strlen(text) < length ? "it is not text in UTF-8" : NULL;
+    return strlen(text) < length ? "it is not text in UTF-8" : nullptr;
 }
 
 struct fg_settings_file fg_settings_file_read(const char *path, bool may_wait)
@@ -118,8 +118,8 @@ struct fg_settings_file fg_settings_file_read(const char *path, bool may_wait)
         return file;
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (may_wait ? 0 : O_NONBLOCK));
     char *text =
-        fd < 0 ? MAP_FAILED : mmap(NULL, MAPPING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    file.text = text == MAP_FAILED ? NULL : text;
+        fd < 0 ? MAP_FAILED : mmap(nullptr, MAPPING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    file.text = text == MAP_FAILED ? nullptr : text;
     file.fault = file.text ? read_text(fd, text) : strerrordesc_np(errno);
     if (fd >= 0)
         close(fd);
@@ -132,5 +132,5 @@ void fg_settings_file_finish(struct fg_settings_file *file)
 {
     if (file->text)
         munmap(file->text, MAPPING_SIZE);
-    file->text = NULL;
+    file->text = nullptr;
 }

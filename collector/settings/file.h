@@ -12,7 +12,7 @@
 
 enum { FG_SETTINGS_FILE_LIMIT = 256 * 1024, FG_SURROUNDINGS_SIZE = 2 * FG_SET_SIZE + 4 * PATH_MAX };
 
-/* What settings depend on besides the file. NULL stands for what is unset or empty. */
+/* What settings depend on besides the file. nullptr stands for what is unset or empty. */
 struct fg_surroundings {
     const char *program, *app_id;
     const char *home, *config_home, *folder;
@@ -40,7 +40,7 @@ bool fg_file_stamps_match(const struct fg_file_stamp *a, const struct fg_file_st
 
 /* A file's text, in a mapping of its own. */
 struct fg_settings_file {
-    char *text;                 /* NULL if there is a fault */
+    char *text;                 /* nullptr if there is a fault */
     const char *fault;          /* constant */
     struct fg_file_stamp stamp; /* from before it was read */
 };

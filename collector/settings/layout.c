@@ -203,7 +203,7 @@ static bool read_colours(const char *text, uint32_t *colours, int count)
         text += *text == '#';
         if (strspn(text, "0123456789abcdefABCDEF") != 6 || text[6] != (i + 1 < count ? ',' : 0))
             return false;
-        colours[i] = (uint32_t)strtoul(text, NULL, 16);
+        colours[i] = (uint32_t)strtoul(text, nullptr, 16);
     }
     return true;
 }
@@ -264,9 +264,9 @@ static const struct option {
     bool (*set)(struct fg_cell *cell, const char *text);
     const char *wanted;
 } options[] = {
-    {"number", "", NUMBERS | KIND(CORES), FG_AS_NUMBER, NULL, NULL},
-    {"bar", "", NUMBERS | KIND(CORES), FG_AS_BAR, NULL, NULL},
-    {"graph", "", NUMBERS | KIND(FRAMES), FG_AS_GRAPH, NULL, NULL},
+    {"number", "", NUMBERS | KIND(CORES), FG_AS_NUMBER, nullptr, nullptr},
+    {"bar", "", NUMBERS | KIND(CORES), FG_AS_BAR, nullptr, nullptr},
+    {"graph", "", NUMBERS | KIND(FRAMES), FG_AS_GRAPH, nullptr, nullptr},
     {"label", "", BUT_PARTS, 0, set_label, "a text of up to 63 bytes"},
     {"colour", "color", BUT_PARTS, 0, set_colour, "RRGGBB"},
     {"warn", "", NUMBERS | KIND(CORES) | KIND(THREADS), 0, set_warn, "two different numbers, such as 60,90"},

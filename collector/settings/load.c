@@ -69,7 +69,7 @@ static struct fg_settings_file read_file(struct reading *reading)
         *reading->path = 0;
         if (is_named)
             take_problem((struct fg_origin){FG_FROM_VARIABLE, 0}, "its path is too long, or needs HOME", reading);
-        return (struct fg_settings_file){0};
+        return (struct fg_settings_file){};
     }
     const struct fg_settings_file file = fg_settings_file_read(reading->path, false);
     /* A folder that cannot be searched, as under another user's HOME, shows no file. */
@@ -92,17 +92,18 @@ void fg_settings_load(struct fg_settings *settings, struct fg_load *load)
         take_problem((struct fg_origin){FG_FROM_VARIABLE, 0}, message, &reading);
     }
     fg_settings_init_zeroed(settings);
-    fg_settings_merge(settings, &(struct fg_merge){.file = file.text,
-                                                   .variable = fg_variable_names_file(around) ? NULL : around->variable,
-                                                   .options = around->options,
-                                                   .program = around->program,
-                                                   .app_id = around->app_id,
-                                                   .home = around->home,
-                                                   .path = reading.path,
-                                                   .folder = around->folder,
-                                                   .origins = load->origins,
-                                                   .report = take_problem,
-                                                   .user = &reading});
+    fg_settings_merge(settings,
+                      &(struct fg_merge){.file = file.text,
+                                         .variable = fg_variable_names_file(around) ? nullptr : around->variable,
+                                         .options = around->options,
+                                         .program = around->program,
+                                         .app_id = around->app_id,
+                                         .home = around->home,
+                                         .path = reading.path,
+                                         .folder = around->folder,
+                                         .origins = load->origins,
+                                         .report = take_problem,
+                                         .user = &reading});
     load->record.stamp = file.stamp;
     fg_settings_file_finish(&file);
     uselocale(locale);

@@ -1,7 +1,6 @@
 /* The settings of how the HUD looks. Plain data. Sizes are in pixels at scale 1. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* In the order in which a key steps through them. */

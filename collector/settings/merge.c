@@ -73,10 +73,10 @@ static void take(const struct fg_entry *entry, void *user)
 
     if (!is_in_place(pass, entry->section))
         return;
-    const struct fg_setting *setting = entry->fault ? NULL : fg_setting_find(entry->key);
+    const struct fg_setting *setting = entry->fault ? nullptr : fg_setting_find(entry->key);
     const struct fg_origin origin = {pass->place, entry->line};
     struct fg_value_context context = {
-        .home = merge->home, .folder = merge->folder, .file = entry->line ? merge->path : NULL};
+        .home = merge->home, .folder = merge->folder, .file = entry->line ? merge->path : nullptr};
 
     if (pass->takes_names != (setting && setting->flags & FG_NAMES_OTHERS))
         return;

@@ -14,7 +14,7 @@ struct fg_origin {
 /* Something that was left out, and why. The message is valid during the call, and may quote the user's text. */
 typedef void fg_problem_handler(struct fg_origin where, const char *message, void *user);
 
-/* Any of the pointers may be NULL. */
+/* Any of the pointers may be nullptr. */
 struct fg_merge {
     const char *file, *variable, *options; /* the texts; that of the options has a KEY=VALUE on each line */
     const char *program, *app_id;          /* choose the file's sections */
@@ -28,7 +28,7 @@ struct fg_merge {
 /* Lays the texts over `settings`, and returns the number of problems. Other games' sections are not looked at. */
 unsigned fg_settings_merge(struct fg_settings *settings, const struct fg_merge *merge);
 
-/* The defaults with a file's text over them: its top, and the sections of `program` if that is not NULL. */
+/* The defaults with a file's text over them: its top, and the sections of `program` if that is not nullptr. */
 unsigned fg_settings_parse(struct fg_settings *settings, const char *text, const char *program,
                            fg_problem_handler *report, void *user);
 

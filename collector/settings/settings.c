@@ -96,7 +96,7 @@ const struct fg_setting *fg_setting_find(const char *key)
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
         if (fg_is_spelling_of(key, setting->key))
             return setting;
-    return NULL;
+    return nullptr;
 }
 
 void fg_setting_describe_unknown(const char *key, char error[FG_SETTING_ERROR_SIZE])
@@ -144,7 +144,7 @@ static bool has_controls(const char *text)
 bool fg_setting_parse(const struct fg_setting *setting, char *value, struct fg_settings *settings,
                       struct fg_value_context *context)
 {
-    const char *text = value ? fg_unquote(fg_trim(value)) : setting->type->is_switch ? "yes" : NULL;
+    const char *text = value ? fg_unquote(fg_trim(value)) : setting->type->is_switch ? "yes" : nullptr;
 
     context->settings = settings;
     context->cause[0] = 0;

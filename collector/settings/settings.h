@@ -8,7 +8,6 @@
 #include "collector/settings/trigger.h"
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* How `frameglass run` passes its options to the overlay: an absolute path, and KEY=VALUE lines. */

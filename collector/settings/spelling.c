@@ -76,11 +76,11 @@ static size_t quote_at(const char *text)
     return fg_double_quote_at(text) + fg_single_quote_at(text);
 }
 
-/* NULL if there is none. Curly quotes inside straight ones are text, and so is a row's \". */
+/* nullptr if there is none. Curly quotes inside straight ones are text, and so is a row's \". */
 static const char *find_closing(const char *opening)
 {
     size_t (*const like_at)(const char *) = fg_double_quote_at(opening) ? fg_double_quote_at : fg_single_quote_at;
-    const char *first = NULL;
+    const char *first = nullptr;
 
     for (const char *at = opening + quote_at(opening); *at; at++) {
         if (*opening == '"' && at[0] == '\\' && (at[1] == '"' || at[1] == '\\'))
@@ -103,14 +103,14 @@ static bool follows_equals(const char *text, const char *at)
 const char *fg_skip_quoted(const char *text, const char *at)
 {
     const bool opens = fg_double_quote_at(at) || (fg_single_quote_at(at) && follows_equals(text, at));
-    const char *closing = opens ? find_closing(at) : NULL;
+    const char *closing = opens ? find_closing(at) : nullptr;
 
     return closing ? closing + quote_at(closing) : at + 1;
 }
 
 char *fg_unquote(char *value)
 {
-    const char *closing = quote_at(value) ? find_closing(value) : NULL;
+    const char *closing = quote_at(value) ? find_closing(value) : nullptr;
 
     if (!closing || closing[quote_at(closing)])
         return value;

@@ -1,7 +1,6 @@
 /* The ways in which people type the same thing. No state; any thread; needs only libc. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Whatever the letter case, with '-', '_' and a space alike, and with color for colour and center for centre. */

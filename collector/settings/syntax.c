@@ -53,7 +53,7 @@ static const char *prepare_heading(struct lines *lines, char *line, char *out, s
     if (!*name || strlen(name) >= FG_SECTION_SIZE || strpbrk(name, "/\\;"))
         return "a heading is a program's name of 1 to 49 bytes, with no folder; the lines under this one are left out";
     lines->is_lost = !fg_format(out, size, "[%s]", name);
-    return NULL;
+    return nullptr;
 }
 
 /* Returns what is wrong with the line, if anything. */
@@ -66,7 +66,7 @@ static const char *prepare(struct lines *lines, char *out, size_t size)
     if (*line == '[')
         return prepare_heading(lines, line, out, size);
     if (!*line || lines->is_lost || fg_starts_with(line, "//"))
-        return NULL;
+        return nullptr;
     if (line[strlen(line) - 1] == ';')
         line[strlen(line) - 1] = 0;
     lines->value = line;
@@ -74,7 +74,7 @@ static const char *prepare(struct lines *lines, char *out, size_t size)
     if (!strspn(key, LETTERS) || strlen(key) >= KEY_SIZE || strchr(key, ';') || (!lines->value && strpbrk(key, " \t")))
         return "this line is not KEY = VALUE, a [heading] or a # comment";
     fg_format(out, size, "%s=", key);
-    return NULL;
+    return nullptr;
 }
 
 static char *next_line(char *out, int size, void *stream)
@@ -82,10 +82,10 @@ static char *next_line(char *out, int size, void *stream)
     struct lines *lines = stream;
     const char *start = lines->rest;
     const size_t length = strcspn(start, "\r\n");
-    const char *fault = NULL;
+    const char *fault = nullptr;
 
     if (!*start)
-        return NULL;
+        return nullptr;
     lines->rest += length + (fg_starts_with(start + length, "\r\n") ? 2 : start[length] != 0);
     lines->number++;
     *out = 0;
@@ -104,7 +104,7 @@ static int take_entry(void *stream, const char *section, const char *key, const 
     struct lines *lines = stream;
 
     if (key && value)
-        lines->handle(&(struct fg_entry){lines->number, section, key, lines->value, lines->rest, NULL}, lines->user);
+        lines->handle(&(struct fg_entry){lines->number, section, key, lines->value, lines->rest, nullptr}, lines->user);
     return true;
 }
 
@@ -127,7 +127,7 @@ static const struct fg_setting *setting_at(const char *text, char *after)
     char key[KEY_SIZE];
 
     *after = text[length + strspn(text + length, " \t")];
-    return fg_format(key, sizeof key, "%.*s", (int)length, text) ? fg_setting_find(key) : NULL;
+    return fg_format(key, sizeof key, "%.*s", (int)length, text) ? fg_setting_find(key) : nullptr;
 }
 
 /* Whether what follows a comma or a semicolon is the next pair, and not more of this one's value. */

@@ -1,8 +1,6 @@
 /* Cuts text into entries: that of a file, and that of FRAMEGLASS_CONFIG or --set. Any thread; needs only libc. */
 #pragma once
 
-#include <stdbool.h>
-
 enum { FG_SECTION_SIZE = 50 }; /* inih's */
 
 /* Valid during the call that it is given to, which may write into the value. */
@@ -10,9 +8,9 @@ struct fg_entry {
     unsigned line;       /* from 1; 0 outside a file */
     const char *section; /* empty at the top */
     const char *key;
-    char *value;       /* NULL for a bare key */
+    char *value;       /* nullptr for a bare key */
     const char *end;   /* in a file's text, where the next line starts */
-    const char *fault; /* if not NULL, why this is no entry; there is then no key */
+    const char *fault; /* if not nullptr, why this is no entry; there is then no key */
 };
 
 typedef void fg_entry_handler(const struct fg_entry *entry, void *user);

@@ -100,7 +100,7 @@ const struct fg_setting fg_setting_table[] = {
      "names without folders, between commas, of 127 bytes each and 2047 in all at most", .words = "default",
      .flags = FG_AT_START,
      .help = "Programs that get no overlay. default,NAME adds to the built-in list, and -NAME takes from it."},
-    {0},
+    {},
 };
 
-_Static_assert(FG_COUNT(fg_setting_table) <= FG_SETTING_LIMIT, "FG_SETTING_LIMIT is too low");
+static_assert(FG_COUNT(fg_setting_table) <= FG_SETTING_LIMIT, "FG_SETTING_LIMIT is too low");

@@ -13,8 +13,8 @@ enum {
 /* What a value is read against. */
 struct fg_value_context {
     const struct fg_settings *settings;
-    const char *home, *folder;         /* for ~ and for relative paths; NULL for none and for the current one */
-    const char *file;                  /* if not NULL, relative paths start beside this file instead */
+    const char *home, *folder;         /* for ~ and for relative paths; nullptr for none and for the current one */
+    const char *file;                  /* if not nullptr, relative paths start beside this file instead */
     char cause[FG_SETTING_ERROR_SIZE]; /* a parser that fails may say more here than the setting's form does */
 };
 
@@ -40,13 +40,13 @@ struct fg_setting {
     int unset;
 };
 
-/* Ends with a NULL key. */
+/* Ends with a nullptr key. */
 extern const struct fg_setting fg_setting_table[];
 
-/* By a key as people type it; NULL if there is none. */
+/* By a key as people type it; nullptr if there is none. */
 const struct fg_setting *fg_setting_find(const char *key);
 
-/* Sets a value, which it trims and unquotes in place; NULL is a bare key. On failure it says why in `cause`. */
+/* Sets a value, which it trims and unquotes in place; nullptr is a bare key. On failure it says why in `cause`. */
 bool fg_setting_parse(const struct fg_setting *setting, char *value, struct fg_settings *settings,
                       struct fg_value_context *context);
 

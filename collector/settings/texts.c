@@ -40,7 +40,7 @@ bool fg_resolve_path(const char *text, struct fg_value_context *context, char ou
 {
     const size_t mark = home_mark_at(text);
     const bool is_relative = !mark && *text != '/';
-    const char *slash = is_relative && context->file ? strrchr(context->file, '/') : NULL;
+    const char *slash = is_relative && context->file ? strrchr(context->file, '/') : nullptr;
     const char *start = mark ? context->home : slash ? context->file : is_relative ? context->folder : "";
 
     if (mark && !(start && *start == '/'))
@@ -83,13 +83,11 @@ static bool parse_folder(const struct fg_setting *setting, const char *text, voi
            (stat(path, &status) || S_ISDIR(status.st_mode)) && store(setting, field, path);
 }
 
-static bool parse_names(const struct fg_setting *setting, const char *text, void *field,
-                        struct fg_value_context *context)
+static bool parse_names(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
 {
     char error[FG_NAMED_ERROR_SIZE];
     struct fg_named_list list;
 
-    (void)setting, (void)context;
     list.count = 0;
     if (!fg_named_parse(&list, text, error))
         return false;
@@ -97,10 +95,8 @@ static bool parse_names(const struct fg_setting *setting, const char *text, void
     return true;
 }
 
-static bool parse_blocklist(const struct fg_setting *setting, const char *text, void *field,
-                            struct fg_value_context *context)
+static bool parse_blocklist(const struct fg_setting *setting, const char *text, void *field, struct fg_value_context *)
 {
-    (void)context;
     return strcasecmp(text, setting->words) ? fg_blocklist_parse(text, field) : store(setting, field, "");
 }
 
@@ -113,15 +109,13 @@ static bool parse_trigger(const struct fg_setting *setting, const char *text, vo
     return fg_trigger_parse(&trigger, text, names, context->cause) && store(setting, field, text);
 }
 
-static bool parse_address(const struct fg_setting *setting, const char *text, void *field,
-                          struct fg_value_context *context)
+static bool parse_address(const struct fg_setting *setting, const char *text, void *field, struct fg_value_context *)
 {
     const bool has_domain = strchr(text, ':') != strrchr(text, ':');
     char full[32];
     unsigned part[4];
     int end = 0;
 
-    (void)context;
     if (!strcasecmp(text, setting->words))
         return store(setting, field, "");
     if (text[strspn(text, "0123456789abcdefABCDEF:.")] ||

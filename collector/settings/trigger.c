@@ -75,7 +75,7 @@ static bool parse_condition(char *text, const char *const names[FG_NAMED_KINDS],
 bool fg_trigger_parse(struct fg_trigger *trigger, const char *text, const char *const names[FG_NAMED_KINDS],
                       char error[FG_TRIGGER_ERROR_SIZE])
 {
-    struct fg_trigger parsed = {0};
+    struct fg_trigger parsed = {};
     char copy[FG_TRIGGER_SIZE];
     char *rest = copy;
 
@@ -98,7 +98,7 @@ bool fg_trigger_parse(struct fg_trigger *trigger, const char *text, const char *
 
 uint32_t fg_trigger_sources(const struct fg_trigger *trigger)
 {
-    struct fg_columns columns = {0};
+    struct fg_columns columns = {};
 
     for (unsigned i = 0; i < trigger->count; i++)
         fg_columns_add(&columns, trigger->conditions[i].reading);
@@ -125,9 +125,9 @@ static bool is_newly_met(struct fg_condition *condition, double value)
 /* Negative if it is not known, or is no value of a single frame. */
 static double value_in(const struct fg_frame *frame, unsigned reading)
 {
-    const int64_t times_ns[] = {
-        [FG_FRAME_MS] = frame->frame_ns,     [FG_CPU_MS] = frame->cpu_ns, [FG_PRESENT_MS] = frame->present_ns,
-        [FG_LIMITER_MS] = frame->limiter_ns, [FG_GPU_MS] = frame->gpu_ns, [FG_GPU_SPAN_MS] = frame->gpu_span_ns};
+    const int64_t times_ns[] = {[FG_FRAME_MS] = frame->frame_ns,     [FG_CPU_MS] = frame->cpu_ns,
+                                [FG_PRESENT_MS] = frame->present_ns, [FG_LIMITER_MS] = frame->limiter_ns,
+                                [FG_GPU_MS] = frame->gpu_ns,         [FG_GPU_SPAN_MS] = frame->gpu_span_ns};
 
     if (!fg_reading_is_of_each_frame(reading))
         return -1;

@@ -41,12 +41,10 @@ static int read_switch(const char *text)
     return index < 0 ? -1 : index % 2;
 }
 
-static bool parse_switch(const struct fg_setting *setting, const char *text, void *field,
-                         struct fg_value_context *context)
+static bool parse_switch(const struct fg_setting *setting, const char *text, void *field, struct fg_value_context *)
 {
     const int on = read_switch(text);
 
-    (void)context;
     if (on >= 0)
         *(bool *)field = on != (setting->type == &fg_off_switch_type);
     return on >= 0;
@@ -94,8 +92,8 @@ static void format_choice(const struct fg_setting *setting, const void *field, c
 }
 
 /*
- * Reads a decimal number whose point is one of `points`, and returns what follows it and its spaces, or NULL. "1,000"
- * is refused, since it is 1 to some and 1000 to others.
+ * Reads a decimal number whose point is one of `points`, and returns what follows it and its spaces, or nullptr.
+ * "1,000" is refused, since it is 1 to some and 1000 to others.
  */
 static const char *scan_number(const char *text, const char *points, double *number)
 {
@@ -107,10 +105,10 @@ static const char *scan_number(const char *text, const char *points, double *num
 
     if (length == sign || !fg_format(plain, sizeof plain, "%.*s", (int)length, text) ||
         (decimals == 3 && text[point] == ',' && text[sign] != '0'))
-        return NULL;
+        return nullptr;
     if (decimals)
         plain[point] = '.';
-    *number = strtod(plain, NULL) + 0.0; /* never -0 */
+    *number = strtod(plain, nullptr) + 0.0; /* never -0 */
     return text + length + strspn(text + length, " ");
 }
 
@@ -168,13 +166,11 @@ static void format_whole(const struct fg_setting *setting, const void *field, ch
 }
 
 /* A whole number over 1 can only be a percentage. */
-static bool parse_share(const struct fg_setting *setting, const char *text, void *field,
-                        struct fg_value_context *context)
+static bool parse_share(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
 {
     double number;
     const char *unit = scan_number(text, ".,", &number);
 
-    (void)setting, (void)context;
     if (!unit || find_word(",%", unit) < 0 || number < 0 || number > 100)
         return false;
     if (*unit || (number > 1 && number == (int)number))
@@ -184,16 +180,14 @@ static bool parse_share(const struct fg_setting *setting, const char *text, void
     return number <= 1;
 }
 
-static void format_share(const struct fg_setting *setting, const void *field, char out[FG_SETTING_VALUE_SIZE])
+static void format_share(const struct fg_setting *, const void *field, char out[FG_SETTING_VALUE_SIZE])
 {
     const double share = *(const double *)field;
 
-    (void)setting;
     PRINT(out, share > 0 && share < 1e-4 ? "%f" : "%g", share);
 }
 
-static bool parse_time(const struct fg_setting *setting, const char *text, void *field,
-                       struct fg_value_context *context)
+static bool parse_time(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
 {
     static const double unit_s[] = {1, 1, 1, 1e-3, 60, 60, 3600};
     double number;
@@ -201,18 +195,16 @@ static bool parse_time(const struct fg_setting *setting, const char *text, void 
     const int index = unit ? find_word(",s,sec,ms,m,min,h", unit) : -1;
     const double seconds = index < 0 ? -1 : number * unit_s[index];
 
-    (void)setting, (void)context;
     if (seconds < 0 || seconds > LONGEST_TIME_S || (seconds > 0 && seconds < 1e-6))
         return false;
     *(int64_t *)field = (int64_t)(seconds * 1e6 + 0.5) * 1000;
     return true;
 }
 
-static void format_time(const struct fg_setting *setting, const void *field, char out[FG_SETTING_VALUE_SIZE])
+static void format_time(const struct fg_setting *, const void *field, char out[FG_SETTING_VALUE_SIZE])
 {
     const int64_t ns = *(const int64_t *)field;
 
-    (void)setting;
     if (ns && ns < FG_SECOND)
         PRINT(out, "%.15gms", (double)ns / FG_MS);
     else
@@ -220,32 +212,27 @@ static void format_time(const struct fg_setting *setting, const void *field, cha
 }
 
 /* #RGB needs its #, since three digits alone may be a colour that lost its zeros or its end. */
-static bool parse_colour(const struct fg_setting *setting, const char *text, void *field,
-                         struct fg_value_context *context)
+static bool parse_colour(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
 {
     const char *digits = text + (*text == '#' ? 1 : strncasecmp(text, "0x", 2) ? 0 : 2);
     const size_t count = strspn(digits, DIGITS "abcdefABCDEF");
-    const uint32_t value = (uint32_t)strtoul(digits, NULL, 16);
+    const uint32_t value = (uint32_t)strtoul(digits, nullptr, 16);
 
-    (void)setting, (void)context;
     if (digits[count] || !(count == 6 || (count == 3 && *text == '#')))
         return false;
     *(uint32_t *)field = count == 6 ? value : ((value & 0xf00) << 8 | (value & 0xf0) << 4 | (value & 0xf)) * 0x11;
     return true;
 }
 
-static void format_colour(const struct fg_setting *setting, const void *field, char out[FG_SETTING_VALUE_SIZE])
+static void format_colour(const struct fg_setting *, const void *field, char out[FG_SETTING_VALUE_SIZE])
 {
-    (void)setting;
     PRINT(out, "%06x", *(const uint32_t *)field);
 }
 
-static bool parse_limits(const struct fg_setting *setting, const char *text, void *field,
-                         struct fg_value_context *context)
+static bool parse_limits(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
 {
     struct fg_pace pace = *(struct fg_pace *)field;
 
-    (void)setting, (void)context;
     if (find_word("off,none,no,unlimited", text) >= 0)
         text = "0";
     memset(pace.limits_fps, 0, sizeof pace.limits_fps);
@@ -262,11 +249,10 @@ static bool parse_limits(const struct fg_setting *setting, const char *text, voi
     return true;
 }
 
-static void format_limits(const struct fg_setting *setting, const void *field, char out[FG_SETTING_VALUE_SIZE])
+static void format_limits(const struct fg_setting *, const void *field, char out[FG_SETTING_VALUE_SIZE])
 {
     const struct fg_pace *pace = field;
 
-    (void)setting;
     *out = 0;
     for (unsigned i = 0; i < pace->limit_count; i++)
         fg_format(out + strlen(out), WORD_SIZE, "%s%.15g", i ? "," : "", pace->limits_fps[i]);

@@ -42,5 +42,5 @@ void fg_settings_write(const struct fg_settings *settings, const struct fg_setti
 {
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++)
         if (!base || !fg_setting_is_same(setting, settings, base))
-            fg_setting_write(setting, settings, NULL, out);
+            fg_setting_write(setting, settings, nullptr, out);
 }

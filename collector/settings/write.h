@@ -5,9 +5,9 @@
 
 #include <stdio.h>
 
-/* A KEY = VALUE line for each setting that differs from `base`, or for every one if that is NULL. */
+/* A KEY = VALUE line for each setting that differs from `base`, or for every one if that is nullptr. */
 void fg_settings_write(const struct fg_settings *settings, const struct fg_settings *base, FILE *out);
 
-/* The line of one setting, or a line for each row. `remark`, if not NULL, follows each as a comment. */
+/* The line of one setting, or a line for each row. `remark`, if not nullptr, follows each as a comment. */
 void fg_setting_write(const struct fg_setting *setting, const struct fg_settings *settings, const char *remark,
                       FILE *out);

@@ -24,16 +24,16 @@ static int is_machines_battery(const struct fg_scope *scope, const char *folder)
     char type[16];
     char whose[16];
     int64_t number;
-    const int type_error = fg_read_line(NULL, scope, type, sizeof type, "%s/type", folder);
-    const int scope_error = fg_read_line(NULL, scope, whose, sizeof whose, "%s/scope", folder);
+    const int type_error = fg_read_line(nullptr, scope, type, sizeof type, "%s/type", folder);
+    const int scope_error = fg_read_line(nullptr, scope, whose, sizeof whose, "%s/scope", folder);
 
     if (!strcmp(whose, "Device") || fg_starts_with(type, "USB") ||
         fg_has_word("Mains UPS Wireless BrickID Unknown", ' ', type) ||
-        (!fg_read_number(NULL, scope, &number, "%s/present", folder) && !number))
+        (!fg_read_number(nullptr, scope, &number, "%s/present", folder) && !number))
         return 0;
     if (!strcmp(type, "Battery") && (scope_error == -ENOENT || fg_has_word("System Unknown", ' ', whose)))
         return 1;
-    if (fg_read_line(NULL, scope, whose, sizeof whose, "%s/status", folder) == -ENOENT)
+    if (fg_read_line(nullptr, scope, whose, sizeof whose, "%s/status", folder) == -ENOENT)
         return 0;
     return type_error ? type_error : -EBADMSG;
 }
@@ -51,10 +51,10 @@ static void read_quantity(const struct fg_scope *scope, const char *folder, cons
     const struct fg_scale microvolts = {1e6, 1, 100};
     struct fg_value volts;
 
-    if (fg_sensor_read(NULL, scope, folder, quantity->direct, scale, value) == -ENOENT &&
-        !fg_sensor_read(NULL, scope, folder, quantity->per_volt, scale, value) && fg_value_ok(value)) {
-        if (fg_sensor_read(NULL, scope, folder, quantity->volts, microvolts, &volts) == -ENOENT)
-            fg_sensor_read(NULL, scope, folder, "voltage_now", microvolts, &volts);
+    if (fg_sensor_read(nullptr, scope, folder, quantity->direct, scale, value) == -ENOENT &&
+        !fg_sensor_read(nullptr, scope, folder, quantity->per_volt, scale, value) && fg_value_ok(value)) {
+        if (fg_sensor_read(nullptr, scope, folder, quantity->volts, microvolts, &volts) == -ENOENT)
+            fg_sensor_read(nullptr, scope, folder, "voltage_now", microvolts, &volts);
         if (fg_value_ok(&volts))
             fg_value_set_within(value, value->number * volts.number, scale.least, scale.most, quantity->per_volt);
         else
@@ -74,13 +74,13 @@ static void add_battery(struct totals *totals, const struct fg_scope *scope, con
     char status[16];
 
     totals->count++;
-    fg_sensor_read(NULL, scope, folder, "capacity", (struct fg_scale){1, 0, 100}, &totals->pct);
+    fg_sensor_read(nullptr, scope, folder, "capacity", (struct fg_scale){1, 0, 100}, &totals->pct);
     read_quantity(scope, folder, &now, &value);
     fg_value_add(&totals->energy, &value);
     read_quantity(scope, folder, &full, &value);
     fg_value_add(&totals->full, &value);
 
-    int error = fg_read_line(NULL, scope, status, sizeof status, "%s/status", folder);
+    int error = fg_read_line(nullptr, scope, status, sizeof status, "%s/status", folder);
     if (!error && !fg_has_word("Discharging,Charging,Not charging,Full,Unknown", ',', status))
         error = -EBADMSG;
     const bool discharging = !strcmp(status, "Discharging");
@@ -128,15 +128,14 @@ static void set_values(const struct totals *totals, struct fg_value *values)
         left->number *= 60 / drawn->number;
 }
 
-static void read_batteries(void *state, const struct fg_scope *scope, struct fg_value *values)
+static void read_batteries(void *, const struct fg_scope *scope, struct fg_value *values)
 {
     const struct fg_value zero = {.status = FG_OK};
     struct totals totals = {.energy = zero, .full = zero, .drawn = zero, .taken = zero};
-    struct fg_names supplies = {0};
+    struct fg_names supplies = {};
     char folder[128];
     int error = 0;
 
-    (void)state;
     fg_names_read(&supplies, scope, "*", FOLDER);
     for (size_t i = 0; i < supplies.count; i++) {
         fg_format(folder, sizeof folder, FOLDER "/%s", supplies.names[i]);
@@ -157,4 +156,4 @@ static void read_batteries(void *state, const struct fg_scope *scope, struct fg_
 }
 
 /* A read goes to the embedded controller, which can stall a laptop for a moment. */
-const struct fg_source fg_battery_source = {1, 5 * FG_SECOND, NULL, read_batteries, NULL, NULL};
+const struct fg_source fg_battery_source = {1, 5 * FG_SECOND, nullptr, read_batteries, nullptr, nullptr};

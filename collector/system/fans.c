@@ -12,7 +12,7 @@ struct state {
 static void visit_chip(void *context, const struct fg_chip *chip)
 {
     struct state *state = context;
-    struct fg_names files = {0};
+    struct fg_names files = {};
 
     if (!chip->is_gpu)
         fg_names_read(&files, state->scope, "fan*_input", "%s", chip->folder);
@@ -48,4 +48,4 @@ static void finish_fans(void *opaque)
     fg_probes_finish(&state->fans);
 }
 
-const struct fg_source fg_fans_source = {sizeof(struct state), 2 * FG_SECOND, NULL, read_fans, NULL, finish_fans};
+const struct fg_source fg_fans_source = {sizeof(struct state), 2 * FG_SECOND, nullptr, read_fans, nullptr, finish_fans};

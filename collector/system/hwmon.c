@@ -12,16 +12,16 @@
 
 static struct fg_chip describe(const struct fg_scope *scope, const char *entry)
 {
-    struct fg_chip chip = {0};
+    struct fg_chip chip = {};
     char uevent[1024];
     char driver[32];
 
     fg_format(chip.folder, sizeof chip.folder, CHIPS "/%s", entry);
     /* Old drivers keep everything in the device's own folder. */
-    if (fg_read_line(NULL, scope, chip.name, sizeof chip.name, "%s/name", chip.folder) == -ENOENT &&
-        !fg_read_line(NULL, scope, chip.name, sizeof chip.name, "%s/device/name", chip.folder))
+    if (fg_read_line(nullptr, scope, chip.name, sizeof chip.name, "%s/name", chip.folder) == -ENOENT &&
+        !fg_read_line(nullptr, scope, chip.name, sizeof chip.name, "%s/device/name", chip.folder))
         fg_format(chip.folder, sizeof chip.folder, CHIPS "/%s/device", entry);
-    fg_read_bytes(NULL, scope, uevent, sizeof uevent, CHIPS "/%s/device/uevent", entry);
+    fg_read_bytes(nullptr, scope, uevent, sizeof uevent, CHIPS "/%s/device/uevent", entry);
     fg_find_text(uevent, "PCI_SLOT_NAME=", chip.slot, sizeof chip.slot);
     fg_find_text(uevent, "DRIVER=", driver, sizeof driver);
     chip.is_gpu = fg_has_word(GPU_DRIVERS, ' ', chip.name) || fg_has_word(GPU_DRIVERS, ' ', driver) ||
@@ -32,7 +32,7 @@ static struct fg_chip describe(const struct fg_scope *scope, const char *entry)
 void fg_chips_visit(const struct fg_scope *scope, void (*visit)(void *context, const struct fg_chip *chip),
                     void *context)
 {
-    struct fg_names entries = {0};
+    struct fg_names entries = {};
 
     fg_names_read(&entries, scope, "hwmon*", CHIPS);
     for (size_t i = 0; i < entries.count; i++) {
@@ -45,14 +45,14 @@ void fg_chips_visit(const struct fg_scope *scope, void (*visit)(void *context, c
 void fg_zones_visit(const struct fg_scope *scope, void (*visit)(void *context, const char *folder, const char *type),
                     void *context)
 {
-    struct fg_names entries = {0};
+    struct fg_names entries = {};
     char folder[96];
     char type[32];
 
     fg_names_read(&entries, scope, "thermal_zone*", ZONES);
     for (size_t i = 0; i < entries.count; i++) {
         fg_format(folder, sizeof folder, ZONES "/%s", entries.names[i]);
-        fg_read_line(NULL, scope, type, sizeof type, "%s/type", folder);
+        fg_read_line(nullptr, scope, type, sizeof type, "%s/type", folder);
         visit(context, folder, type);
     }
     fg_names_finish(&entries);
@@ -60,7 +60,7 @@ void fg_zones_visit(const struct fg_scope *scope, void (*visit)(void *context, c
 
 void fg_chip_label(const struct fg_scope *scope, const char *folder, const char *file, char *out, size_t size)
 {
-    fg_read_line(NULL, scope, out, size, "%s/%.*s_label", folder, (int)strcspn(file, "_"), file);
+    fg_read_line(nullptr, scope, out, size, "%s/%.*s_label", folder, (int)strcspn(file, "_"), file);
 }
 
 int fg_sensor_read(struct fg_gauge *gauge, const struct fg_scope *scope, const char *folder, const char *file,
@@ -81,7 +81,7 @@ struct fg_probe *fg_probes_add(struct fg_probes *probes, const char *folder, con
     struct fg_probe *list = reallocarray(probes->list, probes->count + 1, sizeof *list);
 
     if (!list)
-        return NULL;
+        return nullptr;
     struct fg_probe *probe = &list[probes->count++];
     probes->list = list;
     *probe = (struct fg_probe){.number = number};
@@ -95,5 +95,5 @@ void fg_probes_finish(struct fg_probes *probes)
     for (size_t i = 0; i < probes->count; i++)
         fg_gauge_close(&probes->list[i].gauge);
     free(probes->list);
-    *probes = (struct fg_probes){0};
+    *probes = (struct fg_probes){};
 }

@@ -29,20 +29,11 @@ struct fg_scale {
 };
 
 /* Sensors with nothing connected read 0, 127 or 128 degrees below it, or 255. */
-#define FG_MILLIDEGREES                                                                                                \
-    {                                                                                                                  \
-        1000, -60, 150                                                                                                 \
-    }
-#define FG_CHIP_MILLIDEGREES                                                                                           \
-    {                                                                                                                  \
-        1000, 0.001, 150                                                                                               \
-    }
-#define FG_RPM                                                                                                         \
-    {                                                                                                                  \
-        1, 0, 40000                                                                                                    \
-    }
+#define FG_MILLIDEGREES {1000, -60, 150}
+#define FG_CHIP_MILLIDEGREES {1000, 0.001, 150}
+#define FG_RPM {1, 0, 40000}
 
-/* Reads a number and sets the value, with the file's name in any reason. `gauge` may be NULL. Returns the error. */
+/* Reads a number and sets the value, with the file's name in any reason. `gauge` may be nullptr. Returns the error. */
 int fg_sensor_read(struct fg_gauge *gauge, const struct fg_scope *scope, const char *folder, const char *file,
                    struct fg_scale scale, struct fg_value *value);
 
@@ -52,10 +43,10 @@ struct fg_probes {
         struct fg_gauge gauge;
         char folder[96], file[32];
         int number; /* its owner's */
-    } * list;
+    } *list;
     size_t count;
 };
 
-/* NULL if memory ran out. */
+/* nullptr if memory ran out. */
 struct fg_probe *fg_probes_add(struct fg_probes *probes, const char *folder, const char *file, int number);
 void fg_probes_finish(struct fg_probes *probes);

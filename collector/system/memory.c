@@ -53,4 +53,5 @@ static void finish_memory(void *state)
     fg_file_finish(state);
 }
 
-const struct fg_source fg_memory_source = {sizeof(struct fg_file), 100 * FG_MS, NULL, read_memory, NULL, finish_memory};
+const struct fg_source fg_memory_source = {sizeof(struct fg_file), 100 * FG_MS, nullptr, read_memory, nullptr,
+                                           finish_memory};

@@ -56,5 +56,5 @@ static void finish_pressure(void *opaque)
         fg_gauge_close(&state->gauges[i]);
 }
 
-const struct fg_source fg_pressure_source = {sizeof(struct state), 100 * FG_MS, NULL,
-                                             read_pressure,        NULL,        finish_pressure};
+const struct fg_source fg_pressure_source = {sizeof(struct state), 100 * FG_MS, nullptr,
+                                             read_pressure,        nullptr,     finish_pressure};

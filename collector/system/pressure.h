@@ -1,7 +1,6 @@
 /* The text of a file in /proc/pressure. No state; any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FG_PRESSURE_SIZE = 256 };

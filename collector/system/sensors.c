@@ -19,15 +19,15 @@ struct reading {
     struct fg_scale scale;
 };
 
-/* Returns the sensor, or NULL if there is no such file or no more room. */
+/* Returns the sensor, or nullptr if there is no such file or no more room. */
 static struct fg_sensor *add(struct state *state, const char *folder, const char *chip, const struct reading *reading)
 {
     struct fg_sensor *sensor = &state->sensors[state->count];
     struct fg_value value;
 
     if (state->count == FG_SENSOR_LIMIT ||
-        fg_sensor_read(NULL, state->scope, folder, reading->file, reading->scale, &value) == -ENOENT)
-        return NULL;
+        fg_sensor_read(nullptr, state->scope, folder, reading->file, reading->scale, &value) == -ENOENT)
+        return nullptr;
     *sensor = (struct fg_sensor){.unit = reading->unit, .value = fg_value_ok(&value) ? value.number : NAN};
     fg_format(sensor->path, sizeof sensor->path, "%s/%s", folder + 1, reading->file);
     fg_make_printable(sensor->path);
@@ -40,11 +40,11 @@ static void visit_chip(void *context, const struct fg_chip *chip)
 {
     static const struct reading kinds[] = {{"temp*_input", "C", FG_MILLIDEGREES}, {"fan*_input", "rpm", FG_RPM}};
     struct state *state = context;
-    struct fg_names files = {0};
+    struct fg_names files = {};
     char power[16];
 
     /* Asking a hard disk spins it up, and asking a device that sleeps wakes it. */
-    fg_read_line(NULL, state->scope, power, sizeof power, "%s/device/power/runtime_status", chip->folder);
+    fg_read_line(nullptr, state->scope, power, sizeof power, "%s/device/power/runtime_status", chip->folder);
     if (chip->is_gpu || !strcmp(chip->name, "drivetemp") || !strcmp(power, "suspended"))
         return;
     for (const struct reading *kind = kinds; kind < kinds + FG_COUNT(kinds); kind++) {
@@ -64,27 +64,27 @@ static void visit_zone(void *context, const char *folder, const char *type)
     add(context, folder, type, &(struct reading){"temp", "C", FG_MILLIDEGREES});
 }
 
-/* Each entry of the class has its name in `name_file`. `readings` end with a NULL file. */
+/* Each entry of the class has its name in `name_file`. `readings` end with a nullptr file. */
 static void add_class(struct state *state, const char *class, const char *name_file, const struct reading *readings)
 {
-    struct fg_names entries = {0};
+    struct fg_names entries = {};
     char folder[128];
     char chip[32];
 
     fg_names_read(&entries, state->scope, "*", "%s", class);
     for (size_t i = 0; i < entries.count; i++) {
         fg_format(folder, sizeof folder, "%s/%s", class, entries.names[i]);
-        fg_read_line(NULL, state->scope, chip, sizeof chip, "%s/%s", folder, name_file);
+        fg_read_line(nullptr, state->scope, chip, sizeof chip, "%s/%s", folder, name_file);
         for (const struct reading *reading = readings; reading->file; reading++)
             add(state, folder, chip, reading);
     }
     fg_names_finish(&entries);
 }
 
-static void read_sensors(void *opaque, const struct fg_scope *scope, struct fg_value *values)
+static void read_sensors(void *opaque, const struct fg_scope *scope, struct fg_value *)
 {
     static const struct reading counters[] = {
-        {"energy_uj", "J", {1e6, 0, 1e13}}, {"max_energy_range_uj", "J", {1e6, 0, 1e13}}, {0}};
+        {"energy_uj", "J", {1e6, 0, 1e13}}, {"max_energy_range_uj", "J", {1e6, 0, 1e13}}, {}};
     static const struct reading supplies[] = {{"online", "", {1, 0, 2}},
                                               {"capacity", "%", {1, 0, 100}},
                                               {"power_now", "W", {1e6, -1e3, 1e3}},
@@ -92,10 +92,9 @@ static void read_sensors(void *opaque, const struct fg_scope *scope, struct fg_v
                                               {"current_now", "A", {1e6, -100, 100}},
                                               {"charge_now", "Ah", {1e6, 0, 1e3}},
                                               {"voltage_now", "V", {1e6, 0, 100}},
-                                              {0}};
+                                              {}};
     struct state *state = opaque;
 
-    (void)values;
     state->scope = scope;
     state->count = 0;
     fg_chips_visit(scope, visit_chip, state);
@@ -112,5 +111,5 @@ static void report_sensors(void *opaque, struct fg_snapshot *snapshot)
     memcpy(snapshot->sensors, state->sensors, state->count * sizeof *state->sensors);
 }
 
-const struct fg_source fg_sensors_source = {sizeof(struct state), 5 * FG_SECOND,  NULL,
-                                            read_sensors,         report_sensors, NULL};
+const struct fg_source fg_sensors_source = {sizeof(struct state), 5 * FG_SECOND,  nullptr,
+                                            read_sensors,         report_sensors, nullptr};

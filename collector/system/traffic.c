@@ -28,7 +28,7 @@ struct state {
 
 struct medium {
     const char *folder, *none;
-    const char *always_virtual; /* names to leave out where no device has hardware; NULL to take none then */
+    const char *always_virtual; /* names to leave out where no device has hardware; nullptr to take none then */
     enum fg_metric_id first_metric;
     struct fg_counter_kind kind;
     void (*read)(struct device *device, const struct fg_scope *scope, struct fg_count counts[DIRECTIONS]);
@@ -37,7 +37,7 @@ struct medium {
 static void read_sectors(struct device *device, const struct fg_scope *scope, struct fg_count counts[DIRECTIONS])
 {
     enum { SECTORS_READ = 2, SECTORS_WRITTEN = 6, FIELDS = 8 };
-    uint64_t fields[FIELDS] = {0};
+    uint64_t fields[FIELDS] = {};
     char text[320];
     const char *cursor = text;
     int error = FG_MIN(fg_read_bytes(device->gauges, scope, text, sizeof text, "/sys/block/%s/stat", device->name), 0);
@@ -60,7 +60,7 @@ static void read_bytes(struct device *device, const struct fg_scope *scope, stru
 
 /* A sector is 512 bytes here, whatever the drive's own size. */
 static const struct medium disks = {
-    "/sys/block", "no drive", NULL, FG_DISK_READ_MIB_PER_S, {"a drive's stat", 512.0 / (1 << 20), 1e6, false, 0},
+    "/sys/block", "no drive", nullptr, FG_DISK_READ_MIB_PER_S, {"a drive's stat", 512.0 / (1 << 20), 1e6, false, 0},
     read_sectors};
 static const struct medium interfaces = {"/sys/class/net",
                                          "no network interface",
@@ -85,8 +85,9 @@ static bool has_hardware(const struct medium *medium, const struct fg_scope *sco
     char uevent[2];
     int64_t hidden = 0; /* an NVMe drive's paths, which the drive's own entry counts too */
 
-    fg_read_number(NULL, scope, &hidden, "%s/%s/hidden", medium->folder, name);
-    const int length = fg_read_bytes(NULL, scope, uevent, sizeof uevent, "%s/%s/device/uevent", medium->folder, name);
+    fg_read_number(nullptr, scope, &hidden, "%s/%s/hidden", medium->folder, name);
+    const int length =
+        fg_read_bytes(nullptr, scope, uevent, sizeof uevent, "%s/%s/device/uevent", medium->folder, name);
     return hidden != 1 && length != -ENOENT && length != -ENOTDIR;
 }
 
@@ -97,7 +98,7 @@ static int by_name(const void *name, const void *device)
 
 static void keep(const struct state *old, struct device *device, const char *name)
 {
-    const struct device *known = old->count ? bsearch(name, old->devices, old->count, sizeof *known, by_name) : NULL;
+    const struct device *known = old->count ? bsearch(name, old->devices, old->count, sizeof *known, by_name) : nullptr;
 
     *device = (struct device){.counts = {{-EAGAIN, 0, 0}, {-EAGAIN, 0, 0}}};
     fg_format(device->name, sizeof device->name, "%s", name);
@@ -107,7 +108,7 @@ static void keep(const struct state *old, struct device *device, const char *nam
 
 static void survey(struct state *state, const struct medium *medium, const struct fg_scope *scope)
 {
-    struct fg_names names = {0};
+    struct fg_names names = {};
     size_t count = 0;
 
     state->error = fg_names_read(&names, scope, "*", "%s", medium->folder);
@@ -129,8 +130,8 @@ static void survey(struct state *state, const struct medium *medium, const struc
 static void read_traffic(struct state *state, const struct medium *medium, const struct fg_scope *scope,
                          struct fg_value *values)
 {
-    int errors[DIRECTIONS] = {0};
-    bool measured[DIRECTIONS] = {0};
+    int errors[DIRECTIONS] = {};
+    bool measured[DIRECTIONS] = {};
 
     if (fg_survey_is_due(scope, &state->survey_due_ns))
         survey(state, medium, scope);
@@ -146,7 +147,7 @@ static void read_traffic(struct state *state, const struct medium *medium, const
                 state->sums[i] += counts[i].count - device->counts[i].count;
                 measured[i] = true;
             } else if (follows) {
-                state->counters[i] = (struct fg_counter){0}; /* what it moved is not known */
+                state->counters[i] = (struct fg_counter){}; /* what it moved is not known */
             }
             device->counts[i] = counts[i];
         }
@@ -154,7 +155,7 @@ static void read_traffic(struct state *state, const struct medium *medium, const
     for (int i = 0; i < DIRECTIONS; i++) {
         struct fg_value *value = &values[(int)medium->first_metric + i];
         if (!measured[i])
-            state->counters[i] = (struct fg_counter){0};
+            state->counters[i] = (struct fg_counter){};
         fg_counter_rate(&state->counters[i], &medium->kind, scope, (struct fg_count){errors[i], state->sums[i], 0},
                         value);
         if (state->error)
@@ -174,6 +175,7 @@ static void read_interfaces(void *state, const struct fg_scope *scope, struct fg
     read_traffic(state, &interfaces, scope, values);
 }
 
-const struct fg_source fg_disk_source = {sizeof(struct state), 100 * FG_MS, NULL, read_disks, NULL, finish_traffic};
-const struct fg_source fg_network_source = {sizeof(struct state), 100 * FG_MS, NULL,
-                                            read_interfaces,      NULL,        finish_traffic};
+const struct fg_source fg_disk_source = {sizeof(struct state), 100 * FG_MS, nullptr,
+                                         read_disks,           nullptr,     finish_traffic};
+const struct fg_source fg_network_source = {sizeof(struct state), 100 * FG_MS, nullptr,
+                                            read_interfaces,      nullptr,     finish_traffic};

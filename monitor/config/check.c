@@ -40,7 +40,7 @@ static void tell(struct fg_origin where, const char *message, void *user)
 
 static void check_text(struct check *check, struct fg_settings *settings, const char *text, const char *variable)
 {
-    struct fg_origin origins[FG_SETTING_LIMIT] = {0};
+    struct fg_origin origins[FG_SETTING_LIMIT] = {};
     const struct fg_origin *events = origins + (fg_setting_find("events") - fg_setting_table);
     char message[FG_SETTING_ERROR_SIZE];
 
@@ -63,7 +63,7 @@ static void check_run(struct check *check)
     char *text = strndup(check->run.start, (size_t)(check->run.end - check->run.start));
     check->scratch = check->top;
     if (text)
-        check_text(check, &check->scratch, text, NULL);
+        check_text(check, &check->scratch, text, nullptr);
     else
         tell((struct fg_origin){FG_FROM_SECTION, 1}, strerror(errno), check);
     free(text);
@@ -102,7 +102,7 @@ int fg_check_settings(const char *path)
         tell((struct fg_origin){FG_FROM_FILE, 0}, file.fault, &check);
 
     fg_settings_init(&check.top);
-    check_text(&check, &check.top, file.text, is_named ? NULL : check.around.variable);
+    check_text(&check, &check.top, file.text, is_named ? nullptr : check.around.variable);
     check.run.end = file.text;
     fg_split_file(file.text ? file.text : "", take_entry, &check);
     check_run(&check);

@@ -116,18 +116,18 @@ static bool take_action(struct request *request, int option, int argc, char **ar
 
 int fg_config_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"game", required_argument, NULL, 'g'},
-                                            {"set", required_argument, NULL, 's'},
-                                            {"check", optional_argument, NULL, CHECK},
-                                            {"init", no_argument, NULL, INIT},
-                                            {"markdown", no_argument, NULL, MARKDOWN},
-                                            {"import-mangohud", optional_argument, NULL, IMPORT},
-                                            {"preview", required_argument, NULL, PREVIEW},
-                                            {"size", required_argument, NULL, 'z'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {{"game", required_argument, nullptr, 'g'},
+                                            {"set", required_argument, nullptr, 's'},
+                                            {"check", optional_argument, nullptr, CHECK},
+                                            {"init", no_argument, nullptr, INIT},
+                                            {"markdown", no_argument, nullptr, MARKDOWN},
+                                            {"import-mangohud", optional_argument, nullptr, IMPORT},
+                                            {"preview", required_argument, nullptr, PREVIEW},
+                                            {"size", required_argument, nullptr, 'z'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
     static struct fg_gathered gathered;
-    struct request request = {0};
+    struct request request = {};
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')

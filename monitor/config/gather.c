@@ -29,7 +29,7 @@ static void tell(struct fg_origin where, const char *problem, void *user)
 
 bool fg_check_events(const struct fg_settings *settings, char message[FG_SETTING_ERROR_SIZE])
 {
-    struct fg_named_list list = {0};
+    struct fg_named_list list = {};
 
     return !*settings->events || (fg_named_parse(&list, settings->events, message) && fg_events_check(&list, message));
 }

@@ -18,8 +18,8 @@ struct fg_gathered {
 bool fg_gather_option(struct fg_gathered *gathered, const char *assignment);
 
 /*
- * Reads the settings of a program, or of none, and prints each problem. `app_id`, if not NULL, replaces Steam's. False
- * if a --set is wrong.
+ * Reads the settings of a program, or of none, and prints each problem. `app_id`, if not nullptr, replaces Steam's.
+ * False if a --set is wrong.
  */
 bool fg_gather(struct fg_gathered *gathered, const char *program, const char *app_id);
 

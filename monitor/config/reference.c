@@ -73,7 +73,7 @@ static void print_starter(FILE *out)
 int fg_write_starter(void)
 {
     static char room[FG_SURROUNDINGS_SIZE];
-    struct fg_surroundings around = {0};
+    struct fg_surroundings around = {};
     char path[PATH_MAX];
 
     fg_surroundings_take(&around, room);

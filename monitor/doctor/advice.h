@@ -8,12 +8,12 @@
 struct fg_circumstances {
     bool is_virtual, is_amd, is_intel;
     pid_t pid;
-    const struct fg_gpu *gpu; /* that the metric is of, or NULL */
+    const struct fg_gpu *gpu; /* that the metric is of, or nullptr */
 };
 
 struct fg_advice {
     char command[192];  /* empty if none would help */
-    const char *remark; /* may be NULL */
+    const char *remark; /* may be nullptr */
     bool is_normal;     /* there is nothing to measure, and so nothing to fix */
 };
 

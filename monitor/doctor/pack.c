@@ -23,7 +23,7 @@
 
 /* For the witness, which the workers call. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct fg_scrubber *scrubber; /* NULL once nothing more is taken */
+static struct fg_scrubber *scrubber; /* nullptr once nothing more is taken */
 static char tree[PATH_MAX];
 static int first_error;
 
@@ -66,7 +66,7 @@ static void witness(const char *path, const char *content, size_t size, bool is_
 /* A CPU or a node counts even if no file in its folder is read. */
 static void copy_folders(const struct fg_scope *scope, const char *parent, const char *pattern)
 {
-    struct fg_names entries = {0};
+    struct fg_names entries = {};
     char full[2 * PATH_MAX];
 
     fg_names_read(&entries, scope, pattern, "%s", parent);
@@ -94,14 +94,13 @@ static bool copy_files(const struct fg_scope *live)
         fg_view_destroy(sample.view);
     pthread_mutex_lock(&lock);
     fg_scrubber_destroy(scrubber);
-    scrubber = NULL;
+    scrubber = nullptr;
     pthread_mutex_unlock(&lock);
     return taken && (!first_error || !fg_fail("cannot write under %s: %s", tree, strerror(first_error)));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)place;
     return remove(path);
 }
 
@@ -115,11 +114,11 @@ static bool run_tar(const char *scratch, const char *path)
 {
     const char *const words[] = {
         "tar",    "--create", "--auto-compress", "--force-local", "--owner=0", "--group=0", "--numeric-owner",
-        "--file", path,       "--directory",     scratch,         TREE,        NULL};
+        "--file", path,       "--directory",     scratch,         TREE,        nullptr};
     pid_t child;
     int status = 0;
 
-    const int error = posix_spawnp(&child, "tar", NULL, NULL, (char *const *)words, environ);
+    const int error = posix_spawnp(&child, "tar", nullptr, nullptr, (char *const *)words, environ);
     if (error)
         return !fg_fail("cannot run tar: %s", strerror(error));
     return (waitpid(child, &status, 0) == child && !status) || !fg_fail("tar could not write %s", path);

@@ -66,7 +66,7 @@ static void put_group(FILE *out, struct fg_scrubber *scrubber, const char *path,
 static bool put_cgroup_path(FILE *out, struct fg_scrubber *scrubber, const char *path)
 {
     struct fg_mount mount;
-    const char *inside = NULL;
+    const char *inside = nullptr;
     size_t chosen = 0;
 
     for (size_t at = 0, index = 0; fg_cgroups_next_mount(&scrubber->groups, &at, &mount); index++) {
@@ -88,7 +88,7 @@ static bool put_cgroup_path(FILE *out, struct fg_scrubber *scrubber, const char 
 static bool put_device_path(FILE *out, struct fg_scrubber *scrubber, const char *path)
 {
     static const char *const classes[] = {"/sys/class/net/", "/sys/class/power_supply/", "/sys/block/"};
-    const char *name = NULL;
+    const char *name = nullptr;
 
     for (size_t i = 0; i < FG_COUNT(classes) && !name; i++)
         name = fg_find_line(path, classes[i]);
@@ -188,7 +188,7 @@ bool fg_scrub(struct fg_scrubber *scrubber, const char *path, const char *conten
         return false;
     if (!put_cgroup_path(out, scrubber, path) && !put_device_path(out, scrubber, path))
         fputs(strcmp(path, "/proc/mounts") ? path : "/proc/self/mountinfo", out);
-    out = fclose(out) || fg_has_word(clean->path, '/', "..") ? NULL : open_memstream(&clean->content, &clean->size);
+    out = fclose(out) || fg_has_word(clean->path, '/', "..") ? nullptr : open_memstream(&clean->content, &clean->size);
     if (!out)
         return false;
     if (is_link)

@@ -16,7 +16,7 @@ struct fg_scrubbed {
     size_t size;
 };
 
-/* NULL if out of memory. */
+/* nullptr if out of memory. */
 struct fg_scrubber *fg_scrubber_create(const struct fg_scope *scope);
 void fg_scrubber_destroy(struct fg_scrubber *scrubber);
 

@@ -24,7 +24,7 @@ static bool has_file(const char *folder, const char *platform, const char *file)
 
 static bool can_load(const char *library)
 {
-    return dlopen(library, RTLD_LAZY) != NULL;
+    return dlopen(library, RTLD_LAZY) != nullptr;
 }
 
 void fg_setup_check(void)

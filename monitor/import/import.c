@@ -90,11 +90,11 @@ static bool search(struct import *import)
     sources->file_path = named                        ? named
                          : is_file(SYSTEM_PATH)       ? SYSTEM_PATH
                          : is_file(import->main_path) ? import->main_path
-                                                      : NULL;
+                                                      : nullptr;
     if (sources->file_path)
-        fg_mango_note(NULL, "taking %s%s", sources->file_path, named ? ", which MANGOHUD_CONFIGFILE names" : "");
+        fg_mango_note(nullptr, "taking %s%s", sources->file_path, named ? ", which MANGOHUD_CONFIGFILE names" : "");
     if (!named && is_file(SYSTEM_PATH) && is_file(import->main_path))
-        fg_mango_note(NULL, "MangoHud prefers that to %s; give this as FILE to import it", import->main_path);
+        fg_mango_note(nullptr, "MangoHud prefers that to %s; give this as FILE to import it", import->main_path);
     if (!named && *import->folder) {
         const int count = scandir(import->folder, &import->games, is_games, by_precedence);
         import->game_count = FG_MAX(count, 0);
@@ -105,7 +105,7 @@ static bool search(struct import *import)
 /* With no path there is no file among the sources. */
 static bool translate(struct import *import, const char *path, struct fg_settings *settings)
 {
-    char *text = path ? fg_mango_load(path) : NULL;
+    char *text = path ? fg_mango_load(path) : nullptr;
 
     import->sources.file = text;
     import->sources.file_path = path;
@@ -136,7 +136,7 @@ static const char *earlier_namesake(const struct import *import, int index)
     for (int i = 0; i < index; i++)
         if (program_of(import->games[i]->d_name, other) == length && !strncasecmp(name, other, length))
             return import->games[i]->d_name;
-    return NULL;
+    return nullptr;
 }
 
 /* MangoHud's files never merge, so a section has all in which it differs from the top. */
@@ -152,18 +152,18 @@ static void add_game(struct import *import, int index)
     if (!is_file(path))
         return;
     if (namesake) {
-        fg_mango_note(NULL, "%s is left out: %s has its section", path, namesake);
+        fg_mango_note(nullptr, "%s is left out: %s has its section", path, namesake);
     } else if (!fg_mango_can_head(name)) {
-        fg_mango_note(NULL, "%s is left out: no section can be named '%s'", path, name);
+        fg_mango_note(nullptr, "%s is left out: no section can be named '%s'", path, name);
     } else if (translate(import, path, &import->section)) {
         const long start = ftell(import->out);
         fprintf(import->out, "\n# From %s\n[%s]\n", file, name);
         fg_mango_write(&import->section, &import->top, false, import->out);
         if (ftell(import->out) < FG_SETTINGS_FILE_LIMIT) {
-            fg_mango_note(NULL, "taking %s for [%s]", path, name);
+            fg_mango_note(nullptr, "taking %s for [%s]", path, name);
         } else {
             fseek(import->out, start, SEEK_SET);
-            fg_mango_note(NULL, "%s is left out: a file of settings has no room for more", path);
+            fg_mango_note(nullptr, "%s is left out: a file of settings has no room for more", path);
             import->has_failed = true;
         }
     }
@@ -194,7 +194,7 @@ static void write_settings(struct import *import)
 
 static void print_settings(struct import *import)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size;
 
     import->out = open_memstream(&text, &size);
@@ -209,7 +209,7 @@ static void print_settings(struct import *import)
 int fg_import_mangohud(const char *path_or_null)
 {
     struct import *import = calloc(1, sizeof *import);
-    char *presets = NULL;
+    char *presets = nullptr;
 
     if (!import)
         return fg_fail("%s", strerror(errno));

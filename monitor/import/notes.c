@@ -30,10 +30,10 @@ void fg_mango_clean(char *text)
 static void keep(const struct fg_mango_option *option, const char *text)
 {
     size_t at = note_count;
-    const struct note new = {note_count < NOTE_LIMIT ? strdup(text) : NULL, strlen(option->origin), option->line};
+    const struct note new = {note_count < NOTE_LIMIT ? strdup(text) : nullptr, strlen(option->origin), option->line};
 
     left_out += !new.text;
-    for (size_t i = note_count; new.text &&i--;) {
+    for (size_t i = note_count; new.text && i--;) {
         if (!strcmp(notes[i].text, text)) {
             free(new.text);
             return;

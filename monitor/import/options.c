@@ -22,19 +22,19 @@ static const char left_off_by_full[] = "fps_only throttling_status horizontal hu
 char *fg_mango_load(const char *path)
 {
     FILE *file = fopen(path, "re");
-    char *text = file ? malloc(FG_MANGO_FILE_LIMIT + 1) : NULL;
+    char *text = file ? malloc(FG_MANGO_FILE_LIMIT + 1) : nullptr;
     const size_t size = text ? fread(text, 1, FG_MANGO_FILE_LIMIT + 1, file) : 0;
     const char *why = !text || ferror(file)        ? strerror(errno)
                       : size > FG_MANGO_FILE_LIMIT ? "it is larger than 1 MiB"
                       : memchr(text, 0, size)      ? "it has null bytes, so it is not text in UTF-8"
-                                                   : NULL;
+                                                   : nullptr;
 
     if (file)
         fclose(file);
     if (why || !text) {
-        fg_mango_note(NULL, "cannot import %s: %s", path, why);
+        fg_mango_note(nullptr, "cannot import %s: %s", path, why);
         free(text);
-        return NULL;
+        return nullptr;
     }
     text[size] = 0;
     if (fg_starts_with(text, BOM))
@@ -114,7 +114,7 @@ const struct fg_mango_option *fg_mango_find(const struct fg_mango *config, const
     for (size_t i = config->count; i--;)
         if (!strcmp(config->options[i].key, key))
             return &config->options[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *fg_mango_text(const struct fg_mango *config, const char *key, const char *otherwise)
@@ -126,7 +126,7 @@ const char *fg_mango_text(const struct fg_mango *config, const char *key, const 
 long fg_mango_integer(const struct fg_mango *config, const char *key, long otherwise)
 {
     const struct fg_mango_option *option = fg_mango_find(config, key);
-    return option ? strtol(option->value, NULL, 0) : otherwise;
+    return option ? strtol(option->value, nullptr, 0) : otherwise;
 }
 
 double fg_mango_real(const struct fg_mango *config, const char *key, double otherwise)
@@ -135,13 +135,13 @@ double fg_mango_real(const struct fg_mango *config, const char *key, double othe
 
     if (!option)
         return otherwise;
-    return strchr("+-.0123456789", *option->value) ? strtod(option->value, NULL) : 0;
+    return strchr("+-.0123456789", *option->value) ? strtod(option->value, nullptr) : 0;
 }
 
 uint32_t fg_mango_colour(const struct fg_mango *config, const char *key, uint32_t otherwise)
 {
     const struct fg_mango_option *option = fg_mango_find(config, key);
-    return option ? (uint32_t)strtol(option->value, NULL, 16) & 0xffffff : otherwise;
+    return option ? (uint32_t)strtol(option->value, nullptr, 16) & 0xffffff : otherwise;
 }
 
 bool fg_mango_is_on(const struct fg_mango *config, const char *key)

@@ -1,7 +1,6 @@
 /* MangoHud's options, read as MangoHud reads them. Main thread only. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,7 +24,7 @@ struct fg_mango {
     struct fg_mango_option options[FG_MANGO_OPTION_LIMIT];
 };
 
-/* A file's text without its BOM, to be freed. NULL if it cannot be read, is too large or is no text, and says so. */
+/* A file's text without its BOM, to be freed. nullptr if it cannot be read, is too large or is no text, and says so. */
 char *fg_mango_load(const char *path);
 
 /* Add the line that `text` starts with; all its lines; or the options of a text such as MANGOHUD_CONFIG's. */
@@ -33,7 +32,7 @@ void fg_mango_add_line(struct fg_mango *config, const char *text, const char *or
 void fg_mango_add_file(struct fg_mango *config, const char *text, const char *origin);
 void fg_mango_add_variable(struct fg_mango *config, const char *text, const char *origin);
 
-/* The last of that key, which is the one that counts, or NULL. */
+/* The last of that key, which is the one that counts, or nullptr. */
 const struct fg_mango_option *fg_mango_find(const struct fg_mango *config, const char *key);
 
 const char *fg_mango_text(const struct fg_mango *config, const char *key, const char *otherwise);

@@ -102,7 +102,7 @@ bool fg_mango_gather(struct fg_mango *config, const struct fg_mango_sources *sou
     if (sources->limit_variable && *sources->limit_variable)
         add_limit(config, sources->limit_variable);
     if (config->is_overfull)
-        fg_mango_note(NULL, "cannot import %s: there are more than %d options",
+        fg_mango_note(nullptr, "cannot import %s: there are more than %d options",
                       sources->file ? sources->file_path : VARIABLE, FG_MANGO_OPTION_LIMIT);
     return !config->is_overfull;
 }

@@ -3,7 +3,7 @@
 
 #include "monitor/import/options.h"
 
-/* A text is NULL if there is none. All are borrowed, and the paths for as long as the options are used. */
+/* A text is nullptr if there is none. All are borrowed, and the paths for as long as the options are used. */
 struct fg_mango_sources {
     const char *presets, *presets_path; /* of presets.conf */
     const char *file, *file_path;

@@ -12,23 +12,23 @@ enum kind { SWITCH, INTEGER, REAL, COLOUR, TEXT };
 
 static const struct group {
     enum kind kind;
-    const char *lack; /* NULL if they are brought over */
+    const char *lack; /* nullptr if they are brought over */
     const char *keys;
 } groups[] = {
-    {SWITCH, NULL,
+    {SWITCH, nullptr,
      "fps fps_only frametime frame_timing fps_color_change cpu_stats cpu_temp cpu_mhz cpu_power cpu_load_change "
      "core_load core_bars core_load_change gpu_stats gpu_temp gpu_junction_temp gpu_mem_temp gpu_fan gpu_core_clock "
      "gpu_mem_clock gpu_power gpu_power_limit gpu_load_change gpu_name throttling_status ram swap procmem vram "
      "proc_vram io_read io_write battery battery_watt battery_time fan time time_no_label wine arch resolution "
      "vulkan_driver engine_version present_mode exec_name legacy_layout horizontal hud_no_margin no_display read_cfg "
      "inherit show_fps_limit"},
-    {INTEGER, NULL,
+    {INTEGER, nullptr,
      "vsync gl_vsync offset_x offset_y round_corners table_columns autostart_log log_duration log_interval"},
-    {REAL, NULL, "font_size font_scale alpha background_alpha"},
-    {COLOUR, NULL,
+    {REAL, nullptr, "font_size font_scale alpha background_alpha"},
+    {COLOUR, nullptr,
      "text_color background_color frametime_color cpu_color gpu_color ram_color vram_color engine_color io_color "
      "wine_color battery_color network_color"},
-    {TEXT, NULL,
+    {TEXT, nullptr,
      "preset full position font_file time_format fps_text cpu_text gpu_text custom_text custom_text_center exec graphs "
      "network fps_metrics fps_value fps_color cpu_load_value cpu_load_color gpu_load_value gpu_load_color pci_dev "
      "gpu_list fps_limit fps_limit_method vulkan_present_mode toggle_hud toggle_hud_position toggle_preset "

@@ -43,7 +43,7 @@ struct element;
 
 struct builder {
     const struct fg_mango *config;
-    const struct fg_mango_option *option; /* the line that the rows are for; NULL if they are there by default */
+    const struct fg_mango_option *option; /* the line that the rows are for; nullptr if they are there by default */
     bool is_horizontal, has_frames;
     unsigned cells_per_row;
     uint64_t shown; /* a bit for each element */
@@ -56,7 +56,7 @@ struct element {
     const char *key;
     void (*add)(struct builder *builder, const struct element *element);
     const char *label;
-    const struct tint *tint;     /* NULL if a setting such as cpu_colour has it */
+    const struct tint *tint;     /* nullptr if a setting such as cpu_colour has it */
     const struct levels *levels; /* of the first part */
     struct {
         const char *cell, *key; /* with no key it is always there */
@@ -103,7 +103,7 @@ static size_t read_list(const char *list, int base, long *numbers, size_t most)
     size_t count = 0;
 
     while (count < most && fg_mango_next_item(&list, item))
-        numbers[count++] = strtol(item, NULL, base);
+        numbers[count++] = strtol(item, nullptr, base);
     return count;
 }
 
@@ -149,7 +149,7 @@ static void add_parts(struct builder *builder, const struct element *element, co
         if (gpu >= 0)
             append(builder, " gpu=%ld", gpu);
         if (starts_row)
-            append_label(builder, count ? "" : label, count ? NULL : element->tint);
+            append_label(builder, count ? "" : label, count ? nullptr : element->tint);
         if (!count++ && element->levels)
             append_levels(builder, element->levels);
     }
@@ -185,7 +185,7 @@ static void add_gpus(struct builder *builder, const struct element *element)
 {
     const struct fg_mango_option *list = fg_mango_find(builder->config, "gpu_list");
     const struct fg_mango_option *names =
-        strcmp(element->key, "gpu_stats") ? NULL : fg_mango_find(builder->config, "gpu_text");
+        strcmp(element->key, "gpu_stats") ? nullptr : fg_mango_find(builder->config, "gpu_text");
     const char *next_name = names ? names->value : "";
     long gpus[FG_GPU_LIMIT] = {-1};
     const size_t count = list ? read_list(list->value, 10, gpus, FG_GPU_LIMIT) : 0;
@@ -250,7 +250,7 @@ static void add_statistics(struct builder *builder, const struct element *elemen
     char item[FG_MANGO_VALUE_SIZE];
 
     for (const char *list = fg_mango_text(builder->config, element->key, ""); fg_mango_next_item(&list, item);) {
-        const double share = strtod(item, NULL);
+        const double share = strtod(item, nullptr);
         if (!strcasecmp(item, "avg") || share == 0.01 || share == 0.001) {
             append(builder, share == 0.01 ? "low_1pct_fps" : share > 0 ? "low_0_1pct_fps" : "avg_fps");
             append_label(builder, share == 0.01 ? "1%" : share > 0 ? "0.1%" : "AVG", element->tint);
@@ -264,7 +264,7 @@ static void add_statistics(struct builder *builder, const struct element *elemen
     }
 }
 
-static void add_graphs(struct builder *builder, const struct element *element)
+static void add_graphs(struct builder *builder, const struct element *)
 {
     static const struct {
         const char *name, *metric;
@@ -274,7 +274,6 @@ static void add_graphs(struct builder *builder, const struct element *element)
                   {"vram", "vram_used_mib"},           {"ram", "ram_used_mib"}};
     char item[FG_MANGO_VALUE_SIZE];
 
-    (void)element;
     for (const char *list = builder->option->value; fg_mango_next_item(&list, item);) {
         size_t i = 0;
         while (i < FG_COUNT(graphs) && strcmp(item, graphs[i].name) != 0)
@@ -288,21 +287,19 @@ static void add_graphs(struct builder *builder, const struct element *element)
     }
 }
 
-static void add_text(struct builder *builder, const struct element *element)
+static void add_text(struct builder *builder, const struct element *)
 {
-    (void)element;
     if (builder->option->was_cut)
         fg_mango_note(builder->option, "# starts a comment, so the text is empty");
     append_quoted(builder, "text", builder->option->value, FG_CELL_TEXT_SIZE);
     end_row(builder);
 }
 
-static void add_command(struct builder *builder, const struct element *element)
+static void add_command(struct builder *builder, const struct element *)
 {
     char operand[FG_MANGO_VALUE_SIZE];
     const enum fg_mango_command command = fg_mango_read_command(builder->option->value, operand);
 
-    (void)element;
     if (command == FG_MANGO_OTHER || (command == FG_MANGO_CAT && strlen(operand) >= FG_CELL_TEXT_SIZE)) {
         fg_mango_note(builder->option, "no equal: no setting runs a command; have it write a file, and add "
                                        "row = file=\"PATH\"");
@@ -314,13 +311,13 @@ static void add_command(struct builder *builder, const struct element *element)
 
 /* In the order of the legacy layout, which lacks those from custom_text on. */
 static const struct element elements[] = {
-    {"time", add_clock, "Time", &plain, NULL, {{0}}},
+    {"time", add_clock, "Time", &plain, nullptr, {}},
     {"gpu_stats",
      add_gpus,
      "GPU",
-     NULL,
+     nullptr,
      &gpu_levels,
-     {{"gpu_load_pct", NULL},
+     {{"gpu_load_pct", nullptr},
       {"gpu_temp_c", "gpu_temp"},
       {"gpu_hotspot_temp_c", "gpu_junction_temp"},
       {"gpu_fan_pct", "gpu_fan"},
@@ -330,53 +327,61 @@ static const struct element elements[] = {
     {"cpu_stats",
      add_cpu,
      "CPU",
-     NULL,
+     nullptr,
      &cpu_levels,
-     {{"cpu_load_pct", NULL}, {"cpu_temp_c", "cpu_temp"}, {"cpu_clock_mhz", "cpu_mhz"}, {"cpu_power_w", "cpu_power"}}},
-    {"core_load", add_cores, NULL, NULL, &core_levels, {{"", "core_bars"}}},
+     {{"cpu_load_pct", nullptr},
+      {"cpu_temp_c", "cpu_temp"},
+      {"cpu_clock_mhz", "cpu_mhz"},
+      {"cpu_power_w", "cpu_power"}}},
+    {"core_load", add_cores, nullptr, nullptr, &core_levels, {{"", "core_bars"}}},
     {"io_read io_write",
      add_io,
-     NULL,
+     nullptr,
      &io,
-     NULL,
+     nullptr,
      {{"game_read_mib_per_s", "io_read"}, {"game_write_mib_per_s", "io_write"}}},
     {"vram",
      add_gpus,
      "VRAM",
-     NULL,
-     NULL,
-     {{"vram_used_mib", NULL}, {"gpu_mem_temp_c", "gpu_mem_temp"}, {"gpu_mem_clock_mhz", "gpu_mem_clock"}}},
-    {"proc_vram", add_gpus, "PVRAM", NULL, NULL, {{"game_vram_mib", NULL}}},
-    {"ram", add_plain, "RAM", NULL, NULL, {{"ram_used_mib", NULL}, {"swap_used_mib", "swap"}}},
-    {"procmem", add_plain, "PMEM", NULL, NULL, {{"game_ram_mib", NULL}}},
-    {"network", add_network, "NET", &network, NULL, {{"net_send_mib_per_s", NULL}, {"net_receive_mib_per_s", NULL}}},
+     nullptr,
+     nullptr,
+     {{"vram_used_mib", nullptr}, {"gpu_mem_temp_c", "gpu_mem_temp"}, {"gpu_mem_clock_mhz", "gpu_mem_clock"}}},
+    {"proc_vram", add_gpus, "PVRAM", nullptr, nullptr, {{"game_vram_mib", nullptr}}},
+    {"ram", add_plain, "RAM", nullptr, nullptr, {{"ram_used_mib", nullptr}, {"swap_used_mib", "swap"}}},
+    {"procmem", add_plain, "PMEM", nullptr, nullptr, {{"game_ram_mib", nullptr}}},
+    {"network",
+     add_network,
+     "NET",
+     &network,
+     nullptr,
+     {{"net_send_mib_per_s", nullptr}, {"net_receive_mib_per_s", nullptr}}},
     {"battery",
      add_plain,
      "BATT",
      &battery,
-     NULL,
-     {{"battery_pct", NULL}, {"battery_power_w", "battery_watt"}, {"battery_left_min", "battery_time"}}},
-    {"fan", add_plain, "FAN", &engine, NULL, {{"fan_rpm", NULL}}},
-    {"throttling_status", add_plain, "Throttling", &engine, NULL, {{"throttling", NULL}}},
-    {"fps", add_fps, "FPS", &engine, &fps_levels, {{"fps", NULL}, {"frame_ms", "frametime"}}},
-    {"graphs", add_graphs, NULL, NULL, NULL, {{0}}},
-    {"fps_metrics", add_statistics, NULL, &engine, NULL, {{0}}},
-    {"fps_only", add_plain, "", NULL, &fps_levels, {{"fps", NULL}}},
-    {"engine_version", add_plain, "", &engine, NULL, {{"api", NULL}}},
-    {"gpu_name", add_plain, "", &engine, NULL, {{"device", NULL}}},
-    {"vulkan_driver", add_plain, "", &engine, NULL, {{"driver", NULL}}},
-    {"arch", add_plain, "", &engine, NULL, {{"arch", NULL}}},
-    {"wine", add_plain, "", &wine, NULL, {{"wine", NULL}}},
-    {"frame_timing", add_frames, NULL, NULL, NULL, {{"frames", NULL}}},
-    {"show_fps_limit", add_plain, "FPS limit", &engine, NULL, {{"limit_fps", NULL}}},
-    {"resolution", add_plain, "Resolution", &engine, NULL, {{"resolution", NULL}}},
-    {"exec_name", add_plain, "Program", &engine, NULL, {{"program", NULL}}},
-    {"present_mode", add_plain, "Present mode", &engine, NULL, {{"present_mode", NULL}}},
-    {"custom_text custom_text_center", add_text, NULL, NULL, NULL, {{0}}},
-    {"exec", add_command, NULL, NULL, NULL, {{0}}},
+     nullptr,
+     {{"battery_pct", nullptr}, {"battery_power_w", "battery_watt"}, {"battery_left_min", "battery_time"}}},
+    {"fan", add_plain, "FAN", &engine, nullptr, {{"fan_rpm", nullptr}}},
+    {"throttling_status", add_plain, "Throttling", &engine, nullptr, {{"throttling", nullptr}}},
+    {"fps", add_fps, "FPS", &engine, &fps_levels, {{"fps", nullptr}, {"frame_ms", "frametime"}}},
+    {"graphs", add_graphs, nullptr, nullptr, nullptr, {}},
+    {"fps_metrics", add_statistics, nullptr, &engine, nullptr, {}},
+    {"fps_only", add_plain, "", nullptr, &fps_levels, {{"fps", nullptr}}},
+    {"engine_version", add_plain, "", &engine, nullptr, {{"api", nullptr}}},
+    {"gpu_name", add_plain, "", &engine, nullptr, {{"device", nullptr}}},
+    {"vulkan_driver", add_plain, "", &engine, nullptr, {{"driver", nullptr}}},
+    {"arch", add_plain, "", &engine, nullptr, {{"arch", nullptr}}},
+    {"wine", add_plain, "", &wine, nullptr, {{"wine", nullptr}}},
+    {"frame_timing", add_frames, nullptr, nullptr, nullptr, {{"frames", nullptr}}},
+    {"show_fps_limit", add_plain, "FPS limit", &engine, nullptr, {{"limit_fps", nullptr}}},
+    {"resolution", add_plain, "Resolution", &engine, nullptr, {{"resolution", nullptr}}},
+    {"exec_name", add_plain, "Program", &engine, nullptr, {{"program", nullptr}}},
+    {"present_mode", add_plain, "Present mode", &engine, nullptr, {{"present_mode", nullptr}}},
+    {"custom_text custom_text_center", add_text, nullptr, nullptr, nullptr, {}},
+    {"exec", add_command, nullptr, nullptr, nullptr, {}},
 };
 
-_Static_assert(FG_COUNT(elements) <= 64, "a set of elements is 64 bits");
+static_assert(FG_COUNT(elements) <= 64, "a set of elements is 64 bits");
 
 static bool is_of_each_line(const struct element *element)
 {

@@ -12,14 +12,14 @@
 static bool reads_back(const struct fg_setting *setting, const struct fg_settings *settings)
 {
     struct fg_settings read;
-    char *text = NULL;
+    char *text = nullptr;
     size_t size;
     FILE *file = open_memstream(&text, &size);
 
     if (!file)
         return false;
     fg_setting_write(setting, settings, "a remark", file);
-    const bool is_same = !fclose(file) && !fg_settings_parse(&read, text, NULL, NULL, NULL) &&
+    const bool is_same = !fclose(file) && !fg_settings_parse(&read, text, nullptr, nullptr, nullptr) &&
                          fg_setting_is_same(setting, settings, &read);
     free(text);
     return is_same;
@@ -49,5 +49,5 @@ bool fg_mango_can_head(const char *name)
         return false;
     fg_mango_clean(text);
     return !strcmp(text, name) && !fg_is_top_section(name) && fg_format(text, sizeof text, "[%s]\nhidden", name) &&
-           !fg_settings_parse(&read, text, name, NULL, NULL) && read.hidden;
+           !fg_settings_parse(&read, text, name, nullptr, nullptr) && read.hidden;
 }

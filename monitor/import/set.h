@@ -4,7 +4,8 @@
 #include "collector/settings/settings.h"
 #include "monitor/import/options.h"
 
-/* Sets it if it is valid and reads back the same from a file. Otherwise notes why not, at `source` unless that is NULL.
+/* Sets it if it is valid and reads back the same from a file. Otherwise notes why not, at `source` unless that is
+ * nullptr.
  */
 bool fg_mango_set(struct fg_settings *settings, const char *key, const char *value,
                   const struct fg_mango_option *source);

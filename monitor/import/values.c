@@ -28,7 +28,7 @@ struct mapping {
 struct job {
     const struct fg_mango *config;
     const struct mapping *mapping;
-    const struct fg_mango_option *option; /* NULL if it has no line */
+    const struct fg_mango_option *option; /* nullptr if it has no line */
     const char *value;
     struct fg_settings *settings; /* has those above it in the table */
 };
@@ -46,7 +46,7 @@ FG_PRINTF(2, 3) static void set(const struct job *job, const char *format, ...)
 
 static long integer(const struct job *job)
 {
-    return strtol(job->value, NULL, 0);
+    return strtol(job->value, nullptr, 0);
 }
 
 static void join(char list[FG_MANGO_VALUE_SIZE + 8], const char *separator, const char *item)
@@ -126,13 +126,13 @@ static void as_offset(const struct job *job)
 
 static void as_share(const struct job *job)
 {
-    const double share = fg_mango_real(job->config, job->mapping->from, strtod(job->mapping->otherwise, NULL));
+    const double share = fg_mango_real(job->config, job->mapping->from, strtod(job->mapping->otherwise, nullptr));
     set(job, "%.3f", share > 0 ? fmin(share, 1) : 0);
 }
 
 static void as_colour(const struct job *job)
 {
-    set(job, "%06lx", strtol(job->value, NULL, 16) & 0xffffff);
+    set(job, "%06lx", strtol(job->value, nullptr, 16) & 0xffffff);
 }
 
 static void as_path(const struct job *job)
@@ -263,48 +263,48 @@ static void as_blocklist(const struct job *job)
 
 static const struct mapping mappings[] = {
     {"row", "", as_rows, "", "What the HUD shows"},
-    {"hidden", "no_display", as_hidden, "0", NULL},
-    {"horizontal", "horizontal", as_switch, NULL, NULL},
+    {"hidden", "no_display", as_hidden, "0", nullptr},
+    {"horizontal", "horizontal", as_switch, nullptr, nullptr},
 
-    {"position", "position", as_position, NULL, "How it looks"},
-    {"scale", "font_size", as_scale, "", NULL},
-    {"margin", "hud_no_margin", as_margin, "0", NULL},
-    {"offset_x", "offset_x", as_offset, NULL, NULL},
-    {"offset_y", "offset_y", as_offset, NULL, NULL},
-    {"corners", "round_corners", as_pixels, "0", NULL},
-    {"opacity", "background_alpha", as_share, "0.5", NULL},
-    {"text_opacity", "alpha", as_share, "1", NULL},
-    {"font_file", "font_file", as_path, NULL, NULL},
-    {"text_colour", "text_color", as_colour, "ffffff", NULL},
-    {"label_colour", "text_color", as_colour, "ffffff", NULL},
-    {"background_colour", "background_color", as_colour, "020202", NULL},
-    {"frame_colour", "frametime_color", as_colour, "00ff00", NULL},
-    {"cpu_colour", "cpu_color", as_colour, "2e97cb", NULL},
-    {"gpu_colour", "gpu_color", as_colour, "2e9762", NULL},
-    {"ram_colour", "ram_color", as_colour, "c26693", NULL},
-    {"vram_colour", "vram_color", as_colour, "ad64c1", NULL},
+    {"position", "position", as_position, nullptr, "How it looks"},
+    {"scale", "font_size", as_scale, "", nullptr},
+    {"margin", "hud_no_margin", as_margin, "0", nullptr},
+    {"offset_x", "offset_x", as_offset, nullptr, nullptr},
+    {"offset_y", "offset_y", as_offset, nullptr, nullptr},
+    {"corners", "round_corners", as_pixels, "0", nullptr},
+    {"opacity", "background_alpha", as_share, "0.5", nullptr},
+    {"text_opacity", "alpha", as_share, "1", nullptr},
+    {"font_file", "font_file", as_path, nullptr, nullptr},
+    {"text_colour", "text_color", as_colour, "ffffff", nullptr},
+    {"label_colour", "text_color", as_colour, "ffffff", nullptr},
+    {"background_colour", "background_color", as_colour, "020202", nullptr},
+    {"frame_colour", "frametime_color", as_colour, "00ff00", nullptr},
+    {"cpu_colour", "cpu_color", as_colour, "2e97cb", nullptr},
+    {"gpu_colour", "gpu_color", as_colour, "2e9762", nullptr},
+    {"ram_colour", "ram_color", as_colour, "c26693", nullptr},
+    {"vram_colour", "vram_color", as_colour, "ad64c1", nullptr},
 
-    {"fps_limit", "fps_limit", as_limits, NULL, "The game's pace"},
-    {"fps_limit_method", "fps_limit_method", as_method, NULL, NULL},
-    {"vsync", "vsync", as_vsync, "-1", NULL},
-    {"gl_vsync", "gl_vsync", as_interval, "-2", NULL},
+    {"fps_limit", "fps_limit", as_limits, nullptr, "The game's pace"},
+    {"fps_limit_method", "fps_limit_method", as_method, nullptr, nullptr},
+    {"vsync", "vsync", as_vsync, "-1", nullptr},
+    {"gl_vsync", "gl_vsync", as_interval, "-2", nullptr},
 
-    {"key_hud", "toggle_hud", as_chord, NULL, "Keys"},
-    {"key_position", "toggle_hud_position", as_chord, NULL, NULL},
-    {"key_preset", "toggle_preset", as_chord, NULL, NULL},
-    {"key_reset", "reset_fps_metrics", as_chord, NULL, NULL},
-    {"key_limit", "toggle_fps_limit", as_chord, NULL, NULL},
-    {"key_log", "toggle_logging", as_chord, NULL, NULL},
-    {"key_save", "its usual key is taken", as_spare_chord, "", NULL},
+    {"key_hud", "toggle_hud", as_chord, nullptr, "Keys"},
+    {"key_position", "toggle_hud_position", as_chord, nullptr, nullptr},
+    {"key_preset", "toggle_preset", as_chord, nullptr, nullptr},
+    {"key_reset", "reset_fps_metrics", as_chord, nullptr, nullptr},
+    {"key_limit", "toggle_fps_limit", as_chord, nullptr, nullptr},
+    {"key_log", "toggle_logging", as_chord, nullptr, nullptr},
+    {"key_save", "its usual key is taken", as_spare_chord, "", nullptr},
 
-    {"log_folder", "output_folder", as_path, NULL, "Logs"},
-    {"log_autostart", "autostart_log", as_switch, NULL, NULL},
-    {"log_delay", "autostart_log", as_seconds, NULL, NULL},
-    {"log_duration", "log_duration", as_seconds, NULL, NULL},
-    {"log_interval", "log_interval", as_milliseconds, NULL, NULL},
+    {"log_folder", "output_folder", as_path, nullptr, "Logs"},
+    {"log_autostart", "autostart_log", as_switch, nullptr, nullptr},
+    {"log_delay", "autostart_log", as_seconds, nullptr, nullptr},
+    {"log_duration", "log_duration", as_seconds, nullptr, nullptr},
+    {"log_interval", "log_interval", as_milliseconds, nullptr, nullptr},
 
-    {"gpu", "pci_dev", as_address, NULL, "Which GPU, and which programs"},
-    {"blocklist", "blacklist", as_blocklist, NULL, NULL},
+    {"gpu", "pci_dev", as_address, nullptr, "Which GPU, and which programs"},
+    {"blocklist", "blacklist", as_blocklist, nullptr, nullptr},
 };
 
 void fg_mango_translate(const struct fg_mango *config, struct fg_settings *settings)
@@ -312,7 +312,8 @@ void fg_mango_translate(const struct fg_mango *config, struct fg_settings *setti
     fg_settings_init(settings);
     fg_mango_review(config);
     for (const struct mapping *mapping = mappings; mapping < mappings + FG_COUNT(mappings); mapping++) {
-        const struct fg_mango_option *option = strchr(mapping->from, ' ') ? NULL : fg_mango_find(config, mapping->from);
+        const struct fg_mango_option *option =
+            strchr(mapping->from, ' ') ? nullptr : fg_mango_find(config, mapping->from);
         const struct job job = {config, mapping, option, option ? option->value : mapping->otherwise, settings};
         if (job.value)
             mapping->convert(&job);
@@ -321,7 +322,7 @@ void fg_mango_translate(const struct fg_mango *config, struct fg_settings *setti
 
 void fg_mango_write(const struct fg_settings *settings, const struct fg_settings *base, bool with_headings, FILE *out)
 {
-    const char *heading = NULL;
+    const char *heading = nullptr;
 
     for (const struct mapping *mapping = mappings; mapping < mappings + FG_COUNT(mappings); mapping++) {
         const struct fg_setting *setting = fg_setting_find(mapping->key);
@@ -330,8 +331,8 @@ void fg_mango_write(const struct fg_settings *settings, const struct fg_settings
             continue;
         if (heading && with_headings)
             fprintf(out, "\n# %s\n", heading);
-        heading = NULL;
+        heading = nullptr;
         fg_setting_write(setting, settings,
-                         *mapping->from && strcmp(mapping->from, mapping->key) != 0 ? mapping->from : NULL, out);
+                         *mapping->from && strcmp(mapping->from, mapping->key) != 0 ? mapping->from : nullptr, out);
     }
 }

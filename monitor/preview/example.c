@@ -97,7 +97,7 @@ static void set_values(struct fg_snapshot *snapshot, int age)
 static void hide_battery(struct fg_example *example)
 {
     if (example->design->is_preset)
-        fg_source_set_all(example->snapshot.values, FG_SOURCE_BATTERY, (struct fg_value){0});
+        fg_source_set_all(example->snapshot.values, FG_SOURCE_BATTERY, (struct fg_value){});
 }
 
 static void set_lists(struct fg_snapshot *snapshot, const struct fg_settings *settings)
@@ -148,7 +148,7 @@ static void set_frames(struct fg_example *example)
     example->hitch = (struct fg_hitch){.frame_ms = 31, .blame.cause = FG_CAUSE_SHADER};
     for (int i = 0; i < FG_GRAPH_FRAMES; i++)
         example->frame_ms[i] = fg_graph_frame((float)(6.94 + 0.5 * sin(i * i) * sin(i / 5.0)), FG_NO_HITCH);
-    example->input.frame_scale = fg_frame_scale_fit(example->frame_ms, FG_GRAPH_FRAMES, (struct fg_frame_scale){0});
+    example->input.frame_scale = fg_frame_scale_fit(example->frame_ms, FG_GRAPH_FRAMES, (struct fg_frame_scale){});
     example->frame_ms[HITCH_AT] = fg_graph_frame(example->hitch.frame_ms, FG_CAUSE_SHADER);
 }
 
@@ -168,7 +168,7 @@ struct fg_example *fg_example_create(const struct fg_settings *settings)
         example->hud = fg_hud_create(example->design);
     if (!example || !example->hud || !set_facts(&example->facts, example->design)) {
         fg_example_destroy(example);
-        return NULL;
+        return nullptr;
     }
     example->input = (struct fg_hud_input){.design = example->design,
                                            .snapshot = &example->snapshot,

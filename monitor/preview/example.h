@@ -13,8 +13,8 @@ struct fg_example {
     struct fg_snapshot snapshot;
 };
 
-/* NULL if out of memory. */
+/* nullptr if out of memory. */
 struct fg_example *fg_example_create(const struct fg_settings *settings);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fg_example_destroy(struct fg_example *example);

@@ -39,13 +39,13 @@ static int write_png(struct fg_canvas scene, const char *path)
     if (!file)
         return -errno;
     errno = EIO;
-    const int error = png_image_write_to_stdio(&image, file, 0, scene.pixels, 0, NULL) ? 0 : -errno;
+    const int error = png_image_write_to_stdio(&image, file, 0, scene.pixels, 0, nullptr) ? 0 : -errno;
     return fclose(file) && !error ? -errno : error;
 }
 
 int fg_preview_write(const struct fg_settings *settings, const char *png_path, int width, int height)
 {
-    struct fg_picture *picture = NULL;
+    struct fg_picture *picture = nullptr;
     struct fg_font *font;
 
     if (FG_MIN(width, height) < FG_PREVIEW_LEAST_SIDE || FG_MAX(width, height) > FG_PREVIEW_MOST_SIDE)
@@ -59,7 +59,7 @@ int fg_preview_write(const struct fg_settings *settings, const char *png_path, i
     if (example && scene.pixels) {
         example->input.window_width = width;
         example->input.window_height = height;
-        picture = fg_hud_paint(example->hud, NULL, font, &example->input);
+        picture = fg_hud_paint(example->hud, nullptr, font, &example->input);
     }
     error = -ENOMEM;
     if (picture) {

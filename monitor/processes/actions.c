@@ -55,7 +55,7 @@ static bool take(struct fg_actions *actions, const struct fg_scope *scope, const
 void fg_actions_start_signal(struct fg_actions *actions, const struct fg_scope *scope, const struct fg_process *process)
 {
     actions->is_choosing = take(actions, scope, process);
-    actions->cursor = (struct fg_cursor){0};
+    actions->cursor = (struct fg_cursor){};
 }
 
 static void send_signal(void *opaque)
@@ -83,7 +83,7 @@ void fg_actions_draw(struct fg_actions *actions, struct fg_area area)
     fg_format(title, sizeof title, "Signal %s", actions->target);
     fg_paint_clear(box);
     fg_paint_backdrop(box, FG_BACKDROP_NONE);
-    struct fg_area inside = fg_paint_box(box, FG_INK_WARN, title, NULL);
+    struct fg_area inside = fg_paint_box(box, FG_INK_WARN, title, nullptr);
     fg_cursor_fit(&actions->cursor, inside, FG_COUNT(signals));
     for (int i = actions->cursor.first; i < (int)FG_COUNT(signals) && inside.height > 0; i++) {
         struct fg_area line = fg_take_lines(&inside, 1);
@@ -113,7 +113,7 @@ bool fg_actions_key(struct fg_actions *actions, const struct fg_input *input)
 int fg_affinity_of(const struct fg_scope *scope, const struct fg_process *process, struct fg_cpu_set *set)
 {
     const struct fg_scope its = {.root = scope->root, .pid = process->is_thread ? process->parent : process->id};
-    struct fg_file file = {0};
+    struct fg_file file = {};
     const int error = fg_affinity_read(&its, &file, process->is_thread ? process->id : 0, set);
 
     fg_file_finish(&file);

@@ -52,7 +52,7 @@ static double gpu_number(enum fg_column_id id, const struct fg_process *process,
 
 static const struct fg_seen_game *game_of(const struct fg_process *process, const struct fg_view *view)
 {
-    const struct fg_seen_game *seen = view && !process->is_thread ? view->games : NULL;
+    const struct fg_seen_game *seen = view && !process->is_thread ? view->games : nullptr;
 
     while (seen && !(seen->alive && seen->pid == process->id))
         seen = seen->next;
@@ -108,7 +108,7 @@ const char *fg_column_words(enum fg_column_id id, const struct fg_process *proce
         return process->user ? process->user : "";
     if (id == FG_COLUMN_COMMAND)
         return process->command ? process->command : "";
-    return NULL;
+    return nullptr;
 }
 
 /* Blank cells are those that mean nothing for such a row, as against those whose number is missing. */

@@ -40,10 +40,10 @@ struct fg_column {
 
 extern const struct fg_column fg_columns[FG_COLUMN_COUNT];
 
-/* What a column sorts by. NaN if it is missing, and 0 if it has text for that. `view` may be NULL. */
+/* What a column sorts by. NaN if it is missing, and 0 if it has text for that. `view` may be nullptr. */
 double fg_column_number(enum fg_column_id id, const struct fg_process *process, const struct fg_view *view);
 
-/* NULL for a column that sorts by number. */
+/* nullptr for a column that sorts by number. */
 const char *fg_column_words(enum fg_column_id id, const struct fg_process *process);
 
 struct fg_column_cell {

@@ -32,7 +32,7 @@ static void copy_process(struct fg_opened *opened, const struct fg_process *proc
         fg_format(opened->command, sizeof opened->command, "%s", process->command);
     fg_format(opened->user, sizeof opened->user, "%s", process->user ? process->user : "");
     opened->process.command = opened->command;
-    opened->process.user = process->user ? opened->user : NULL;
+    opened->process.user = process->user ? opened->user : nullptr;
 }
 
 static void add_to_graphs(struct fg_opened *opened)
@@ -90,7 +90,7 @@ const struct fg_process *fg_opened_process(const struct fg_opened *opened)
 
 struct fg_identity fg_opened_living(const struct fg_opened *opened)
 {
-    return opened->has_ended ? (struct fg_identity){0} : fg_identity_of(&opened->process);
+    return opened->has_ended ? (struct fg_identity){} : fg_identity_of(&opened->process);
 }
 
 bool fg_opened_key(struct fg_opened *opened, const struct fg_input *input)
@@ -185,7 +185,7 @@ static void draw_metrics(struct fg_area *area, const struct fg_value *values, en
     for (enum fg_metric_id id = first; id <= last; id++) {
         const double number = fg_number_of(&values[id]);
         draw_counter(area, fg_metrics[id].label, fg_metric_text(number, id), number);
-        draw_reason(area, &values[id], id < last ? &values[id + 1] : NULL);
+        draw_reason(area, &values[id], id < last ? &values[id + 1] : nullptr);
     }
 }
 
@@ -205,7 +205,7 @@ static void draw_counters(struct fg_area area, const struct fg_opened *opened)
         const bool is_time = !strcmp(event->name, "task-clock") || !strcmp(event->name, "cpu-clock"); /* in ns */
         draw_counter(&inside, event->name,
                      is_time ? fg_quantity_text(number / 1e6, "ms/s", 1) : fg_quantity_text(number, "/s", 0), number);
-        draw_reason(&inside, &event->value, event + 1 < events->items + events->count ? &event[1].value : NULL);
+        draw_reason(&inside, &event->value, event + 1 < events->items + events->count ? &event[1].value : nullptr);
     }
     draw_metrics(&inside, opened->values, FG_GAME_MINOR_FAULTS_PER_S, FG_GAME_MAJOR_FAULTS_PER_S);
     draw_metrics(&inside, opened->values, FG_GAME_IPC, FG_GAME_BACKEND_STALL_PCT);
@@ -232,7 +232,7 @@ static void draw_cell(struct fg_area *line, int width, enum fg_ink ink, const ch
 static void draw_thread(struct fg_area line, const struct fg_opened *opened, const struct fg_game_thread *thread)
 {
     const bool has_ipc = opened->counted_count && opened->counted[0].ipc >= 0;
-    const struct fg_game_thread *of = thread ? thread : &(struct fg_game_thread){0};
+    const struct fg_game_thread *of = thread ? thread : &(struct fg_game_thread){};
     const struct {
         const char *heading;
         int width, decimals;
@@ -271,14 +271,14 @@ static void draw_threads(struct fg_area area, struct fg_opened *opened)
     fg_paint_format(&title, FG_INK_STRONG, " %u ", opened->process.thread_count);
     if (count == FG_THREAD_LIMIT)
         fg_paint_format(&title, FG_INK_DIM, " the busiest %d are listed ", count);
-    draw_thread(fg_take_lines(&inside, inside.height > 1), opened, NULL);
+    draw_thread(fg_take_lines(&inside, inside.height > 1), opened, nullptr);
     fg_cursor_fit(&opened->cursor, inside, count);
     if (inside.width < area.width)
         fg_paint_scrollbar(inside, area.x + area.width - 1, opened->cursor.first, count);
     for (int i = opened->cursor.first; i < count && inside.height > 0; i++)
         draw_thread(fg_take_lines(&inside, 1), opened, &opened->threads[i]);
     if (!count && opened->is_measured)
-        draw_reason(&inside, &opened->values[FG_GAME_THREAD_COUNT], NULL);
+        draw_reason(&inside, &opened->values[FG_GAME_THREAD_COUNT], nullptr);
 }
 
 void fg_opened_draw(struct fg_opened *opened, const struct fg_view *view, struct fg_area area)

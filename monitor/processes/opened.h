@@ -6,10 +6,10 @@
 
 struct fg_opened;
 
-/* NULL if out of memory. */
+/* nullptr if out of memory. */
 struct fg_opened *fg_opened_create(const struct fg_process *process);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fg_opened_destroy(struct fg_opened *opened);
 
 /* Copies its part of a sample. The list was read after the probe, and so tells whether that was of the same process. */

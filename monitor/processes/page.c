@@ -12,14 +12,14 @@ enum { USUAL_NAME_WIDTH = 20, NAME_WIDTH_STEP = 4, MARGIN_ROWS = 4, COUNTS_WIDTH
 static const struct fg_row *row_at_cursor(const struct fg_processes *processes)
 {
     const size_t at = (size_t)processes->cursor.at;
-    return at < processes->rows.count ? &processes->rows.rows[at] : NULL;
+    return at < processes->rows.count ? &processes->rows.rows[at] : nullptr;
 }
 
 static void select_at_cursor(struct fg_processes *processes)
 {
     const struct fg_row *row = row_at_cursor(processes);
     processes->lost_selection = false;
-    processes->selected = row ? fg_identity_of(row->process) : (struct fg_identity){0};
+    processes->selected = row ? fg_identity_of(row->process) : (struct fg_identity){};
 }
 
 /* The selection stays with its process. Once that has gone from the rows, nothing is selected. */
@@ -33,7 +33,7 @@ static void arrange(struct fg_processes *processes, const struct fg_view *view)
     if (at >= 0)
         processes->cursor.at = at;
     else
-        processes->selected = (struct fg_identity){0};
+        processes->selected = (struct fg_identity){};
     fg_cursor_fit(&processes->cursor, processes->cursor.rows, (int)processes->rows.count);
 }
 
@@ -77,7 +77,7 @@ static void draw_title(const struct fg_processes *processes, struct fg_area line
 {
     const struct fg_process_list *list = &processes->list;
     size_t threads = 0;
-    size_t states[128] = {0};
+    size_t states[128] = {};
     char text[sizeof processes->how.filter + 64];
 
     for (size_t i = 0; i < list->count; i++) {
@@ -174,7 +174,7 @@ static void draw(struct fg_scene *scene, struct fg_area area)
 
 static void rearrange(struct fg_processes *processes)
 {
-    processes->arranged = NULL;
+    processes->arranged = nullptr;
     if (!processes->selected.id)
         processes->cursor.at = processes->cursor.first = 0;
 }
@@ -233,7 +233,7 @@ static void fold(struct fg_processes *processes, bool folded)
 
     if (row && row->has_children && !*processes->how.filter && folded == !row->hidden) {
         fg_arrangement_fold(&processes->how, &processes->list, row->process, folded);
-        processes->arranged = NULL;
+        processes->arranged = nullptr;
     } else if (row && folded && row->depth) {
         while (row_at_cursor(processes)->depth >= row->depth)
             processes->cursor.at--;
@@ -305,7 +305,7 @@ static bool back_out(struct fg_processes *processes)
     const bool had_either = *processes->how.filter || processes->selected.id;
 
     if (!*processes->how.filter)
-        processes->selected = (struct fg_identity){0};
+        processes->selected = (struct fg_identity){};
     processes->how.filter[0] = 0;
     rearrange(processes);
     return had_either;
@@ -313,9 +313,9 @@ static bool back_out(struct fg_processes *processes)
 
 static bool list_key(struct fg_scene *scene, const struct fg_input *input)
 {
-    static const char sort_keys[FG_COLUMN_COUNT] = {
-        [FG_COLUMN_PID] = 'p', [FG_COLUMN_USER] = 'u', [FG_COLUMN_NAME] = 'n',
-        [FG_COLUMN_CPU] = 'c', [FG_COLUMN_WAIT] = 'w', [FG_COLUMN_MEMORY] = 'm'};
+    static const char sort_keys[FG_COLUMN_COUNT] = {[FG_COLUMN_PID] = 'p',  [FG_COLUMN_USER] = 'u',
+                                                    [FG_COLUMN_NAME] = 'n', [FG_COLUMN_CPU] = 'c',
+                                                    [FG_COLUMN_WAIT] = 'w', [FG_COLUMN_MEMORY] = 'm'};
     struct fg_processes *processes = scene->processes;
     struct fg_arrangement *how = &processes->how;
     const int key = input->key;
@@ -370,7 +370,7 @@ static bool opened_key(struct fg_scene *scene, const struct fg_input *input)
         return act_on(processes, input->key, fg_opened_process(processes->opened)) ||
                fg_opened_key(processes->opened, input);
     fg_opened_destroy(processes->opened);
-    processes->opened = NULL;
+    processes->opened = nullptr;
     scene->wants_sample = true; /* which closes its counters */
     return true;
 }
@@ -396,11 +396,11 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
 static const struct fg_hint *hints(const struct fg_scene *scene)
 {
     static const struct fg_hint choosing[] = {
-        {"Enter", "choose", "Choose the signal", FG_KEY_ENTER}, {"Esc", "cancel", "Send none", FG_KEY_ESCAPE}, {0}};
+        {"Enter", "choose", "Choose the signal", FG_KEY_ENTER}, {"Esc", "cancel", "Send none", FG_KEY_ESCAPE}, {}};
     static const struct fg_hint opened[] = {{"Esc", "back", "Back to the list", FG_KEY_ESCAPE},
                                             {"x", "signal", "Send it a signal", 'x'},
                                             {"a", "affinity", "Set the CPUs of all its threads", 'a'},
-                                            {0}};
+                                            {}};
     static const struct fg_hint list[] = {
         {"h l", "fold", "Fold or unfold a branch, as Left and Right do", 0},
         {"/", "filter", "Filter by name, command line, user or pid", '/'},
@@ -411,12 +411,12 @@ static const struct fg_hint *hints(const struct fg_scene *scene)
         {"x", "signal", "Send a signal", 'x'},
         {"a", "affinity", "Set the CPUs of a process or a thread", 'a'},
         {"r", "reverse", "Reverse the order", 'r'},
-        {"c m w", NULL, "Sort by CPU, memory or wait", 0},
-        {"p n u", NULL, "Sort by pid, name or user", 0},
-        {"C", NULL, "Show command lines in place of names", 0},
-        {"K", NULL, "Hide kernel threads", 0},
-        {"Esc", NULL, "Clear the filter, and then the selection", 0},
-        {0}};
+        {"c m w", nullptr, "Sort by CPU, memory or wait", 0},
+        {"p n u", nullptr, "Sort by pid, name or user", 0},
+        {"C", nullptr, "Show command lines in place of names", 0},
+        {"K", nullptr, "Hide kernel threads", 0},
+        {"Esc", nullptr, "Clear the filter, and then the selection", 0},
+        {}};
     const struct fg_processes *processes = scene->processes;
 
     if (processes->actions.is_choosing)

@@ -10,7 +10,7 @@ void fg_probe_finish(struct fg_probe *probe)
 {
     fg_sampler_destroy(probe->sampler);
     free(probe->snapshot);
-    *probe = (struct fg_probe){0};
+    *probe = (struct fg_probe){};
 }
 
 /* The user's come first, and so are kept if there are too many. */
@@ -28,7 +28,7 @@ static void list_events(struct fg_named_list *list, const char *given, char out[
 
 static void start(struct fg_probe *probe, const struct fg_scope *scope, const char *events)
 {
-    struct fg_named_list list = {0};
+    struct fg_named_list list = {};
 
     probe->sampler = fg_sampler_create(&(struct fg_scope){.root = scope->root, .pid = probe->of.id}, fg_sources);
     probe->snapshot = calloc(1, sizeof *probe->snapshot);

@@ -8,7 +8,7 @@
 struct fg_probe {
     struct fg_identity of;
     struct fg_sampler *sampler;
-    struct fg_snapshot *snapshot; /* NULL unless it is being measured */
+    struct fg_snapshot *snapshot; /* nullptr unless it is being measured */
     char events[FG_NAMED_LIST_SIZE];
 };
 

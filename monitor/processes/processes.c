@@ -16,10 +16,10 @@ struct fg_processes *fg_processes_create(const struct fg_scope *scope)
 
     if (!processes || !(processes->table = fg_process_table_create(scope))) {
         free(processes);
-        return NULL;
+        return nullptr;
     }
     processes->scope = *scope;
-    pthread_mutex_init(&processes->lock, NULL);
+    pthread_mutex_init(&processes->lock, nullptr);
     processes->request =
         (struct fg_process_request){.wish.once = FG_DETAIL_OWNER | FG_DETAIL_AFFINITY, .is_fresh = true};
     processes->how.sort = FG_COLUMN_CPU;
@@ -50,10 +50,10 @@ void fg_processes_count_events(struct fg_processes *processes, const char *event
 void fg_processes_sample(struct fg_processes *processes)
 {
     const struct timespec earliest = fg_timespec(processes->sampled_ns + SHORTEST_GAP_NS);
-    struct fg_process_request request = {0};
+    struct fg_process_request request = {};
 
     if (fg_now() < processes->sampled_ns + SHORTEST_GAP_NS)
-        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &earliest, NULL);
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &earliest, nullptr);
     pthread_mutex_lock(&processes->lock);
     if (processes->request.is_fresh)
         request = processes->request;
@@ -69,7 +69,7 @@ void fg_processes_publish(struct fg_processes *processes)
 {
     fg_process_table_publish(processes->table, &processes->list);
     processes->rows.count = 0;
-    processes->arranged = NULL;
+    processes->arranged = nullptr;
     if (processes->opened)
         fg_opened_update(processes->opened, &processes->list, &processes->probe);
 }
@@ -149,11 +149,11 @@ const struct fg_process *fg_processes_find_selected(const struct fg_processes *p
 {
     const struct fg_process_list *list = &processes->list;
     const struct fg_identity wanted = processes->selected;
-    const struct fg_process *found = wanted.is_thread ? NULL : fg_process_list_find(list, wanted.id);
+    const struct fg_process *found = wanted.is_thread ? nullptr : fg_process_list_find(list, wanted.id);
 
     for (size_t i = 0; wanted.is_thread && i < list->thread_count; i++)
         found = list->threads[i].id == wanted.id ? &list->threads[i] : found;
-    return found && fg_identity_is(wanted, found) ? found : NULL;
+    return found && fg_identity_is(wanted, found) ? found : nullptr;
 }
 
 bool fg_processes_selected(const struct fg_processes *processes, struct fg_selected_process *selected)

@@ -9,10 +9,10 @@ struct fg_page;
 struct fg_processes;
 struct fg_scene;
 
-/* Copies the scope, and reads nothing yet. NULL if out of memory. */
+/* Copies the scope, and reads nothing yet. nullptr if out of memory. */
 struct fg_processes *fg_processes_create(const struct fg_scope *scope);
 
-/* While the sampling thread rests. Accepts NULL. */
+/* While the sampling thread rests. Accepts nullptr. */
 void fg_processes_destroy(struct fg_processes *processes);
 
 /* CPU events as fg_named_format writes them, to count for a process that is opened too. Borrowed. */

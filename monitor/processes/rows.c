@@ -103,7 +103,7 @@ static void find_parents(struct job *job)
 
     for (uint32_t i = 0; i < top; i++) {
         const struct fg_process *parent =
-            job->how->is_tree ? fg_process_list_find(list, list->processes[i].parent) : NULL;
+            job->how->is_tree ? fg_process_list_find(list, list->processes[i].parent) : nullptr;
         nodes[i] = (struct node){parent ? (uint32_t)(parent - list->processes) : top, NONE, NONE, NONE, 0, 0, 0};
     }
     nodes[top] = (struct node){top, NONE, NONE, NONE, .is_kept = true, .is_attached = true};
@@ -187,7 +187,7 @@ static void add_threads(struct job *job, const struct fg_row *process, size_t co
 static void walk(struct job *job)
 {
     const uint32_t top = (uint32_t)job->list->count;
-    struct fg_row *fold = NULL;
+    struct fg_row *fold = nullptr;
     uint64_t branches = 0;
     uint32_t depth = 0;
 
@@ -202,7 +202,7 @@ static void walk(struct job *job)
             branches = with_branch(branches, depth, node->next != NONE);
             *row =
                 (struct fg_row){&job->list->processes[at], branches, depth, 0, has_children || threads, !node->matches};
-            fold = row->has_children && is_folded(job->how, row->process) ? row : NULL;
+            fold = row->has_children && is_folded(job->how, row->process) ? row : nullptr;
             if (fold)
                 fold->hidden = (uint32_t)threads;
             else if (threads)
@@ -228,8 +228,8 @@ bool fg_rows_arrange(struct fg_rows *rows, const struct fg_process_list *list, c
                       how,
                       view,
                       rows,
-                      reallocarray(NULL, list->count + 1, sizeof *job.nodes),
-                      .keys = reallocarray(NULL, most, sizeof *job.keys)};
+                      reallocarray(nullptr, list->count + 1, sizeof *job.nodes),
+                      .keys = reallocarray(nullptr, most, sizeof *job.keys)};
     const bool fits = room && job.nodes && job.keys;
 
     *rows = (struct fg_rows){.rows = room ? room : rows->rows};
@@ -256,7 +256,7 @@ int fg_rows_find(const struct fg_rows *rows, struct fg_identity identity)
 void fg_rows_finish(struct fg_rows *rows)
 {
     free(rows->rows);
-    *rows = (struct fg_rows){0};
+    *rows = (struct fg_rows){};
 }
 
 void fg_arrangement_fold(struct fg_arrangement *how, const struct fg_process_list *list,
@@ -270,7 +270,7 @@ void fg_arrangement_fold(struct fg_arrangement *how, const struct fg_process_lis
             how->folds[kept++] = how->folds[i];
     }
     how->fold_count = kept;
-    struct fg_identity *more = folded ? reallocarray(how->folds, kept + 1, sizeof *more) : NULL;
+    struct fg_identity *more = folded ? reallocarray(how->folds, kept + 1, sizeof *more) : nullptr;
     if (more) {
         how->folds = more;
         how->folds[how->fold_count++] = fg_identity_of(process);

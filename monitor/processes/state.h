@@ -30,7 +30,7 @@ struct fg_processes {
 
     struct fg_process_list list;
     struct fg_rows rows;
-    const struct fg_arrangement *arranged; /* what the rows follow; NULL if they have to be arranged again */
+    const struct fg_arrangement *arranged; /* what the rows follow; nullptr if they have to be arranged again */
 
     struct fg_arrangement how;
     struct fg_listing listing; /* as it was last drawn */
@@ -39,10 +39,10 @@ struct fg_processes {
     struct fg_identity selected;
     bool lost_selection; /* it ended after the latest key */
     struct fg_actions actions;
-    struct fg_opened *opened; /* NULL while the list is shown */
+    struct fg_opened *opened; /* nullptr while the list is shown */
 };
 
-/* NULL if there is none, or it has ended. */
+/* nullptr if there is none, or it has ended. */
 const struct fg_process *fg_processes_find_selected(const struct fg_processes *processes);
 
 /* Brings the rows up to date. */

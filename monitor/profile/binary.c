@@ -24,8 +24,8 @@ struct fg_symbol {
 
 static bool has_build_id(int fd, const struct fg_profile_mapping *recorded)
 {
-    Elf *elf = fg_libdw.elf_begin(fd, ELF_C_READ, NULL);
-    const void *id = NULL;
+    Elf *elf = fg_libdw.elf_begin(fd, ELF_C_READ, nullptr);
+    const void *id = nullptr;
     const bool same = elf && fg_libdw.dwelf_elf_gnu_build_id(elf, &id) == recorded->build_id_size && id &&
                       !memcmp(id, recorded->build_id, recorded->build_id_size);
 
@@ -46,8 +46,8 @@ static int open_if_same(const char *path, const struct fg_profile_mapping *recor
 }
 
 /* In place of libdw's own search, which ends on the network. */
-static int find_debug_file(Dwfl_Module *module, void **binary, const char *name, Dwarf_Addr base, const char *file,
-                           const char *link, GElf_Word link_check, char **found)
+static int find_debug_file(Dwfl_Module *, void **binary, const char *, Dwarf_Addr, const char *file, const char *link,
+                           GElf_Word, char **found)
 {
     const struct fg_profile_mapping *recorded = ((struct fg_binary *)*binary)->recorded;
     const char *slash = strrchr(file, '/');
@@ -55,7 +55,6 @@ static int find_debug_file(Dwfl_Module *module, void **binary, const char *name,
     char hex[2 * FG_BUILD_ID_LIMIT + 1] = "";
     char paths[5][PATH_MAX] = {""};
 
-    (void)module, (void)name, (void)base, (void)link_check;
     for (size_t i = 0; i < recorded->build_id_size; i++)
         fg_format(hex + 2 * i, 3, "%02x", recorded->build_id[i]);
     fg_format(paths[0], PATH_MAX, DEBUG_FOLDER "/.build-id/%.2s/%s.debug", hex, hex + 2);
@@ -123,14 +122,15 @@ static void read_symbols(struct fg_binary *binary)
     for (int i = 0; i < count; i++) {
         GElf_Sym symbol;
         GElf_Addr address;
-        const char *name = fg_libdw.dwfl_module_getsym_info(binary->module, i, &symbol, &address, NULL, NULL, NULL);
+        const char *name =
+            fg_libdw.dwfl_module_getsym_info(binary->module, i, &symbol, &address, nullptr, nullptr, nullptr);
         if (!name || !*name || symbol.st_shndx == SHN_UNDEF)
             continue;
         const bool is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
         has_locals |= is_local;
         struct fg_symbol *place = GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size
                                       ? FG_APPEND(binary->symbols, binary->symbol_count)
-                                      : NULL;
+                                      : nullptr;
         if (place)
             *place = (struct fg_symbol){address, symbol.st_size, name, is_local};
     }
@@ -145,7 +145,7 @@ static void read_index(struct fg_binary *binary)
 {
     static const unsigned char usual[] = {1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
                                           DW_EH_PE_datarel | DW_EH_PE_sdata4};
-    const Elf_Data *data = NULL;
+    const Elf_Data *data = nullptr;
     GElf_Phdr segment;
     uint32_t count;
 
@@ -173,8 +173,8 @@ static bool load(struct fg_binary *binary, const char *path, int fd)
         close(fd);
         return false;
     }
-    fg_libdw.dwfl_report_end(binary->session, NULL, NULL);
-    fg_libdw.dwfl_module_info(module, &context, NULL, NULL, NULL, NULL, NULL, NULL);
+    fg_libdw.dwfl_report_end(binary->session, nullptr, nullptr);
+    fg_libdw.dwfl_module_info(module, &context, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
     *context = binary;
     binary->elf = fg_libdw.dwfl_module_getelf(module, &bias);
     if (!binary->elf || bias)
@@ -213,7 +213,7 @@ void fg_binary_finish(struct fg_binary *binary)
     if (binary->session)
         fg_libdw.dwfl_end(binary->session);
     free(binary->symbols);
-    *binary = (struct fg_binary){0};
+    *binary = (struct fg_binary){};
 }
 
 static bool find_address(const struct fg_binary *binary, uint64_t offset, uint64_t *address)
@@ -235,7 +235,7 @@ static Dwarf_Frame *frame_in(Dwarf_CFI *(*get)(Dwfl_Module *, Dwarf_Addr *), Dwf
     Dwarf_Frame *frame;
     Dwarf_CFI *table = get(module, &bias);
 
-    return table && !fg_libdw.dwarf_cfi_addrframe(table, address - bias, &frame) ? frame : NULL;
+    return table && !fg_libdw.dwarf_cfi_addrframe(table, address - bias, &frame) ? frame : nullptr;
 }
 
 Dwarf_Frame *fg_binary_frame(const struct fg_binary *binary, uint64_t offset)
@@ -243,7 +243,7 @@ Dwarf_Frame *fg_binary_frame(const struct fg_binary *binary, uint64_t offset)
     uint64_t address;
 
     if (!find_address(binary, offset, &address))
-        return NULL;
+        return nullptr;
     Dwarf_Frame *frame = frame_in(fg_libdw.dwfl_module_eh_cfi, binary->module, address);
     return frame ? frame : frame_in(fg_libdw.dwfl_module_dwarf_cfi, binary->module, address);
 }
@@ -276,10 +276,10 @@ const char *fg_binary_function(const struct fg_binary *binary, uint64_t *offset)
     uint64_t address;
 
     if (!find_address(binary, *offset, &address))
-        return NULL;
+        return nullptr;
     const size_t count = fg_count_up_to(address, binary->symbols, binary->symbol_count, symbol_start);
-    const struct fg_symbol *symbol = count ? &binary->symbols[count - 1] : NULL;
+    const struct fg_symbol *symbol = count ? &binary->symbols[count - 1] : nullptr;
     const bool is_inside = symbol && address - symbol->address < symbol->size;
     *offset -= address - (is_inside ? symbol->address : unnamed_start(binary, address));
-    return is_inside ? symbol->name : NULL;
+    return is_inside ? symbol->name : nullptr;
 }

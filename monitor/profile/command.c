@@ -63,11 +63,11 @@ static int report_on(const char *log_path, bool json, const char *folded)
 
 int fg_report_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-                                            {"folded", required_argument, NULL, 'f'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    const char *folded = NULL;
+    static const struct option options[] = {{"json", no_argument, nullptr, 'j'},
+                                            {"folded", required_argument, nullptr, 'f'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
+    const char *folded = nullptr;
     bool json = false;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {

@@ -90,7 +90,7 @@ static int by_start(const void *left, const void *right)
 
 const char *fg_profile_file_parse(struct fg_profile_file *file, const void *bytes, size_t size)
 {
-    *file = (struct fg_profile_file){0};
+    *file = (struct fg_profile_file){};
     if (memcmp(bytes, FG_PROFILE_MAGIC, FG_MIN(size, sizeof file->header.magic)) != 0)
         return "it is not a profile of Frameglass's";
     if (size < sizeof file->header)
@@ -112,11 +112,11 @@ const char *fg_profile_file_parse(struct fg_profile_file *file, const void *byte
         file->unread -= sizeof *head + body_size;
     }
     if (!file->mappings)
-        return NULL;
+        return nullptr;
     qsort(file->mappings, file->mapping_count, sizeof *file->mappings, by_start);
     for (size_t i = 0; i < file->mapping_count; i++)
         file->mappings[i].reach = FG_MAX(file->mappings[i].mapping->end, i ? file->mappings[i - 1].reach : 0);
-    return NULL;
+    return nullptr;
 }
 
 void fg_profile_file_finish(struct fg_profile_file *file)
@@ -125,7 +125,7 @@ void fg_profile_file_finish(struct fg_profile_file *file)
     free(file->samples);
     free(file->baselines);
     free(file->mappings);
-    *file = (struct fg_profile_file){0};
+    *file = (struct fg_profile_file){};
 }
 
 static uint64_t mapping_start(const void *items, size_t at)
@@ -141,7 +141,7 @@ static bool is_later(const struct fg_profile_mapping *a, const struct fg_profile
 const struct fg_kept_mapping *fg_profile_file_find(const struct fg_profile_file *file, uint64_t address,
                                                    int64_t time_ns)
 {
-    const struct fg_kept_mapping *found = NULL;
+    const struct fg_kept_mapping *found = nullptr;
     size_t low = fg_count_up_to(address, file->mappings, file->mapping_count, mapping_start);
 
     while (low-- && file->mappings[low].reach > address) {
@@ -149,5 +149,5 @@ const struct fg_kept_mapping *fg_profile_file_find(const struct fg_profile_file 
         if (address < mapping->end && mapping->time_ns <= time_ns && (!found || is_later(mapping, found->mapping)))
             found = &file->mappings[low];
     }
-    return found && found->mapping->kind != FG_MAPPING_UNKNOWN ? found : NULL;
+    return found && found->mapping->kind != FG_MAPPING_UNKNOWN ? found : nullptr;
 }

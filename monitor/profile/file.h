@@ -3,8 +3,6 @@
 
 #include "collector/profile/format.h"
 
-#include <stdbool.h>
-
 struct fg_kept_hitch {
     const struct fg_profile_hitch *hitch;
     size_t first, count; /* of `samples` */
@@ -32,10 +30,10 @@ struct fg_profile_file {
     size_t vdso_size;
 };
 
-/* `bytes` are aligned to 8, and borrowed. Returns NULL, or what is wrong with them. Needs finishing either way. */
+/* `bytes` are aligned to 8, and borrowed. Returns nullptr, or what is wrong with them. Needs finishing either way. */
 const char *fg_profile_file_parse(struct fg_profile_file *file, const void *bytes, size_t size);
 void fg_profile_file_finish(struct fg_profile_file *file);
 
-/* What was at an address at a time; NULL if nothing is known. */
+/* What was at an address at a time; nullptr if nothing is known. */
 const struct fg_kept_mapping *fg_profile_file_find(const struct fg_profile_file *file, uint64_t address,
                                                    int64_t time_ns);

@@ -25,28 +25,29 @@ static json_t *describe(const struct fg_named_code *code)
         return json_pack("{so sb}", "name", fg_json_text(code->name), "presents", code->presents);
     if (code->level == FG_MODULES)
         return json_pack("{so so? ss?}", "name", fg_json_text(code->name), "path",
-                         code->path && *code->path ? fg_json_text(code->path) : NULL, "note", code->binary.note);
+                         code->path && *code->path ? fg_json_text(code->path) : nullptr, "note", code->binary.note);
     fg_format(offset, sizeof offset, "0x%" PRIx64, code->offset);
-    return json_pack("{so? so ss?}", "name", code->has_name ? fg_json_text(code->name) : NULL, "module",
-                     fg_json_text(code->module->name), "offset", fg_module_has_offsets(code->module) ? offset : NULL);
+    return json_pack("{so? so ss?}", "name", code->has_name ? fg_json_text(code->name) : nullptr, "module",
+                     fg_json_text(code->module->name), "offset",
+                     fg_module_has_offsets(code->module) ? offset : nullptr);
 }
 
-/* Takes both. NULL if either is. */
+/* Takes both. nullptr if either is. */
 static json_t *joined(json_t *object, json_t *more)
 {
     if (!json_object_update_new(object, more))
         return object;
     json_decref(object);
-    return NULL;
+    return nullptr;
 }
 
-/* Takes both. NULL if either is. */
+/* Takes both. nullptr if either is. */
 static json_t *appended(json_t *list, json_t *item)
 {
     if (!json_array_append_new(list, item))
         return list;
     json_decref(list);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *rows_of(const struct fg_profile_report *report, const struct fg_ranking *ranking, enum fg_level level)
@@ -79,7 +80,7 @@ static json_t *hitch_of(const struct fg_profile_hitch *hitch)
 {
     return json_pack("{sI sI sf ss so?}", "frame", (json_int_t)hitch->frame, "stream", (json_int_t)hitch->stream,
                      "time_s", round((double)hitch->time_ns / FG_MS) / 1000, "cause", fg_cause_words[hitch->cause].name,
-                     "culprit", *hitch->culprit ? fg_json_text(hitch->culprit) : NULL);
+                     "culprit", *hitch->culprit ? fg_json_text(hitch->culprit) : nullptr);
 }
 
 json_t *fg_profile_report_json(const struct fg_profile_report *report)

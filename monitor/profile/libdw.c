@@ -17,7 +17,7 @@ const char *fg_libdw_load(void)
     if (!whole)
         return "libdw.so.1 cannot be loaded; install libdw1 (elfutils)";
     fg_libdw.elf_version(EV_CURRENT);
-    return NULL;
+    return nullptr;
 }
 
 char *fg_demangle(const char *name)
@@ -30,9 +30,9 @@ char *fg_demangle(const char *name)
         return strdup(name);
     if (!has_looked) {
         void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_LOCAL);
-        demangle = library ? dlsym(library, "__cxa_demangle") : NULL;
+        demangle = library ? dlsym(library, "__cxa_demangle") : nullptr;
         has_looked = true;
     }
-    char *plain = demangle ? demangle(name, NULL, NULL, &status) : NULL;
+    char *plain = demangle ? demangle(name, nullptr, nullptr, &status) : nullptr;
     return plain ? plain : strdup(name);
 }

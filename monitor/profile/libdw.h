@@ -27,13 +27,13 @@
     X(gelf_getphdr)
 
 extern struct fg_libdw {
-#define FG_POINTER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define FG_POINTER(name) typeof(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     FG_LIBDW_FUNCTIONS(FG_POINTER)
 #undef FG_POINTER
 } fg_libdw;
 
-/* Fills fg_libdw. Returns NULL, or why it cannot. */
+/* Fills fg_libdw. Returns nullptr, or why it cannot. */
 const char *fg_libdw_load(void);
 
-/* A copy of a symbol's name, demangled if it is C++ and libstdc++ is installed. NULL if memory ran out. */
+/* A copy of a symbol's name, demangled if it is C++ and libstdc++ is installed. nullptr if memory ran out. */
 char *fg_demangle(const char *name);

@@ -13,7 +13,7 @@ enum { DEPTH_LIMIT = 128 };
 static int compare_modules(const struct fg_kept_mapping *a, const struct fg_kept_mapping *b)
 {
     if (!a || !b)
-        return FG_ORDER(a != NULL, b != NULL);
+        return FG_ORDER(a != nullptr, b != nullptr);
     if (a->mapping->kind != b->mapping->kind)
         return FG_ORDER(a->mapping->kind, b->mapping->kind);
     if (a->mapping->build_id_size != b->mapping->build_id_size)
@@ -50,13 +50,13 @@ static struct fg_named_code *find(const struct fg_code_names *names, const struc
 {
     struct fg_named_code **found = tfind(key, &names->tree, compare);
 
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
-/* Takes `name`, which may be NULL. */
+/* Takes `name`, which may be nullptr. */
 static struct fg_named_code *add(struct fg_code_names *names, const struct fg_named_code *key, char *name)
 {
-    struct fg_named_code *code = name ? malloc(sizeof *code) : NULL;
+    struct fg_named_code *code = name ? malloc(sizeof *code) : nullptr;
 
     if (code) {
         *code = *key;
@@ -68,7 +68,7 @@ static struct fg_named_code *add(struct fg_code_names *names, const struct fg_na
     }
     free(code);
     free(name);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_presenter(const struct fg_code_names *names, uint32_t thread)
@@ -103,7 +103,7 @@ static const struct fg_named_code *module_of(struct fg_code_names *names, const 
         return add(names, &key, strdup("[unknown]"));
     module = add(names, &key, strdup(*mapping->path ? basename(mapping->path) : "[anonymous]"));
     if (!module || !(module->path = strdup(mapping->path)))
-        return NULL;
+        return nullptr;
     fg_make_printable(module->path);
     fg_binary_init(&module->binary, names->file, mapping);
     return module;
@@ -136,12 +136,12 @@ bool fg_code_names_resolve(struct fg_code_names *names, const struct fg_profile_
     *stack = (struct fg_call_stack){.sample = sample, .thread = thread_of(names, sample)};
     for (bool more = true; more && stack->depth < DEPTH_LIMIT;) {
         const struct fg_kept_mapping *kept =
-            has_registers ? fg_profile_file_find(names->file, unwinder.address, sample->time_ns) : NULL;
+            has_registers ? fg_profile_file_find(names->file, unwinder.address, sample->time_ns) : nullptr;
         if (!kept && stack->depth)
             break;
         const uint64_t offset = kept ? unwinder.address - kept->mapping->start + kept->mapping->offset : 0;
         const struct fg_named_code *module = module_of(names, kept);
-        struct fg_call *call = module ? FG_APPEND(stack->calls, stack->depth) : NULL;
+        struct fg_call *call = module ? FG_APPEND(stack->calls, stack->depth) : nullptr;
         if (!call || !(call->function = function_of(names, module, offset)))
             return false;
         Dwarf_Frame *frame = fg_binary_frame(&module->binary, offset);
@@ -170,5 +170,5 @@ void fg_code_names_finish(struct fg_code_names *names)
 {
     tdestroy(names->tree, destroy);
     free(names->presenters);
-    *names = (struct fg_code_names){0};
+    *names = (struct fg_code_names){};
 }

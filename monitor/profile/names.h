@@ -14,7 +14,7 @@ struct fg_named_code {
     bool presents; /* a thread's */
 
     char *path;                            /* a module's */
-    const struct fg_kept_mapping *mapping; /* NULL if nothing is known of it */
+    const struct fg_kept_mapping *mapping; /* nullptr if nothing is known of it */
     struct fg_binary binary;
 
     const struct fg_named_code *module; /* a function's */

@@ -44,7 +44,7 @@ static void find_spans(struct work *work)
         work->spans[i] = (struct span){file->hitches[i].hitch->from_ns, file->hitches[i].hitch->to_ns};
     qsort(work->spans, file->hitch_count, sizeof *work->spans, by_time);
     for (size_t i = 0; i < file->hitch_count; i++) {
-        struct span *last = work->span_count ? &work->spans[work->span_count - 1] : NULL;
+        struct span *last = work->span_count ? &work->spans[work->span_count - 1] : nullptr;
         if (last && work->spans[i].from_ns <= last->to_ns)
             last->to_ns = FG_MAX(last->to_ns, work->spans[i].to_ns);
         else
@@ -188,8 +188,8 @@ static void fill(const struct work *work, struct fg_ranking *ranking, const stru
 
 static bool rank(const struct work *work, struct fg_ranking *ranking, const struct fg_kept_hitch *hitches, size_t count)
 {
-    struct counts counts = {0};
-    struct counts usual = {0};
+    struct counts counts = {};
+    struct counts usual = {};
 
     if (!count)
         return true;

@@ -24,7 +24,7 @@ bool fg_log_has_profile(const char *log_path)
     return fg_format(path, sizeof path, "%s" FG_PROFILE_SUFFIX, log_path) && !access(path, F_OK);
 }
 
-/* These return NULL, or what is wrong. */
+/* These return nullptr, or what is wrong. */
 static const char *read_bytes(struct fg_profile_report *report, int fd, size_t *size)
 {
     struct stat status;
@@ -43,15 +43,15 @@ static const char *read_bytes(struct fg_profile_report *report, int fd, size_t *
             return strerror(errno);
         *size += (size_t)count;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A log may be deleted, and its name used again without --profile. */
 static bool is_older_than_log(const struct fg_profile_header *header, const char *log_path)
 {
-    struct fg_file about = {0};
+    struct fg_file about = {};
     uint64_t started_s;
-    const bool older = !fg_file_read(&about, &(struct fg_scope){0}, "%s" FG_LOG_ABOUT_SUFFIX, log_path) &&
+    const bool older = !fg_file_read(&about, &(struct fg_scope){}, "%s" FG_LOG_ABOUT_SUFFIX, log_path) &&
                        fg_find_number(about.text, "started_unix_s =", &started_s) &&
                        started_s > (uint64_t)header->created_unix_s + START_SLACK_S;
 
@@ -77,7 +77,7 @@ static const char *load(struct fg_profile_report *report, const char *path, cons
         return "it is cut off or damaged before its first hitch";
     if ((wrong = fg_libdw_load()))
         return wrong;
-    return fg_profile_report_rank(report) ? NULL : strerror(ENOMEM);
+    return fg_profile_report_rank(report) ? nullptr : strerror(ENOMEM);
 }
 
 FG_PRINTF(3, 4) static void note_if(struct fg_profile_report *report, bool applies, const char *format, ...)
@@ -123,7 +123,7 @@ struct fg_profile_report *fg_profile_report_create(const char *log_path)
             fg_fail("%s: %s", log_path, strerror(errno));
         else
             fg_fail("%s has no profile beside it; record one with: frameglass run --profile --log FILE", log_path);
-        return NULL;
+        return nullptr;
     }
     fg_format(path, sizeof path, "%s" FG_PROFILE_SUFFIX, log_path);
     struct fg_profile_report *report = calloc(1, sizeof *report);
@@ -131,7 +131,7 @@ struct fg_profile_report *fg_profile_report_create(const char *log_path)
     if (!report || wrong) {
         fg_fail("cannot report on %s: %s", path, wrong);
         fg_profile_report_destroy(report);
-        return NULL;
+        return nullptr;
     }
     add_notes(report);
     return report;

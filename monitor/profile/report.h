@@ -43,13 +43,13 @@ struct fg_profile_report {
 
 bool fg_log_has_profile(const char *log_path);
 
-/* Says why on stderr, and returns NULL, if it cannot. */
+/* Says why on stderr, and returns nullptr, if it cannot. */
 struct fg_profile_report *fg_profile_report_create(const char *log_path);
 void fg_profile_report_destroy(struct fg_profile_report *report);
 
 void fg_profile_report_print(const struct fg_profile_report *report);
 
-/* A new reference; NULL if memory ran out. */
+/* A new reference; nullptr if memory ran out. */
 json_t *fg_profile_report_json(const struct fg_profile_report *report);
 
 /* Lines of "CAUSE;THREAD;OUTERMOST;...;INNERMOST COUNT". False if memory ran out. */

@@ -77,8 +77,8 @@ static void print_callers(const struct fg_profile_report *report, const struct f
 {
     const struct fg_ranked *rows = ranking->rows[FG_FUNCTIONS];
 
-    for (const struct fg_ranked *last = NULL; limit; limit--) {
-        const struct fg_ranked *next = NULL;
+    for (const struct fg_ranked *last = nullptr; limit; limit--) {
+        const struct fg_ranked *next = nullptr;
         for (const struct fg_ranked *row = rows; row < rows + ranking->counts[FG_FUNCTIONS]; row++)
             if (row->total > 2 * row->self && (!last || is_before(last, row)) && (!next || is_before(row, next)))
                 next = row;

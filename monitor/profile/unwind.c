@@ -96,7 +96,7 @@ static bool combine(struct machine *machine, unsigned operation)
 /* Knows what compilers, linkers' stubs and signal frames use. */
 static bool apply(struct machine *machine, const struct fg_unwinder *unwinder, const Dwarf_Op *op, const uint64_t *base)
 {
-    uint64_t *top = machine->depth ? &machine->stack[machine->depth - 1] : NULL;
+    uint64_t *top = machine->depth ? &machine->stack[machine->depth - 1] : nullptr;
 
     if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
         return push(machine, op->atom - DW_OP_lit0);
@@ -120,11 +120,11 @@ static bool apply(struct machine *machine, const struct fg_unwinder *unwinder, c
     }
 }
 
-/* `base` is the frame's canonical address, or NULL while that is being worked out. */
+/* `base` is the frame's canonical address, or nullptr while that is being worked out. */
 static bool evaluate(const struct fg_unwinder *unwinder, const Dwarf_Op *ops, size_t count, const uint64_t *base,
                      uint64_t *result)
 {
-    struct machine machine = {0};
+    struct machine machine = {};
 
     for (size_t i = 0; i < count; i++)
         if (!apply(&machine, unwinder, &ops[i], base))
@@ -166,8 +166,8 @@ bool fg_unwinder_step(struct fg_unwinder *unwinder, Dwarf_Frame *frame)
     uint64_t base;
     bool is_signal;
 
-    if (fg_libdw.dwarf_frame_info(frame, NULL, NULL, &is_signal) != (int)numbers.ip ||
-        fg_libdw.dwarf_frame_cfa(frame, &ops, &count) || !evaluate(unwinder, ops, count, NULL, &base) ||
+    if (fg_libdw.dwarf_frame_info(frame, nullptr, nullptr, &is_signal) != (int)numbers.ip ||
+        fg_libdw.dwarf_frame_cfa(frame, &ops, &count) || !evaluate(unwinder, ops, count, nullptr, &base) ||
         base <= unwinder->registers[numbers.sp])
         return false;
     restore(unwinder, &caller, frame, numbers.bx, base);

@@ -7,8 +7,6 @@
 #include "collector/profile/format.h"
 #include "monitor/profile/libdw.h"
 
-#include <stdbool.h>
-
 enum { FG_REGISTER_COUNT = 17 };
 
 struct fg_unwinder {

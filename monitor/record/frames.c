@@ -34,7 +34,7 @@ static bool choose_columns(const struct fg_record_options *options, const struct
                            struct fg_columns *columns)
 {
     const struct fg_named_list *counted = &seen->snapshot.named[FG_NAMED_CPU];
-    struct fg_named_list asked = {0};
+    struct fg_named_list asked = {};
     char error[FG_NAMED_ERROR_SIZE];
 
     if (!options->metrics) {
@@ -145,7 +145,7 @@ int fg_record_frames(const struct fg_record_options *options, struct fg_seen_gam
     fg_format(program, sizeof program, "%s", seen->game.program);
     int status = error ? fg_fail("%s", fg_command_error(error)) : FG_EXIT_FAILURE;
     if (!error && fg_record_open(&recording.output, options, &columns,
-                                 (struct fg_log_subject){program, seen->pid ? seen->pid : -1, NULL})) {
+                                 (struct fg_log_subject){program, seen->pid ? seen->pid : -1, nullptr})) {
         record(&recording, seen);
         status = fg_record_close(&recording.output);
     }

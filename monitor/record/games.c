@@ -38,25 +38,25 @@ struct fg_view *fg_find_game(pid_t pid)
     const struct fg_scope scope = {.pid = pid};
 
     if (!fg_scope_confirm(&scope))
-        return NULL;
+        return nullptr;
     struct fg_view *view = fg_view_create(&scope);
     if (!view) {
         fg_fail("out of memory");
-        return NULL;
+        return nullptr;
     }
-    fg_view_update(view, &(struct fg_wish){0}, 0);
+    fg_view_update(view, &(struct fg_wish){}, 0);
     prefer_own(view, pid);
     if (!view->games || !view->games->next || (pid && view->games->pid == pid))
         return view;
     report_choice(view->games);
     fg_view_destroy(view);
-    return NULL;
+    return nullptr;
 }
 
 bool fg_may_become_game(pid_t pid)
 {
     const struct fg_scope scope = {.pid = pid};
-    struct fg_file file = {0};
+    struct fg_file file = {};
     char program[PATH_MAX];
     char path[64];
 

@@ -5,7 +5,7 @@
 
 /*
  * A view whose `games` has the one that `pid` is or has started, or for 0 the only one that runs; it is empty if there
- * is none. NULL if there are several or the process is not there, which it reports.
+ * is none. nullptr if there are several or the process is not there, which it reports.
  */
 struct fg_view *fg_find_game(pid_t pid);
 

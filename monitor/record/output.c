@@ -61,7 +61,7 @@ static sigset_t ending_signals(void)
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
-    if (!sigaction(SIGHUP, NULL, &hang_up) && hang_up.sa_handler != SIG_IGN)
+    if (!sigaction(SIGHUP, nullptr, &hang_up) && hang_up.sa_handler != SIG_IGN)
         sigaddset(&signals, SIGHUP);
     return signals;
 }
@@ -76,16 +76,16 @@ bool fg_record_open(struct fg_record_output *output, const struct fg_record_opti
                                .columns = *columns,
                                .notify = fg_tell};
 
-    *output = (struct fg_record_output){NULL, plan.path, signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK),
+    *output = (struct fg_record_output){nullptr, plan.path, signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK),
                                         options->output ? -1 : STDOUT_FILENO, false};
     if (output->signal_fd < 0)
         return !fg_fail("cannot wait for signals: %s", strerror(errno));
-    sigprocmask(SIG_BLOCK, &signals, NULL);
+    sigprocmask(SIG_BLOCK, &signals, nullptr);
     plan.fd = options->output ? fg_log_create_file(options->output) : 0;
     if (plan.fd < 0)
         return !fg_fail("cannot write %s: %s", options->output, strerror(-plan.fd));
     output->log = fg_log_create(&plan);
-    return output->log != NULL;
+    return output->log != nullptr;
 }
 
 bool fg_record_wait(struct fg_record_output *output, int pid_fd, int64_t deadline_ns)
@@ -97,7 +97,7 @@ bool fg_record_wait(struct fg_record_output *output, int pid_fd, int64_t deadlin
         fg_log_flush(output->log);
         const int64_t left_ns = deadline_ns - fg_now();
         const struct timespec rest = fg_timespec(FG_CLAMP(left_ns, 0, LOOK_EVERY_NS));
-        const bool is_told = ppoll(endings, FG_COUNT(endings), &rest, NULL) > 0;
+        const bool is_told = ppoll(endings, FG_COUNT(endings), &rest, nullptr) > 0;
         output->is_unread = endings[2].revents;
         if (is_told || fg_log_status(output->log).error)
             return false;
@@ -115,7 +115,7 @@ int fg_record_close(struct fg_record_output *output)
     fg_log_sync(output->log, fg_now() + FG_SECOND);
     while (read(output->signal_fd, taken, sizeof taken) > 0)
         continue;
-    sigprocmask(SIG_UNBLOCK, &signals, NULL);
+    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
     fg_log_sync(output->log, FG_NEVER);
 
     const struct fg_log_status status = fg_log_status(output->log);

@@ -7,7 +7,7 @@
 struct fg_record_options {
     pid_t pid;                        /* 0 for the system */
     int64_t interval_ns, duration_ns; /* 0 if not given */
-    const char *output, *metrics;     /* NULL if not given */
+    const char *output, *metrics;     /* nullptr if not given */
     char events[FG_NAMED_LIST_SIZE];
 };
 

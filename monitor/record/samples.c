@@ -76,7 +76,7 @@ static bool choose_columns(const struct fg_record_options *options, struct fg_co
     if (options->metrics && !fg_record_choose(options, columns))
         return false;
     if (!options->metrics) {
-        struct fg_columns all = {0};
+        struct fg_columns all = {};
         fg_columns_add_sources(&all, FG_LOG_SOURCES);
         for (unsigned i = 0; i < all.count; i++)
             if (options->pid || !fg_metric_is_of_game(all.readings[i]))
@@ -144,9 +144,9 @@ static void record(struct recording *recording)
 
 static void read_program(pid_t pid, char *out, size_t size)
 {
-    struct fg_file file = {0};
+    struct fg_file file = {};
 
-    fg_find_text(fg_file_read(&file, &(struct fg_scope){0}, "/proc/%d/comm", (int)pid) ? "" : file.text, "", out, size);
+    fg_find_text(fg_file_read(&file, &(struct fg_scope){}, "/proc/%d/comm", (int)pid) ? "" : file.text, "", out, size);
     fg_file_finish(&file);
 }
 
@@ -160,7 +160,7 @@ static int open_and_record(struct recording *recording, const struct fg_record_o
         return fg_fail("process %d: %s", (int)options->pid,
                        errno == EINVAL || errno == ENOENT ? "that is a thread's id" : strerror(errno));
     read_program(options->pid, program, sizeof program);
-    const struct fg_log_subject subject = {options->pid ? program : NULL, options->pid, NULL};
+    const struct fg_log_subject subject = {options->pid ? program : nullptr, options->pid, nullptr};
     int status = FG_EXIT_FAILURE;
     if (fg_record_open(&recording->output, options, columns, subject)) {
         record(recording);
@@ -174,7 +174,7 @@ static int open_and_record(struct recording *recording, const struct fg_record_o
 int fg_record_samples(const struct fg_record_options *options)
 {
     const int64_t interval_ns = options->interval_ns ? options->interval_ns : DEFAULT_INTERVAL_NS;
-    struct fg_columns columns = {0};
+    struct fg_columns columns = {};
 
     if (options->duration_ns && options->duration_ns < interval_ns)
         return fg_misuse("--duration is shorter than the interval of %g s", (double)interval_ns / FG_SECOND);

@@ -28,7 +28,7 @@ static json_t *parsed(const char *number)
 {
     if (!*number)
         return json_null();
-    return strchr(number, '.') ? json_real(strtod(number, NULL)) : json_integer(strtoll(number, NULL, 10));
+    return strchr(number, '.') ? json_real(strtod(number, nullptr)) : json_integer(strtoll(number, nullptr, 10));
 }
 
 /* Rounded as every other view shows it. */

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* JSON is UTF-8, and a name need not be. NULL if memory ran out. */
+/* JSON is UTF-8, and a name need not be. nullptr if memory ran out. */
 static inline json_t *fg_json_text(const char *text)
 {
     json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
+    char *ascii = string ? nullptr : strdup(text);
 
     if (!ascii)
         return string;

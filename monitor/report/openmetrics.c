@@ -15,17 +15,17 @@ enum { NAME_SIZE = 96, LABELS_SIZE = 4096 };
 static const struct unit {
     const char *ending, *base;
     double factor;
-    const char *of_sensor; /* its unit, or NULL */
+    const char *of_sensor; /* its unit, or nullptr */
 } units[] = {
     {"_pct", "_ratio", 0.01, "%"},
-    {"_ms_per_s", "_ratio", 1e-3, NULL},
-    {"_mib_per_s", "_bytes_per_second", 1 << 20, NULL},
-    {"_per_s", "_per_second", 1, NULL},
-    {"_mib", "_bytes", 1 << 20, NULL},
-    {"_us", "_seconds", 1e-6, NULL},
-    {"_ms", "_seconds", 1e-3, NULL},
-    {"_min", "_seconds", 60, NULL},
-    {"_mhz", "_hertz", 1e6, NULL},
+    {"_ms_per_s", "_ratio", 1e-3, nullptr},
+    {"_mib_per_s", "_bytes_per_second", 1 << 20, nullptr},
+    {"_per_s", "_per_second", 1, nullptr},
+    {"_mib", "_bytes", 1 << 20, nullptr},
+    {"_us", "_seconds", 1e-6, nullptr},
+    {"_ms", "_seconds", 1e-3, nullptr},
+    {"_min", "_seconds", 60, nullptr},
+    {"_mhz", "_hertz", 1e6, nullptr},
     {"_c", "_celsius", 1, "C"},
     {"_w", "_watts", 1, "W"},
     {"_j", "_joules", 1, "J"},
@@ -34,7 +34,7 @@ static const struct unit {
     {"_ah", "_coulombs", 3600, "Ah"},
     {"_v", "_volts", 1, "V"},
     {"_rpm", "_rpm", 1, "rpm"},
-    {"_count", "_number", 1, NULL}, /* that ending is a histogram's */
+    {"_count", "_number", 1, nullptr}, /* that ending is a histogram's */
 };
 
 /* Objects keep their order and have each key once, so a family stays together and no series comes twice. */

@@ -12,7 +12,7 @@
 /* With a pid, the game's own figures. If it does not answer, ours, with its reason for the frames. */
 static const struct fg_snapshot *subject(struct fg_view *view)
 {
-    const struct fg_seen_game *game = view->scope.pid ? view->games : NULL;
+    const struct fg_seen_game *game = view->scope.pid ? view->games : nullptr;
 
     if (game && !game->answering)
         fg_snapshot_miss(&view->own, FG_SOURCE_FRAMES, game->snapshot.values[FG_FPS].status,
@@ -38,7 +38,7 @@ static struct fg_wish wish_for(struct fg_view *view, const char *events)
     wish.may_disturb = view->scope.pid;
     if (!view->scope.pid || !events) /* doctor asks about all of them */
         return wish;
-    fg_view_update(view, &(struct fg_wish){0}, 0);
+    fg_view_update(view, &(struct fg_wish){}, 0);
     wish.sources &= ~FG_SOURCE_BIT(CPU_PERF);
     wish.cpu_counters = view->games && view->games->answering ? FG_COUNTERS_OFF : FG_COUNTERS_ON;
     return wish;
@@ -46,7 +46,7 @@ static struct fg_wish wish_for(struct fg_view *view, const char *events)
 
 bool fg_sample_take(struct fg_sample *sample, const struct fg_scope *scope)
 {
-    return fg_sample_take_counting(sample, scope, NULL);
+    return fg_sample_take_counting(sample, scope, nullptr);
 }
 
 bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *scope, const char *events)
@@ -62,11 +62,11 @@ bool fg_sample_take_counting(struct fg_sample *sample, const struct fg_scope *sc
     const struct fg_wish everything = wish_for(view, events);
     fg_view_update(view, &everything, PATIENCE_NS);
     do {
-        nanosleep(&span, NULL);
+        nanosleep(&span, nullptr);
         fg_view_update(view, &everything, PATIENCE_NS);
     } while (!scope->root && awaits_nvml(&view->own) && fg_now() < deadline_ns);
 
-    *sample = (struct fg_sample){view, subject(view), &view->own, &view->own, view->games, scope->pid, {{0}}, {{0}}};
+    *sample = (struct fg_sample){view, subject(view), &view->own, &view->own, view->games, scope->pid, {}, {}};
     if (!events || !*events)
         sample->counted = sample->snapshot;
     fg_snapshot_cpu_sets(sample->snapshot, &sample->online, &sample->allowed);

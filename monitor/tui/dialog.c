@@ -88,7 +88,7 @@ bool fg_dialog_key(const struct fg_input *input)
     if (input->is_pasted && (!asked.listener || key < ' ' || key >= FG_KEY_UP))
         return true;
     if (asked.agreed) {
-        dialog.agreed = NULL;
+        dialog.agreed = nullptr;
         if (key == 'y' || key == 'Y')
             asked.agreed(asked.context);
         return true;
@@ -96,7 +96,7 @@ bool fg_dialog_key(const struct fg_input *input)
     if (!asked.listener || key == FG_KEY_UP || key == FG_KEY_DOWN || key >= FG_KEY_WHEEL_UP)
         return false;
     if (key == FG_KEY_ENTER || key == FG_KEY_ESCAPE) {
-        dialog.listener = NULL;
+        dialog.listener = nullptr;
         asked.listener(asked.context, key == FG_KEY_ENTER ? FG_PROMPT_ENTERED : FG_PROMPT_CANCELLED, asked.text);
     } else {
         edit(dialog.text, key);

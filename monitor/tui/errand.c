@@ -24,7 +24,7 @@ void fg_errand_send(const struct fg_seen_game *game, enum fg_verb verb)
 void fg_errand_lease(const struct fg_seen_game *game, uint32_t sources, int64_t interval_ns)
 {
     const uint32_t seconds = (uint32_t)FG_MIN(interval_ns / FG_SECOND + 3, FG_LONGEST_LEASE_S);
-    struct fg_command lease = {0};
+    struct fg_command lease = {};
 
     if (!game || !game->answering || !sources)
         return;

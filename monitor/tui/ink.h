@@ -3,7 +3,6 @@
 
 #include "collector/frames/hitch.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { FG_SHADES = 12 };

@@ -24,7 +24,7 @@ enum {
     FG_KEY_WHEEL_DOWN,
 };
 
-#define FG_KEY_CONTROL(letter) ((letter)&0x1f)
+#define FG_KEY_CONTROL(letter) ((letter) & 0x1f)
 
 /* Outside a prompt, pages get h, j, k, l, g, G, Ctrl-B, Ctrl-F, Ctrl-U and Ctrl-D as the keys that they stand for. */
 struct fg_input {

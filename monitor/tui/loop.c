@@ -115,7 +115,7 @@ static void watch(struct loop *loop)
 /* Loading touches the tables of every command's code, and libraries that only other commands call. */
 static void release_loaded_pages(void)
 {
-    struct fg_trim trim = {0};
+    struct fg_trim trim = {};
 
     fg_trim_note(&trim, (const void *)release_loaded_pages, false);
     fg_trim_note(&trim, (const void *)exp2, true);
@@ -131,7 +131,7 @@ int fg_loop_run(const struct fg_loop_options *options)
     release_loaded_pages();
     loop.options = options;
     loop.past.interval_ns = options->interval_ns;
-    loop.sampling = shown ? fg_sampling_create(&options->scope) : NULL;
+    loop.sampling = shown ? fg_sampling_create(&options->scope) : nullptr;
     if (!loop.sampling) {
         free(shown);
         return fg_fail("out of memory, descriptors or threads");

@@ -104,9 +104,9 @@ static void make_style(int style)
                                             terminal.colours, terminal.background);
 
     send_capability(terminal.reset);
-    send_capability(look.bold ? terminal.bold : NULL);
-    send_capability(look.dim ? terminal.dim : NULL);
-    send_capability(look.reverse ? terminal.reverse : NULL);
+    send_capability(look.bold ? terminal.bold : nullptr);
+    send_capability(look.dim ? terminal.dim : nullptr);
+    send_capability(look.reverse ? terminal.reverse : nullptr);
     send_colour(terminal.colour, 38, look.colour);
     send_colour(terminal.behind, 48, look.behind);
 }
@@ -193,7 +193,7 @@ static void drop(char **cached, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         free(cached[i]);
-        cached[i] = NULL;
+        cached[i] = nullptr;
     }
 }
 
@@ -228,7 +228,7 @@ static int count_colours(void)
 static enum fg_background told_background(void)
 {
     const char *pair = getenv("COLORFGBG");
-    const char *last = pair ? strrchr(pair, ';') : NULL;
+    const char *last = pair ? strrchr(pair, ';') : nullptr;
     uint64_t number;
 
     if (!last++ || !fg_scan_u64(&last, &number))

@@ -30,12 +30,12 @@ struct fg_scene {
 /* A list ends with one that has no keys. */
 struct fg_hint {
     const char *keys;  /* "s", "Enter", "< >" */
-    const char *brief; /* for the hint line; NULL to leave it out there */
-    const char *help;  /* for the help; NULL to leave it out there */
+    const char *brief; /* for the hint line; nullptr to leave it out there */
+    const char *help;  /* for the help; nullptr to leave it out there */
     int key;           /* that a click on the hint presses, or 0 */
 };
 
-/* All but `name` and `draw` may be NULL. */
+/* All but `name` and `draw` may be nullptr. */
 struct fg_page {
     const char *name;
 

@@ -53,7 +53,7 @@ bool fg_canvas_blank(struct fg_canvas *canvas, int width, int height)
 
     if (width != canvas->width || height != canvas->height) {
         free(canvas->cells);
-        canvas->cells = count ? malloc(count * sizeof *canvas->cells) : NULL;
+        canvas->cells = count ? malloc(count * sizeof *canvas->cells) : nullptr;
         canvas->width = canvas->cells ? width : 0;
         canvas->height = canvas->cells ? height : 0;
     }
@@ -75,7 +75,7 @@ static struct fg_cell *cell_at(int x, int y)
 {
     const bool inside = x >= 0 && y >= 0 && x < fg_canvas.width && y < fg_canvas.height;
 
-    return inside ? &fg_canvas.cells[(size_t)y * (size_t)fg_canvas.width + (size_t)x] : NULL;
+    return inside ? &fg_canvas.cells[(size_t)y * (size_t)fg_canvas.width + (size_t)x] : nullptr;
 }
 
 /* Leaves no half of a wide character behind. */
@@ -139,7 +139,7 @@ static void paint_until(struct fg_area *line, enum fg_ink ink, const char *text,
 
 void fg_paint_text(struct fg_area *line, enum fg_ink ink, const char *text)
 {
-    paint_until(line, ink, text, NULL);
+    paint_until(line, ink, text, nullptr);
 }
 
 void fg_paint_format(struct fg_area *line, enum fg_ink ink, const char *format, ...)
@@ -195,7 +195,7 @@ void fg_paint_wrapped(struct fg_area *area, enum fg_ink ink, const char *text)
 {
     while (*text && area->height > 0 && area->width > 1) {
         struct fg_area line = fg_take_lines(area, 1);
-        const char *space = NULL;
+        const char *space = nullptr;
         const char *end = text;
         for (int width = 0; *end;) {
             const char *next = end;
@@ -236,7 +236,7 @@ struct fg_area fg_paint_box(struct fg_area area, enum fg_ink ink, const char *na
     struct fg_area top = {area.x + 1, area.y, area.width - 2, 1};
 
     if (title)
-        *title = (struct fg_area){0};
+        *title = (struct fg_area){};
     if (area.height < 3 || area.width < 14)
         return area;
     for (int x = area.x + 1; x < right; x++) {

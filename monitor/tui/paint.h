@@ -72,8 +72,8 @@ void fg_paint_clear(struct fg_area area);
 void fg_paint_backdrop(struct fg_area area, enum fg_backdrop backdrop);
 
 /*
- * Draws a border with a name, and returns what is inside. `title`, unless NULL, receives the rest of the top border. An
- * area that is too small gets no border.
+ * Draws a border with a name, and returns what is inside. `title`, unless nullptr, receives the rest of the top border.
+ * An area that is too small gets no border.
  */
 struct fg_area fg_paint_box(struct fg_area area, enum fg_ink ink, const char *name, struct fg_area *title);
 

@@ -12,17 +12,17 @@ const char *const fg_named_units[FG_NAMED_KINDS] = {"/s", "/frame"};
 
 struct fg_subject fg_system_subject(const struct fg_scene *scene)
 {
-    return (struct fg_subject){scene, &scene->past->system, &scene->view->own, NULL, NULL};
+    return (struct fg_subject){scene, &scene->past->system, &scene->view->own, nullptr, nullptr};
 }
 
 struct fg_subject fg_gpu_subject(const struct fg_scene *scene, const struct fg_gpu *gpu)
 {
-    return (struct fg_subject){scene, fg_past_of_gpu(scene->past, gpu), NULL, gpu, NULL};
+    return (struct fg_subject){scene, fg_past_of_gpu(scene->past, gpu), nullptr, gpu, nullptr};
 }
 
 struct fg_subject fg_game_subject(const struct fg_scene *scene, const struct fg_seen_game *seen)
 {
-    return (struct fg_subject){scene, fg_past_of_game(scene->past, seen), &seen->snapshot, NULL, seen};
+    return (struct fg_subject){scene, fg_past_of_game(scene->past, seen), &seen->snapshot, nullptr, seen};
 }
 
 const struct fg_value *fg_subject_value(const struct fg_subject *subject, enum fg_metric_id id)
@@ -173,7 +173,7 @@ static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *sc
                                   bool has_scale)
 {
     float values[FG_PLOT_LIMIT];
-    struct fg_plot plot = {values, fg_plot_capacity(area.width), graph.top, graph.ink, NULL};
+    struct fg_plot plot = {values, fg_plot_capacity(area.width), graph.top, graph.ink, nullptr};
     struct fg_range range = {NAN, NAN};
 
     fg_past_read(scene->past, graph.series, scene->age, values, plot.count);
@@ -182,7 +182,7 @@ static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *sc
             range = (struct fg_range){FG_MIN(range.least, values[i]), FG_MAX(range.most, values[i])};
     if (plot.top <= 0 || (has_scale && range.most > plot.top * 1.01F))
         plot.top = fg_plot_top(&range.most, 1, least_top(graph.unit));
-    fg_draw_plot(area, &plot, has_scale ? graph.unit : NULL);
+    fg_draw_plot(area, &plot, has_scale ? graph.unit : nullptr);
     return range;
 }
 
@@ -226,8 +226,8 @@ static int height_of(const struct fg_card *card, const struct fg_subject *subjec
 
 int fg_draw_cards(struct fg_area area, const struct fg_subject *subject, const struct fg_card *cards, size_t count)
 {
-    struct fg_area places[CARD_LIMIT] = {{0}};
-    int ends[CARD_LIMIT] = {0};
+    struct fg_area places[CARD_LIMIT] = {};
+    int ends[CARD_LIMIT] = {};
     int columns = FG_CLAMP(area.width / CARD_WIDTH, 1, CARD_LIMIT);
     int filled = 0;
     int needed = 0;
@@ -255,7 +255,7 @@ int fg_draw_cards(struct fg_area area, const struct fg_subject *subject, const s
         struct fg_area inside =
             fg_paint_box((struct fg_area){area.x + area.width * place->x / columns, area.y + place->y, place->width,
                                           is_last ? room : FG_MIN(place->height, room)},
-                         cards[i].ink, cards[i].name, NULL);
+                         cards[i].ink, cards[i].name, nullptr);
         cards[i].fill(&inside, subject);
     }
     return needed;

@@ -12,9 +12,9 @@
 struct fg_subject {
     const struct fg_scene *scene;
     const struct fg_track *track;
-    const struct fg_snapshot *snapshot; /* NULL for a GPU */
-    const struct fg_gpu *gpu;           /* NULL for the others */
-    const struct fg_seen_game *seen;    /* NULL but for a game */
+    const struct fg_snapshot *snapshot; /* nullptr for a GPU */
+    const struct fg_gpu *gpu;           /* nullptr for the others */
+    const struct fg_seen_game *seen;    /* nullptr but for a game */
 };
 
 struct fg_subject fg_system_subject(const struct fg_scene *scene);
@@ -56,7 +56,7 @@ extern const char *const fg_named_units[FG_NAMED_KINDS];
 struct fg_graph {
     const struct fg_series *series;
     enum fg_ink ink;
-    const char *unit; /* of the scale; NULL for none */
+    const char *unit; /* of the scale; nullptr for none */
     float top;        /* 0 to fit the values */
 };
 
@@ -77,7 +77,7 @@ void fg_draw_plot(struct fg_area area, const struct fg_plot *plot, const char *u
 /* Marks how long ago each part of a graph was, on the line below it. */
 void fg_draw_time_axis(struct fg_area graph, const struct fg_scene *scene);
 
-/* Lines of text in the middle of the area. The second may be NULL. */
+/* Lines of text in the middle of the area. The second may be nullptr. */
 void fg_draw_notice(struct fg_area area, const char *first, const char *second);
 
 /* A box that is as high as what it holds. One that holds nothing is left out. */

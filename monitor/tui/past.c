@@ -52,7 +52,7 @@ static struct fg_track *find(const struct fg_past *past, const char *key)
     return track;
 }
 
-/* NULL if out of memory. */
+/* nullptr if out of memory. */
 static struct fg_track *keep(struct fg_past *past, const char *key)
 {
     struct fg_track *track = find(past, key);
@@ -103,7 +103,7 @@ static void add_cpus(struct fg_past *past, const struct fg_snapshot *snapshot)
         if (!more)
             return;
         for (past->cpu_loads = more; past->cpu_span < snapshot->cpu_span;)
-            more[past->cpu_span++] = NULL;
+            more[past->cpu_span++] = nullptr;
     }
     for (unsigned id = 0; id < snapshot->cpu_span; id++)
         if (snapshot->cpus[id].has_load)
@@ -125,7 +125,7 @@ void fg_past_add(struct fg_past *past, const struct fg_view *view)
     for (const struct fg_seen_game *game = view->games; game; game = game->next)
         if ((track = keep(past, game->feed_name)))
             add_snapshot(past, track, &game->snapshot);
-    past->times[past->count++ % FG_PAST_LENGTH] = time(NULL);
+    past->times[past->count++ % FG_PAST_LENGTH] = time(nullptr);
     drop_tracks(past, FG_PAST_LENGTH);
 }
 
@@ -145,7 +145,7 @@ unsigned fg_past_oldest(const struct fg_past *past)
 
 time_t fg_past_time(const struct fg_past *past, unsigned age)
 {
-    return past->count ? past->times[(past->count - 1 - age) % FG_PAST_LENGTH] : time(NULL);
+    return past->count ? past->times[(past->count - 1 - age) % FG_PAST_LENGTH] : time(nullptr);
 }
 
 const struct fg_track *fg_past_of_gpu(const struct fg_past *past, const struct fg_gpu *gpu)
@@ -165,7 +165,7 @@ const struct fg_track *fg_past_of_game(const struct fg_past *past, const struct 
 
 const struct fg_series *fg_past_of_cpu(const struct fg_past *past, unsigned id)
 {
-    return id < past->cpu_span ? past->cpu_loads[id] : NULL;
+    return id < past->cpu_span ? past->cpu_loads[id] : nullptr;
 }
 
 const struct fg_series *fg_track_named(const struct fg_track *track, enum fg_named_kind kind, const char *name)
@@ -173,7 +173,7 @@ const struct fg_series *fg_track_named(const struct fg_track *track, enum fg_nam
     for (int i = 0; i < FG_NAMED_LIMIT; i++)
         if (track->named[kind][i] && !strcmp(track->named[kind][i]->name, name))
             return track->named[kind][i];
-    return NULL;
+    return nullptr;
 }
 
 static float sample_at(const struct fg_past *past, const struct fg_series *series, unsigned age)

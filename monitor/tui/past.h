@@ -7,7 +7,7 @@
 
 enum { FG_PAST_LENGTH = 1800 };
 
-/* One value's samples. NULL is one that was never known. */
+/* One value's samples. nullptr is one that was never known. */
 struct fg_series;
 
 /* Those of the system, a GPU or a game. */
@@ -37,7 +37,7 @@ unsigned fg_past_oldest(const struct fg_past *past);
 
 time_t fg_past_time(const struct fg_past *past, unsigned age);
 
-/* Never NULL: what has no history has an empty one. */
+/* Never nullptr: what has no history has an empty one. */
 const struct fg_track *fg_past_of_gpu(const struct fg_past *past, const struct fg_gpu *gpu);
 const struct fg_track *fg_past_of_game(const struct fg_past *past, const struct fg_seen_game *game);
 

@@ -8,7 +8,7 @@ struct fg_plot {
     unsigned count;
     float top;
     enum fg_ink ink;      /* shaded by height */
-    const uint8_t *marks; /* NULL, or for each value an ink that replaces that one unless it is 0 */
+    const uint8_t *marks; /* nullptr, or for each value an ink that replaces that one unless it is 0 */
 };
 
 enum { FG_PLOT_LIMIT = 1024 };

@@ -20,7 +20,7 @@ static void *sample(void *argument)
         fg_view_update(sampling->view, &sampling->wish, sampling->patience_ns);
         eventfd_write(sampling->done_fd, 1);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void release(struct fg_sampling *sampling)
@@ -37,7 +37,7 @@ struct fg_sampling *fg_sampling_create(const struct fg_scope *scope)
     struct fg_sampling *sampling = calloc(1, sizeof *sampling);
 
     if (!sampling)
-        return NULL;
+        return nullptr;
     sampling->view = fg_view_create(scope);
     sampling->processes = fg_processes_create(scope);
     sampling->done_fd = eventfd(0, EFD_CLOEXEC);
@@ -45,7 +45,7 @@ struct fg_sampling *fg_sampling_create(const struct fg_scope *scope)
         !fg_thread_start(&sampling->thread, sample, sampling))
         return sampling;
     release(sampling);
-    return NULL;
+    return nullptr;
 }
 
 void fg_sampling_destroy(struct fg_sampling *sampling)
@@ -54,7 +54,7 @@ void fg_sampling_destroy(struct fg_sampling *sampling)
 
     sampling->stopping = true;
     fg_event_signal(&sampling->asked);
-    if (!pthread_timedjoin_np(sampling->thread, NULL, &deadline))
+    if (!pthread_timedjoin_np(sampling->thread, nullptr, &deadline))
         release(sampling);
 }
 

@@ -19,7 +19,7 @@ struct fg_sampling {
     pthread_t thread;
 };
 
-/* NULL if memory, descriptors or threads have run out. */
+/* nullptr if memory, descriptors or threads have run out. */
 struct fg_sampling *fg_sampling_create(const struct fg_scope *scope);
 
 /* A sample that is still blocked after a moment is left to the end of the process. */

@@ -19,15 +19,15 @@ static const struct fg_page *const pages[] = {&fg_overview_page,  &fg_cpu_page, 
                                               &fg_processes_page, &fg_game_page, &fg_metrics_page};
 
 static const struct fg_hint everywhere[] = {
-    {"Tab 1-6", NULL, "Go to the next page, or to that one. Shift-Tab goes back", 0},
+    {"Tab 1-6", nullptr, "Go to the next page, or to that one. Shift-Tab goes back", 0},
     {"Space", "pause", "Pause, or resume. The history goes on meanwhile", ' '},
     {"[ ]", "history", "Scroll the history back or forward; { and } go faster", '['},
-    {"B", NULL, "Draw graphs with braille, blocks or ASCII", 0},
-    {"h j k l g G", NULL, "The arrows, Home and End", 0},
-    {"Mouse", NULL, "Click tabs, panels, rows and hints; the wheel scrolls", 0},
-    {"Ctrl-L", NULL, "Draw the screen again", 0},
-    {"q", NULL, "Quit", 0},
-    {0}};
+    {"B", nullptr, "Draw graphs with braille, blocks or ASCII", 0},
+    {"h j k l g G", nullptr, "The arrows, Home and End", 0},
+    {"Mouse", nullptr, "Click tabs, panels, rows and hints; the wheel scrolls", 0},
+    {"Ctrl-L", nullptr, "Draw the screen again", 0},
+    {"q", nullptr, "Quit", 0},
+    {}};
 
 void fg_screen_init(struct fg_screen *screen, struct fg_view *view, const struct fg_past *past,
                     struct fg_processes *processes)
@@ -45,7 +45,7 @@ bool fg_screen_find_page(const char *name, size_t *page)
 
 static const struct fg_hint *hints_of_page(const struct fg_screen *screen)
 {
-    static const struct fg_hint none = {0};
+    static const struct fg_hint none = {};
 
     return pages[screen->page]->hints ? pages[screen->page]->hints(&screen->scene) : &none;
 }
@@ -60,9 +60,9 @@ static void draw_time(struct fg_screen *screen, struct fg_area *line)
 {
     const struct fg_scene *scene = &screen->scene;
     const bool stands_at_pause = !scene->rewound || pages[screen->page] == &fg_processes_page;
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     time_t shown = now;
-    struct tm parts = {0};
+    struct tm parts = {};
     char clock[16];
     char text[64];
 
@@ -84,7 +84,7 @@ static void draw_time(struct fg_screen *screen, struct fg_area *line)
 /* The figures are of this moment, so a pause leaves them out. */
 static void draw_host(struct fg_area line, bool paused)
 {
-    struct utsname names = {0};
+    struct utsname names = {};
     struct sysinfo machine;
     char text[96];
 
@@ -148,9 +148,9 @@ static void draw_hints(struct fg_screen *screen, struct fg_area *line, const str
 
 static void draw_hint_line(struct fg_screen *screen, struct fg_area line)
 {
-    static const struct fg_hint always[] = {{"?", "help", NULL, '?'}, {"q", "quit", NULL, 'q'}, {0}};
-    static const struct fg_hint scrolls[] = {{"j k", "scroll", NULL, FG_KEY_PAGE_DOWN}, {0}};
-    static const struct fg_hint paused[] = {{"Space", "resume", NULL, ' '}, {"[ ]", "history", NULL, '['}, {0}};
+    static const struct fg_hint always[] = {{"?", "help", nullptr, '?'}, {"q", "quit", nullptr, 'q'}, {}};
+    static const struct fg_hint scrolls[] = {{"j k", "scroll", nullptr, FG_KEY_PAGE_DOWN}, {}};
+    static const struct fg_hint paused[] = {{"Space", "resume", nullptr, ' '}, {"[ ]", "history", nullptr, '['}, {}};
     struct fg_area end = fg_take_right(&line, width_of(&always[0]) + width_of(&always[1]));
 
     draw_hints(screen, &end, always);
@@ -188,13 +188,13 @@ static int draw_help_lines(const struct fg_screen *screen, struct fg_area area, 
 
 static void draw_help(struct fg_screen *screen, struct fg_area area)
 {
-    screen->help_lines = draw_help_lines(screen, (struct fg_area){0}, 0);
+    screen->help_lines = draw_help_lines(screen, (struct fg_area){}, 0);
     fg_take_lines(&area, (area.height - screen->help_lines - 2) / 2);
     fg_take_left(&area, (area.width - HELP_WIDTH) / 2);
     area.width = FG_MIN(area.width, HELP_WIDTH);
     area.height = FG_MIN(area.height, screen->help_lines + 2);
     fg_paint_clear((struct fg_area){area.x - 1, area.y, area.width + 2, area.height});
-    const struct fg_area inside = fg_paint_box(area, FG_INK_KEY, "Keys", NULL);
+    const struct fg_area inside = fg_paint_box(area, FG_INK_KEY, "Keys", nullptr);
     fg_cursor_fit(&screen->help, inside, screen->help_lines);
     draw_help_lines(screen, inside, screen->help.first);
     fg_paint_scrollbar(inside, area.x + area.width - 1, screen->help.first, screen->help_lines);
@@ -224,7 +224,7 @@ static void turn_to(struct fg_screen *screen, size_t page)
 {
     screen->page = page % FG_COUNT(pages);
     screen->scene.wants_sample = true;
-    screen->scene.scroll = (struct fg_cursor){0};
+    screen->scene.scroll = (struct fg_cursor){};
 }
 
 static void set_paused(struct fg_screen *screen, bool paused)
@@ -233,7 +233,7 @@ static void set_paused(struct fg_screen *screen, bool paused)
 
     if (paused == scene->paused)
         return;
-    screen->paused_time = time(NULL);
+    screen->paused_time = time(nullptr);
     scene->paused = paused;
     scene->wants_sample |= !paused;
     scene->rewound = false;
@@ -302,7 +302,7 @@ static bool offer_to_page(struct fg_screen *screen, const struct fg_input *input
     for (size_t i = 0; i < FG_COUNT(pages); i++)
         if (pages[i] == screen->scene.turn)
             turn_to(screen, i);
-    screen->scene.turn = NULL;
+    screen->scene.turn = nullptr;
     return taken;
 }
 

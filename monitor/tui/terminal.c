@@ -52,9 +52,9 @@ static void set_handlers(void (*handler)(int))
     for (size_t i = 0; i < FG_COUNT(others); i++)
         sigdelset(&held, others[i]);
     for (int number = 1; number < NSIG; number++)
-        if (sigismember(&held, number) > 0 && !sigaction(number, NULL, &old) &&
+        if (sigismember(&held, number) > 0 && !sigaction(number, nullptr, &old) &&
             (old.sa_handler == SIG_DFL || old.sa_handler == note_signal))
-            sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+            sigaction(number, &(struct sigaction){.sa_handler = handler}, nullptr);
 }
 
 /* Signals arrive only inside ppoll, so none is missed and none interrupts ncurses. */
@@ -74,7 +74,7 @@ static void step_aside(void)
     fg_output_leave();
     endwin();
     set_handlers(SIG_DFL);
-    pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
+    pthread_sigmask(SIG_SETMASK, &first_mask, nullptr);
     if (suspending)
         raise(SIGTSTP);
     take_signals();
@@ -111,7 +111,7 @@ bool fg_terminal_open(enum fg_glyphs glyphs)
     take_signals();
     filter(); /* curses sets the modes and reads the keys, but needs no screen of its own */
     if (type && setupterm(type, STDOUT_FILENO, &error) == OK && fg_output_init()) {
-        entry = set_curterm(NULL);
+        entry = set_curterm(nullptr);
         screen = newterm(type, stdout, input);
     }
     if (!screen) {
@@ -124,7 +124,7 @@ bool fg_terminal_open(enum fg_glyphs glyphs)
     keypad(stdscr, TRUE);
     set_escdelay(25);
     curs_set(0);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, nullptr);
     mouseinterval(0);
     define_key("\033]11;", KEY_BACKGROUND);
     define_key("\033\\", KEY_ANSWER_END);
@@ -151,7 +151,7 @@ void fg_terminal_close(void)
         signal(ending_signal, SIG_DFL);
         raise(ending_signal);
     }
-    pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
+    pthread_sigmask(SIG_SETMASK, &first_mask, nullptr);
 }
 
 void fg_terminal_begin(void)
@@ -170,7 +170,7 @@ unsigned fg_terminal_wait(int64_t deadline_ns, int other)
     struct pollfd files[] = {{.fd = fileno(input), .events = POLLIN}, {.fd = other, .events = POLLIN}};
     int waiting = 0;
 
-    ppoll(files, FG_COUNT(files), deadline_ns == FG_NEVER ? NULL : &timeout, &first_mask);
+    ppoll(files, FG_COUNT(files), deadline_ns == FG_NEVER ? nullptr : &timeout, &first_mask);
     /* Readable with nothing to read is the end of input. */
     if (ending_signal || (files->revents && (ioctl(files->fd, FIONREAD, &waiting) || !waiting)))
         return FG_WOKEN_TO_END;

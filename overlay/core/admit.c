@@ -31,9 +31,8 @@ static void take_windows_name(void)
         fg_format(fg_link.program, sizeof fg_link.program, "%s", name);
 }
 
-static int is_library(struct dl_phdr_info *library, size_t size, void *file)
+static int is_library(struct dl_phdr_info *library, size_t, void *file)
 {
-    (void)size;
     return !fnmatch(file, file_name_of(library->dlpi_name), 0);
 }
 
@@ -69,7 +68,7 @@ FG_COLD static void read_settings(void)
     fg_link.first_settings = &settings;
     fg_link.times_gpu = !settings.no_gpu_timing;
     fg_link.streams.counters_on = settings.gpu_counters;
-    fg_link.streams.gpu_events = *settings.gpu_events ? settings.gpu_events : NULL;
+    fg_link.streams.gpu_events = *settings.gpu_events ? settings.gpu_events : nullptr;
     pthread_setcancelstate(cancel_state, &cancel_state);
     errno = saved_errno;
 }

@@ -2,8 +2,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 /* The part of `admit` that a lookup of a GL function needs: the hooks that it gets depend on the settings. */
 void fg_read_first_settings(void);
 

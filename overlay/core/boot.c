@@ -95,7 +95,7 @@ static void run_core(void)
     find_folder();
     fg_format(path, sizeof path, "%s/" FG_CORE_FILE, fg_link.folder);
     void *core = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void (*entry)(struct fg_link *) = core ? dlsym(core, FG_QUOTE(FG_CORE_ENTRY)) : NULL;
+    void (*entry)(struct fg_link *) = core ? dlsym(core, FG_QUOTE(FG_CORE_ENTRY)) : nullptr;
     if (entry)
         entry(&fg_link);
     else
@@ -105,7 +105,7 @@ static void run_core(void)
 static void turn_off(void)
 {
     fg_link.state = FG_OFF;
-    fg_link.renderer = NULL;
+    fg_link.renderer = nullptr;
     fg_link.shows_hud = false;
 }
 
@@ -131,7 +131,7 @@ static void *notice_thread(void *unused)
     fg_link.notice_thread = gettid();
     if (getpriority(PRIO_PROCESS, 0) < 0)
         setpriority(PRIO_PROCESS, 0, 0);
-    int error = fg_thread_start(&collector, collector_thread, NULL);
+    int error = fg_thread_start(&collector, collector_thread, nullptr);
     if (error) {
         fg_notify("off: cannot start a thread: %s", strerror(-error));
         turn_off();
@@ -140,7 +140,7 @@ static void *notice_thread(void *unused)
     }
     fg_notices_serve();
     if (!error)
-        pthread_join(collector, NULL);
+        pthread_join(collector, nullptr);
     return unused;
 }
 
@@ -184,9 +184,9 @@ static void start(void)
     if (!fg_admit())
         return;
     booted_pid = getpid();
-    int error = pthread_atfork(before_fork, NULL, turn_off) || atexit(finish) ? -ENOMEM : 0;
+    int error = pthread_atfork(before_fork, nullptr, turn_off) || atexit(finish) ? -ENOMEM : 0;
     if (!error)
-        error = fg_thread_start(&thread, notice_thread, NULL);
+        error = fg_thread_start(&thread, notice_thread, nullptr);
     if (error) {
         fg_notify("off: cannot start a thread: %s", strerror(-error));
         fg_notices_write_now();
@@ -194,7 +194,7 @@ static void start(void)
         return;
     }
     /* From here, since a thread that inherited a real-time pin might never get to run. */
-    pthread_setschedparam(thread, SCHED_OTHER, &(struct sched_param){0});
+    pthread_setschedparam(thread, SCHED_OTHER, &(struct sched_param){});
     pthread_setaffinity_np(thread, sizeof fg_link.first_affinity.words,
                            (const cpu_set_t *)fg_link.first_affinity.words);
     pthread_detach(thread);

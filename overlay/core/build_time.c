@@ -30,8 +30,8 @@ void fg_build_time_examine(const struct fg_builds *builds, const struct fg_roste
                            struct fg_symptoms *symptoms)
 {
     struct fg_build under_way[FG_BUILDS_AT_ONCE];
-    struct fg_builds_reader reader = {0};
-    struct slices slices = {0};
+    struct fg_builds_reader reader = {};
+    struct slices slices = {};
 
     for (size_t count = fg_builds_under_way(builds, under_way); count;)
         add(&slices, roster, alarm, &under_way[--count], symptoms);

@@ -1,7 +1,6 @@
 /* When a limited stream's frames are due. docs/limiter.md gives the rules. Plain data, used by one thread at a time. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* It starts with only `beat_ns` set. */

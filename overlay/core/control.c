@@ -71,8 +71,8 @@ void fg_control_init(struct fg_control *control, struct fg_controlled parts)
 {
     control->parts = parts;
     control->own_limit_fps = -1;
-    control->hotkeys = parts.link->exiting ? NULL : fg_hotkeys_create(parts.link);
-    control->reload = parts.link->exiting ? NULL : fg_reload_create(parts.link);
+    control->hotkeys = parts.link->exiting ? nullptr : fg_hotkeys_create(parts.link);
+    control->reload = parts.link->exiting ? nullptr : fg_reload_create(parts.link);
     fg_in_force_follow(&control->settings, parts.link->first_settings);
     configure_controls(control);
     if (*parts.link->first_problem)
@@ -190,7 +190,7 @@ static void tell_status(const struct fg_control *control, const struct fg_order 
     char words[FG_WORDS_SIZE] = "";
     char value[FG_SETTING_VALUE_SIZE];
 
-    for (const char *const *key = (const char *const[]){"hidden", "preset", "position", NULL}; *key; key++) {
+    for (const char *const *key = (const char *const[]){"hidden", "preset", "position", nullptr}; *key; key++) {
         fg_setting_format(fg_setting_find(*key), control->settings.now, value);
         fg_format(words + strlen(words), sizeof words - strlen(words), "%s = %s\n", *key, value);
     }
@@ -282,7 +282,7 @@ void fg_control_show(struct fg_control *control)
     if (outlet->news)
         fg_display_tell(control->parts.display, outlet->news);
     free(outlet->news);
-    outlet->news = NULL;
+    outlet->news = nullptr;
     if (running->is_in_folder)
         fg_display_set_log(control->parts.display, fg_now() < begin_ns ? FG_MARK_WAITING : FG_MARK_RUNNING, begin_ns);
     else

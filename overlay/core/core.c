@@ -43,8 +43,8 @@ static void load_gl_if_wanted(struct core *core)
 
     if (!link->gl_wanted || fg_event_count(&link->loaded) > 1)
         return;
-    link->renderer = link->exiting ? NULL : fg_load_gl_renderer(link, &core->trim);
-    core->tracker.gl_untimed = link->renderer ? NULL : "the OpenGL renderer cannot be loaded";
+    link->renderer = link->exiting ? nullptr : fg_load_gl_renderer(link, &core->trim);
+    core->tracker.gl_untimed = link->renderer ? nullptr : "the OpenGL renderer cannot be loaded";
     fg_event_signal(&link->loaded);
 }
 
@@ -168,13 +168,13 @@ static void describe_output(struct core *core, int64_t now)
 static bool only_our_threads_are_left(struct core *core, int64_t now)
 {
     const struct fg_track *track = core->tracker.tracks[core->tracker.main];
-    struct fg_file status = {0};
+    struct fg_file status = {};
     uint64_t threads = UINT64_MAX;
 
     core->wish.ending = false;
     if (track && now - track->last_ns < SAMPLE_PERIOD_NS)
         return false;
-    if (!fg_file_read(&status, &(struct fg_scope){0}, "/proc/self/status") && fg_find_line(status.text, "State:\tZ"))
+    if (!fg_file_read(&status, &(struct fg_scope){}, "/proc/self/status") && fg_find_line(status.text, "State:\tZ"))
         fg_find_number(status.text, "Threads:", &threads);
     fg_file_finish(&status);
     core->wish.ending = threads != UINT64_MAX;

@@ -57,9 +57,10 @@ static void ask_for_font(struct fg_display *display, struct fg_link *link, const
     if (display->font_file ? !strcmp(display->font_file, path) : !*path && display->font)
         return;
     free(display->font_file);
-    display->font_file = *path ? strdup(path) : NULL;
+    display->font_file = *path ? strdup(path) : nullptr;
     fg_chore_destroy(display->font_loader);
-    display->font_loader = *path ? fg_chore_create(sizeof(struct font_job), load_font, drop_font, &link->wake) : NULL;
+    display->font_loader =
+        *path ? fg_chore_create(sizeof(struct font_job), load_font, drop_font, &link->wake) : nullptr;
     struct font_job *job = fg_chore_data(display->font_loader);
     if (job) {
         fg_format(job->path, sizeof job->path, "%s", path);
@@ -82,9 +83,9 @@ static bool tend_font(struct fg_display *display, struct fg_link *link, int64_t 
             link->notify("cannot load the font %s: %s", job->path, fg_font_trouble(job->error));
         else
             replace_font(display, job->font);
-        job->font = NULL;
+        job->font = nullptr;
         fg_chore_destroy(display->font_loader);
-        display->font_loader = NULL;
+        display->font_loader = nullptr;
     }
     if (display->font || (display->font_loader && now - display->font_asked_ns < FONT_PATIENCE_NS))
         return true;
@@ -97,8 +98,8 @@ static void forget_rows(struct fg_display *display)
     for (struct fg_display_place *place = display->places; place < display->places + FG_STREAM_LIMIT; place++) {
         fg_hud_destroy(place->hud);
         free(place->spare);
-        place->hud = NULL;
-        place->spare = NULL;
+        place->hud = nullptr;
+        place->spare = nullptr;
     }
 }
 
@@ -107,7 +108,7 @@ static void hide(struct fg_display *display, struct fg_link *link)
     link->shows_hud = false;
     forget_rows(display);
     free(display->design);
-    display->design = NULL;
+    display->design = nullptr;
 }
 
 static void give_up(struct fg_display *display, struct fg_link *link)
@@ -172,7 +173,7 @@ void fg_display_finish(struct fg_display *display)
     fg_font_destroy(display->font);
     free(display->font_file);
     free(display->design);
-    *display = (struct fg_display){0};
+    *display = (struct fg_display){};
 }
 
 /* The game's API has the best name for the GPU that it draws with. */
@@ -180,10 +181,10 @@ static const char *gpu_name_for(const struct fg_display *display, const struct f
                                 const struct fg_graphics *graphics)
 {
     if (!snapshot->main_gpu)
-        return NULL;
+        return nullptr;
     if (fg_gpu_may_be(&snapshot->main_gpu->identity, graphics))
         return graphics->device;
-    return display->has_chosen_gpu ? fg_gpu_name(snapshot->main_gpu) : NULL;
+    return display->has_chosen_gpu ? fg_gpu_name(snapshot->main_gpu) : nullptr;
 }
 
 static void describe_window(struct fg_hud_input *input, const struct fg_display *display,
@@ -223,7 +224,7 @@ static bool paint(struct fg_display *display, struct fg_display_place *place, st
         fg_hud_sample(place->hud, input);
 
     struct fg_picture *picture = place->spare ? place->spare : fg_mailbox_reclaim(mailbox);
-    place->spare = NULL;
+    place->spare = nullptr;
     picture = fg_hud_paint(place->hud, picture, display->font, input);
     if (!picture)
         return false;
@@ -247,7 +248,7 @@ static bool is_due(struct fg_display_place *place, uint32_t stream, uint32_t siz
 
     if (place->stream != stream) {
         fg_hud_destroy(place->hud);
-        place->hud = NULL;
+        place->hud = nullptr;
     }
     if (!is_outdated && place->hud && !new_hitch && place->size == size)
         return false;
@@ -270,7 +271,7 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
         .facts = &display->finder.facts,
         .program = link->program,
         .unix_s = fg_clock_ns(CLOCK_REALTIME) / FG_SECOND,
-        .message = now < display->message_end_ns ? display->message : NULL,
+        .message = now < display->message_end_ns ? display->message : nullptr,
         .log = display->log,
         .log_ns = display->log == FG_MARK_WAITING ? display->log_ns - now : now - display->log_ns,
     };
@@ -287,7 +288,7 @@ void fg_display_update(struct fg_display *display, struct fg_link *link, const s
         if (!stream->surface || (at != tracker->main && now - track->last_ns > DORMANT_AFTER_NS)) {
             free(fg_mailbox_reclaim(&stream->mailbox));
             free(place->spare);
-            place->spare = NULL;
+            place->spare = nullptr;
             continue;
         }
         const uint32_t size = stream->size;

@@ -13,16 +13,16 @@ struct fg_display_place {
     uint64_t hitch_frame;  /* the hitch that it names; 0 for none */
     int64_t painted_ns, posted_ns;
     struct fg_frame_scale frame_scale;
-    struct fg_hud *hud;              /* NULL before the first picture of these rows */
+    struct fg_hud *hud;              /* nullptr before the first picture of these rows */
     const struct fg_picture *posted; /* the newest, which the mailbox holds */
     struct fg_picture *spare;        /* one that was not worth posting */
 };
 
 /* Zeroed storage shows nothing. */
 struct fg_display {
-    struct fg_design *design; /* NULL while nothing is shown */
-    struct fg_font *font;     /* NULL until something is drawn */
-    char *font_file;          /* the one that was asked for last; NULL for the built-in font */
+    struct fg_design *design; /* nullptr while nothing is shown */
+    struct fg_font *font;     /* nullptr until something is drawn */
+    char *font_file;          /* the one that was asked for last; nullptr for the built-in font */
     struct fg_chore *font_loader;
     int64_t font_asked_ns;
     struct fg_fact_finder finder;

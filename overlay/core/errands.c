@@ -48,7 +48,7 @@ static void before_fork(void)
 static void *serve(void *unused)
 {
     fg_thread_enter(FG_VENDOR_THREAD);
-    pthread_atfork(before_fork, NULL, NULL);
+    pthread_atfork(before_fork, nullptr, nullptr);
     for (uint32_t seen = 0; !stopping; seen++) {
         /* Handlers run newest first, so this comes before any that the library registered as it loaded or started. */
         if (seen <= 2)
@@ -69,7 +69,7 @@ static void start(void)
 {
     pthread_t thread;
 
-    has_thread = !fg_thread_start(&thread, serve, NULL);
+    has_thread = !fg_thread_start(&thread, serve, nullptr);
     if (has_thread)
         pthread_detach(thread);
     fg_event_signal(&started);

@@ -70,7 +70,7 @@ FG_HOT bool fg_frame_count(struct fg_link *link, enum fg_api api, uint64_t surfa
 
 void fg_frame_add_gpu_times(struct fg_link *link, uint64_t surface, const struct fg_gpu_times *gpu_times)
 {
-    struct fg_stream *stream = link->state == FG_RUNNING ? fg_stream_lock_existing(&link->streams, surface) : NULL;
+    struct fg_stream *stream = link->state == FG_RUNNING ? fg_stream_lock_existing(&link->streams, surface) : nullptr;
 
     if (!stream)
         return;

@@ -27,7 +27,7 @@ void fg_frame_add_gpu_times(struct fg_link *link, uint64_t surface, const struct
 
 /*
  * Passes on what the frame `id` gave the GPU, through any stream that has presented. `work` is an enum fg_work_id.
- * `reason` is NULL, or a constant that says why the count will never be known.
+ * `reason` is nullptr, or a constant that says why the count will never be known.
  */
 void fg_frame_add_count(struct fg_stream *stream, struct fg_frame_id id, unsigned work, double count,
                         const char *reason);

@@ -25,10 +25,10 @@ static struct fg_neighbours *find_neighbours(const struct fg_hitches *hitches, u
     for (size_t i = 0; i < FG_STREAM_LIMIT && hitches->streams[i]; i++)
         if (hitches->streams[i]->stream == stream)
             return hitches->streams[i];
-    return NULL;
+    return nullptr;
 }
 
-/* In a free place, or in that of the stream which presented longest ago. NULL if memory ran out. */
+/* In a free place, or in that of the stream which presented longest ago. nullptr if memory ran out. */
 static struct fg_neighbours *add_neighbours(struct fg_hitches *hitches, uint32_t stream)
 {
     struct fg_neighbours **place = hitches->streams;
@@ -39,7 +39,7 @@ static struct fg_neighbours *add_neighbours(struct fg_hitches *hitches, uint32_t
     if (!*place)
         *place = malloc(sizeof **place);
     if (!*place)
-        return NULL;
+        return nullptr;
     **place = (struct fg_neighbours){.stream = stream};
     for (size_t i = 0; i < FG_HITCH_NEIGHBOURS; i++)
         (*place)->frame_ms[i] = (*place)->gpu_least_ms[i] = (*place)->gpu_most_ms[i] = -1;
@@ -69,7 +69,7 @@ FG_COLD static struct fg_blame judge(struct fg_hitches *hitches, struct fg_neigh
                                      const struct fg_frame *frame, float usual_ms)
 {
     struct fg_hitch *hitch = &hitches->list[hitches->count++ % FG_FEED_HITCH_LIMIT];
-    struct fg_findings findings = {0};
+    struct fg_findings findings = {};
     struct fg_symptoms *symptoms = &findings.symptoms;
 
     fg_lookout_take(hitches->lookout, frame->stream, (uint32_t)frame->number, &findings);
@@ -130,8 +130,8 @@ void fg_hitches_init(struct fg_hitches *hitches, struct fg_link *link, struct fg
     hitches->link = link;
     hitches->sink = (struct fg_frame_sink){add, lose, hitches};
     hitches->next = next;
-    hitches->lookout = link->exiting ? NULL : fg_lookout_create(link);
-    hitches->profile = profiles ? fg_profile_create(link->notify) : NULL;
+    hitches->lookout = link->exiting ? nullptr : fg_lookout_create(link);
+    hitches->profile = profiles ? fg_profile_create(link->notify) : nullptr;
 }
 
 void fg_hitches_finish(struct fg_hitches *hitches)
@@ -149,11 +149,11 @@ int64_t fg_hitches_due_ns(struct fg_hitches *hitches, int64_t now_ns)
     return age_ns < LATEST_NS ? now_ns + FG_MAX(SOONEST_NS, age_ns / 2) : FG_NEVER;
 }
 
-/* NULL past the oldest that is kept. */
+/* nullptr past the oldest that is kept. */
 static const struct fg_hitch *hitch_at(const struct fg_hitches *hitches, uint64_t age)
 {
     if (age >= FG_MIN(hitches->count, FG_FEED_HITCH_LIMIT))
-        return NULL;
+        return nullptr;
     return &hitches->list[(hitches->count - 1 - age) % FG_FEED_HITCH_LIMIT];
 }
 

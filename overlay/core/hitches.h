@@ -15,8 +15,8 @@ struct fg_hitches {
     struct fg_link *link;
     struct fg_frame_sink sink, next;
     struct fg_lookout *lookout;
-    struct fg_profile *profile; /* NULL unless it was asked for; the owner places it */
-    const char *gpu_throttle;   /* the owner's to set: what holds the GPU's clock down, or NULL */
+    struct fg_profile *profile; /* nullptr unless it was asked for; the owner places it */
+    const char *gpu_throttle;   /* the owner's to set: what holds the GPU's clock down, or nullptr */
     struct fg_neighbours *streams[FG_STREAM_LIMIT], *latest;
     uint64_t count;                            /* since the last reset */
     struct fg_hitch list[FG_FEED_HITCH_LIMIT]; /* hitch N is at N modulo its length */
@@ -32,7 +32,7 @@ void fg_hitches_finish(struct fg_hitches *hitches);
  */
 int64_t fg_hitches_due_ns(struct fg_hitches *hitches, int64_t now_ns);
 
-/* NULL if none of those that are kept is the stream's. */
+/* nullptr if none of those that are kept is the stream's. */
 const struct fg_hitch *fg_hitches_latest(const struct fg_hitches *hitches, uint32_t stream);
 
 uint64_t fg_hitches_count(const struct fg_hitches *hitches, uint32_t stream);

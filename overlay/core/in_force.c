@@ -19,14 +19,14 @@ static bool parse(struct fg_settings *settings, const struct fg_setting *setting
 /* A change that the base makes wrong, as by taking away what it names, is dropped. Returns whether none was. */
 static bool lay_over(struct fg_in_force *in_force, unsigned names_others)
 {
-    struct fg_value_context context = {0};
+    struct fg_value_context context = {};
 
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
         char **change = &in_force->changes[setting - fg_setting_table];
         if (*change && (setting->flags & FG_NAMES_OTHERS) == names_others &&
             !parse(in_force->copy, setting, *change, &context)) {
             free(*change);
-            *change = NULL;
+            *change = nullptr;
             return false;
         }
     }
@@ -46,7 +46,7 @@ void fg_in_force_follow(struct fg_in_force *in_force, const struct fg_settings *
     for (size_t row = 0; fg_setting_table[row].key; row++) {
         if (in_force->changes[row] && !fg_setting_is_same(&fg_setting_table[row], in_force->base, base)) {
             free(in_force->changes[row]);
-            in_force->changes[row] = NULL;
+            in_force->changes[row] = nullptr;
         }
     }
     in_force->now = in_force->base = base;
@@ -80,5 +80,5 @@ void fg_in_force_finish(struct fg_in_force *in_force)
     for (size_t row = 0; row < FG_SETTING_LIMIT; row++)
         free(in_force->changes[row]);
     free(in_force->copy);
-    *in_force = (struct fg_in_force){0};
+    *in_force = (struct fg_in_force){};
 }

@@ -7,8 +7,8 @@
 struct fg_in_force {
     const struct fg_settings *now; /* lasts until the next call */
     const struct fg_settings *base;
-    struct fg_settings *copy;        /* NULL until something is changed */
-    char *changes[FG_SETTING_LIMIT]; /* values, by the rows of the table; NULL for the base's */
+    struct fg_settings *copy;        /* nullptr until something is changed */
+    char *changes[FG_SETTING_LIMIT]; /* values, by the rows of the table; nullptr for the base's */
 };
 
 /*

@@ -43,13 +43,13 @@ struct fg_present {
     uintptr_t surface;
     int64_t ns;
     bool may_be_limited;
-    const void *seen_context; /* the one that this thread was last seen making current on the surface, or NULL */
+    const void *seen_context; /* the one that this thread was last seen making current on the surface, or nullptr */
     bool flushes;             /* the limiter will have the context flushed before it waits */
 
     /* The renderer's answers. */
     bool can_flush;
     struct fg_rect drawn;            /* what it covered, from the bottom left; no width if nothing */
-    const void *timed_context;       /* if not NULL, after_swap is to be called */
+    const void *timed_context;       /* if not nullptr, after_swap is to be called */
     struct fg_gl_counters *counters; /* the context's, if they have seen this swap; the same */
     bool counted;                    /* this frame's pipeline statistics are to follow */
     bool timed;                      /* this frame's GPU time is to follow */
@@ -97,7 +97,7 @@ struct fg_guard {
 };
 
 struct fg_link {
-    const struct fg_renderer *_Atomic renderer; /* for GL; NULL until it is loaded */
+    const struct fg_renderer *_Atomic renderer; /* for GL; nullptr until it is loaded */
     atomic_bool shows_hud;                      /* pictures will come */
     _Atomic enum { FG_INERT, FG_RUNNING, FG_OFF } state;
     atomic_bool exiting;

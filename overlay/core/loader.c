@@ -18,11 +18,11 @@ const struct fg_renderer *fg_load_gl_renderer(struct fg_link *link, struct fg_tr
     if (!dlopen("libepoxy.so.0", RTLD_NOW | RTLD_LOCAL))
         open_own(link, FG_BUNDLED_EPOXY_FILE);
     void *library = open_own(link, FG_GL_FILE);
-    const struct fg_renderer *(*entry)(struct fg_link *) = library ? dlsym(library, FG_QUOTE(FG_GL_ENTRY)) : NULL;
+    const struct fg_renderer *(*entry)(struct fg_link *) = library ? dlsym(library, FG_QUOTE(FG_GL_ENTRY)) : nullptr;
     if (!entry) {
         if (link->shows_hud)
             link->notify("no HUD: %s", dlerror());
-        return NULL;
+        return nullptr;
     }
     fg_trim_note(trim, dlsym(library, "epoxy_gl_version"), false);
     trim->late = dlsym(library, "epoxy_glGetString"); /* will lead to the GL library that libepoxy loads for good */

@@ -47,7 +47,7 @@ static void retire_if_due(struct fg_logging *logging, int64_t time_ns)
     if (!logging->running.log || logging->ending.log || time_ns < logging->running.end_ns)
         return;
     logging->ending = logging->running;
-    logging->running = (struct fg_timed_log){0};
+    logging->running = (struct fg_timed_log){};
 }
 
 static int64_t chosen_time(const struct fg_details *details, uint32_t flag, int64_t asked_ns, int64_t usual_ns)
@@ -94,7 +94,7 @@ static void end_at(struct fg_timed_log *timed, int64_t time_ns)
 
 static struct fg_timed_log *latest(struct fg_logging *logging)
 {
-    return logging->running.log ? &logging->running : logging->ending.log ? &logging->ending : NULL;
+    return logging->running.log ? &logging->running : logging->ending.log ? &logging->ending : nullptr;
 }
 
 void fg_logging_stop(struct fg_logging *logging, struct fg_outlet *outlet, struct fg_asker asker)
@@ -252,7 +252,7 @@ static void collect(struct fg_logging *logging, struct fg_outlet *outlet, struct
     }
     show_path(game, logging->last_path ? logging->last_path : status.failure ? status.path : "");
     fg_log_destroy(timed->log);
-    *timed = (struct fg_timed_log){0};
+    *timed = (struct fg_timed_log){};
 }
 
 void fg_logging_tend(struct fg_logging *logging, struct fg_outlet *outlet, int64_t active_ns, struct fg_game *game)

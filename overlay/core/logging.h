@@ -23,7 +23,7 @@ struct fg_logging {
     bool has_failed;             /* the one of `run --log` could not be made */
 
     /* The latest that has ended. */
-    char *last_path; /* NULL if there is none */
+    char *last_path; /* nullptr if there is none */
     uint64_t last_lost_rows;
     struct fg_summary last_summary;
 };

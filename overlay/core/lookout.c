@@ -167,7 +167,7 @@ static void *keep_lookout(void *argument)
     fg_looks_end(&lookout->looks, 0);
     fg_roster_finish(&lookout->roster);
     fg_hold_reader_finish(&lookout->hold_reader);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_lookout *fg_lookout_create(struct fg_link *link)
@@ -175,13 +175,13 @@ struct fg_lookout *fg_lookout_create(struct fg_link *link)
     struct fg_lookout *lookout = calloc(1, sizeof *lookout);
 
     if (!lookout)
-        return NULL;
+        return nullptr;
     lookout->link = link;
-    pthread_mutex_init(&lookout->lock, NULL);
+    pthread_mutex_init(&lookout->lock, nullptr);
     if (!fg_thread_start(&lookout->thread, keep_lookout, lookout))
         return lookout;
     free(lookout);
-    return NULL;
+    return nullptr;
 }
 
 void fg_lookout_destroy(struct fg_lookout *lookout)
@@ -190,7 +190,7 @@ void fg_lookout_destroy(struct fg_lookout *lookout)
         return;
     lookout->stopping = true;
     fg_event_signal(&lookout->link->alarm);
-    pthread_join(lookout->thread, NULL);
+    pthread_join(lookout->thread, nullptr);
     free(lookout);
 }
 

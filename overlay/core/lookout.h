@@ -9,7 +9,7 @@
 
 struct fg_lookout;
 
-/* NULL if there is no memory or no thread, which the other functions accept. */
+/* nullptr if there is no memory or no thread, which the other functions accept. */
 struct fg_lookout *fg_lookout_create(struct fg_link *link);
 void fg_lookout_destroy(struct fg_lookout *lookout);
 

@@ -74,7 +74,7 @@ void fg_notices_serve(void)
     for (;;) {
         const uint32_t seen = fg_event_count(&changed);
         const bool last = ended;
-        void (*function)(void) = atomic_exchange(&asked, NULL);
+        void (*function)(void) = atomic_exchange(&asked, nullptr);
         if (function)
             function();
         write_queued();

@@ -12,12 +12,12 @@ static bool replace(char **text, const char *with)
         free(*text);
         *text = copy;
     }
-    return copy != NULL;
+    return copy != nullptr;
 }
 
 FG_COLD static bool add_names(struct fg_outlet *outlet, enum fg_named_kind kind, const char *more)
 {
-    struct fg_named_list list = {0};
+    struct fg_named_list list = {};
     char error[FG_NAMED_ERROR_SIZE];
     char text[FG_NAMED_LIST_SIZE];
 
@@ -87,7 +87,7 @@ void fg_outlet_plan(const struct fg_outlet *outlet, uint32_t sources, struct fg_
 
 bool fg_askers_any(const struct fg_askers *askers)
 {
-    return memcmp(askers, &(struct fg_askers){0}, sizeof *askers) != 0;
+    return memcmp(askers, &(struct fg_askers){}, sizeof *askers) != 0;
 }
 
 void fg_outlet_answer(const struct fg_outlet *outlet, struct fg_asker asker, struct fg_reply reply)
@@ -104,7 +104,7 @@ void fg_outlet_answer_all(const struct fg_outlet *outlet, struct fg_askers *aske
     for (unsigned slot = 0; slot < FG_FEED_SLOTS; slot++)
         if (askers->tickets[slot])
             fg_outlet_answer(outlet, (struct fg_asker){askers->tickets[slot], slot}, reply);
-    *askers = (struct fg_askers){0};
+    *askers = (struct fg_askers){};
 }
 
 static void make_news(struct fg_outlet *outlet, struct fg_reply reply)

@@ -15,7 +15,7 @@ struct fg_outlet {
     struct fg_log_timing timing;
     char *folder, *names[FG_NAMED_KINDS];
 
-    char *news; /* for the HUD, which takes and frees it; or NULL */
+    char *news; /* for the HUD, which takes and frees it; or nullptr */
 
     struct fg_log_output output; /* the main stream; zeroed until it is described */
     struct fg_readings readings; /* the latest sample */
@@ -51,7 +51,7 @@ struct fg_reply {
     const char *text;
     uint64_t lost_rows;
     double seconds;
-    const char *words; /* may be NULL */
+    const char *words; /* may be nullptr */
 };
 
 void fg_outlet_answer(const struct fg_outlet *outlet, struct fg_asker asker, struct fg_reply reply);

@@ -16,7 +16,7 @@ struct fg_outputs {
     int64_t frames_until_ns, sources_until_ns[FG_SOURCE_COUNT]; /* the ends of leases */
     int64_t latest_ns;                                          /* the latest frame's time */
     bool has_new_sample;                                        /* that no frame has had */
-    struct fg_markers *markers;                                 /* NULL until one is put */
+    struct fg_markers *markers;                                 /* nullptr until one is put */
     struct fg_outlet outlet;
 };
 

@@ -27,7 +27,7 @@ FG_COLD static void take_marks(struct fg_stream *stream)
     }
 }
 
-/* `since` is what the thread has done since its previous reading, or NULL. */
+/* `since` is what the thread has done since its previous reading, or nullptr. */
 FG_COLD static void raise_alarm(struct fg_link *link, struct fg_stream *stream, int64_t now_ns, float usual_ms,
                                 const struct fg_strain *since)
 {
@@ -79,11 +79,11 @@ static void read_account(struct fg_link *link, struct fg_stream *stream, int64_t
         fg_limited_usual_ms(frame_ms, fg_stream_graph(stream) + FG_GRAPH_FRAMES - FG_HITCH_NEIGHBOURS, period_ms);
 
     if (!is_same_stream) {
-        pulse->usual = (struct fg_strain){{0}};
+        pulse->usual = (struct fg_strain){};
         pulse->usual_frames = 0;
     }
     if (usual_ms >= 0)
-        raise_alarm(link, stream, now_ns, usual_ms, is_comparable ? &since : NULL);
+        raise_alarm(link, stream, now_ns, usual_ms, is_comparable ? &since : nullptr);
     else if (is_comparable)
         learn(pulse, &since, stream->frames - pulse->read_frame);
     const double mean_ms =
@@ -109,7 +109,7 @@ void fg_pulse_excuse(struct fg_pulse *pulse, uint32_t frame, uint32_t period_us,
 
 FG_HOT void fg_pulse_beat(struct fg_link *link, uint64_t surface, int64_t now_ns)
 {
-    struct fg_stream *stream = link->state == FG_RUNNING ? fg_stream_lock_existing(&link->streams, surface) : NULL;
+    struct fg_stream *stream = link->state == FG_RUNNING ? fg_stream_lock_existing(&link->streams, surface) : nullptr;
 
     if (!stream)
         return;

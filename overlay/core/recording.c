@@ -43,7 +43,7 @@ static void fire(struct fg_recording *recording)
         return;
     recording->has_fired = true;
     free(recording->fired_by);
-    recording->fired_by = NULL;
+    recording->fired_by = nullptr;
     recording->due_ns = FG_MAX(fg_now() + AFTERMATH_NS, recording->rest_until_ns);
     recording->due_block = recording->recorder.begun + FG_RECORDER_BLOCKS / 2;
 }
@@ -65,7 +65,7 @@ static void start_save(struct fg_recording *recording, struct fg_outlet *outlet,
     }
     recording->is_asked = false;
     recording->served = recording->waiting;
-    recording->waiting = (struct fg_askers){0};
+    recording->waiting = (struct fg_askers){};
     if (!recording->recorder.count)
         fg_outlet_report_all(outlet, &recording->served, FG_REPLY_FAILED("the game has no frames yet"));
     else if (!recording->save)
@@ -96,7 +96,7 @@ void fg_recording_sample(struct fg_recording *recording, struct fg_outlet *outle
 
 static void collect(struct fg_recording *recording, struct fg_outlet *outlet, int64_t deadline_ns)
 {
-    const struct fg_save_result *result = recording->save ? fg_save_await(recording->save, deadline_ns) : NULL;
+    const struct fg_save_result *result = recording->save ? fg_save_await(recording->save, deadline_ns) : nullptr;
     char words[64];
 
     if (!result)
@@ -110,7 +110,7 @@ static void collect(struct fg_recording *recording, struct fg_outlet *outlet, in
         result->has_file ? (struct fg_reply){FG_ANSWER_SAVED, result->text, result->lost_rows, result->seconds, words}
                          : FG_REPLY_FAILED(result->text));
     fg_save_destroy(recording->save);
-    recording->save = NULL;
+    recording->save = nullptr;
 }
 
 static void start_what_is_due(struct fg_recording *recording, struct fg_outlet *outlet, int64_t now)

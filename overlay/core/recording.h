@@ -17,7 +17,7 @@ struct fg_recording {
     uint64_t due_block; /* by which it must be, before newer frames take the event's place */
     int64_t rest_until_ns;
 
-    struct fg_save *save; /* under way, or NULL */
+    struct fg_save *save; /* under way, or nullptr */
     bool is_triggered;    /* that one */
     bool is_asked;        /* for another */
     struct fg_askers served, waiting;

@@ -35,8 +35,9 @@ struct fg_reload {
 /* Mappings, so that the empty texts take no memory. */
 static struct fg_settings *allocate(void)
 {
-    void *settings = mmap(NULL, sizeof(struct fg_settings), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return settings == MAP_FAILED ? NULL : settings;
+    void *settings =
+        mmap(nullptr, sizeof(struct fg_settings), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return settings == MAP_FAILED ? nullptr : settings;
 }
 
 static void release(struct fg_settings *settings)
@@ -136,7 +137,7 @@ static void *follow(void *argument)
             rest(reload, reload->poll_ns / (stamp.size ? 5 : 1)))
             read_again(reload, &stamp);
     }
-    return NULL;
+    return nullptr;
 }
 
 struct fg_reload *fg_reload_create_polling(struct fg_link *link, int64_t poll_ns)
@@ -144,7 +145,7 @@ struct fg_reload *fg_reload_create_polling(struct fg_link *link, int64_t poll_ns
     char path[PATH_MAX];
 
     if (!fg_settings_path(&link->surroundings, path))
-        return NULL;
+        return nullptr;
     struct fg_reload *reload = calloc(1, sizeof *reload + strlen(path) + 1);
     int error = -ENOMEM;
     if (reload) {
@@ -159,7 +160,7 @@ struct fg_reload *fg_reload_create_polling(struct fg_link *link, int64_t poll_ns
         return reload;
     link->notify("changes to the settings wait for the next start: %s", strerror(-error));
     free(reload);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_reload *fg_reload_create(struct fg_link *link)
@@ -170,10 +171,10 @@ struct fg_reload *fg_reload_create(struct fg_link *link)
 const struct fg_settings *fg_reload_take(struct fg_reload *reload)
 {
     if (!reload)
-        return NULL;
-    struct fg_settings *settings = atomic_exchange(&reload->waiting, NULL);
+        return nullptr;
+    struct fg_settings *settings = atomic_exchange(&reload->waiting, nullptr);
     release(reload->replaced);
-    reload->replaced = settings ? reload->taken : NULL;
+    reload->replaced = settings ? reload->taken : nullptr;
     if (settings)
         reload->taken = settings;
     return settings;
@@ -181,7 +182,7 @@ const struct fg_settings *fg_reload_take(struct fg_reload *reload)
 
 char *fg_reload_take_problem(struct fg_reload *reload)
 {
-    return reload ? atomic_exchange(&reload->problem, NULL) : NULL;
+    return reload ? atomic_exchange(&reload->problem, nullptr) : nullptr;
 }
 
 void fg_reload_destroy(struct fg_reload *reload)
@@ -191,7 +192,7 @@ void fg_reload_destroy(struct fg_reload *reload)
     if (!reload)
         return;
     fg_event_signal(&reload->stop);
-    if (pthread_timedjoin_np(reload->thread, NULL, &deadline))
+    if (pthread_timedjoin_np(reload->thread, nullptr, &deadline))
         return;
     free(reload->problem);
     release(reload->waiting);

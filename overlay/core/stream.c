@@ -13,7 +13,7 @@ struct fg_stream *fg_stream_lock_existing(struct fg_streams *streams, uint64_t s
             return stream;
         fg_flag_unlock(&stream->busy);
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct fg_stream *least_needed(struct fg_streams *streams)
@@ -37,13 +37,13 @@ static struct fg_stream *lock_new(struct fg_streams *streams, uint64_t surface, 
     fg_flag_lock(&stream->busy);
     if (fg_ring_init(&stream->ring)) {
         fg_flag_unlock(&stream->busy);
-        return NULL;
+        return nullptr;
     }
     stream->surface = surface;
     stream->last_ns = stream->opened_ns = now_ns;
     stream->size = 0;
-    stream->untimed = NULL;
-    stream->uncounted = NULL;
+    stream->untimed = nullptr;
+    stream->uncounted = nullptr;
     stream->frames = stream->described = 0;
     stream->has_id = false;
     stream->cadence.beat_ns = 0;
@@ -116,17 +116,17 @@ FG_HOT void fg_stream_stamp_calls(const struct fg_streams *streams, struct fg_st
 
 struct fg_named_list *fg_streams_gpu_events(const struct fg_streams *streams)
 {
-    struct fg_named_list *list = streams->gpu_events ? calloc(1, sizeof *list) : NULL;
+    struct fg_named_list *list = streams->gpu_events ? calloc(1, sizeof *list) : nullptr;
     char text[FG_NAMED_LIST_SIZE];
     char error[FG_NAMED_ERROR_SIZE]; /* the core reports it, when it reads the settings */
 
     if (!list)
-        return NULL;
+        return nullptr;
     fg_find_text(streams->gpu_events, "", text, sizeof text);
     if (fg_named_parse(list, text, error) && list->count)
         return list;
     free(list);
-    return NULL;
+    return nullptr;
 }
 
 void fg_stream_close(struct fg_streams *streams, uint64_t surface)

@@ -44,8 +44,8 @@ struct fg_stream {
     /* For the collector. */
     _Atomic uint32_t size;                      /* the renderer's: width << 16 | height, in pixels; 0 if unknown */
     struct fg_description *_Atomic description; /* from malloc; the collector takes it */
-    const char *_Atomic untimed;                /* the renderer's: why the GPU cannot be timed, or NULL */
-    const char *_Atomic uncounted;              /* the renderer's: why nothing can be counted, or NULL */
+    const char *_Atomic untimed;                /* the renderer's: why the GPU cannot be timed, or nullptr */
+    const char *_Atomic uncounted;              /* the renderer's: why nothing can be counted, or nullptr */
     _Atomic pid_t presenter;                    /* the thread that presented last */
     struct fg_ring ring;
     struct fg_mailbox mailbox;
@@ -76,7 +76,7 @@ struct fg_streams {
 
     /* From the settings; constant. */
     bool counters_on;
-    const char *gpu_events; /* the list, up to the end of its line; NULL if it is empty */
+    const char *gpu_events; /* the list, up to the end of its line; nullptr if it is empty */
 
     struct fg_pacing pacing;
 
@@ -87,7 +87,7 @@ struct fg_streams {
 static inline void fg_flag_lock(atomic_bool *flag)
 {
     while (atomic_exchange_explicit(flag, true, memory_order_acquire))
-        nanosleep(&(struct timespec){0, 20000}, NULL);
+        nanosleep(&(struct timespec){0, 20000}, nullptr);
 }
 
 static inline void fg_flag_unlock(atomic_bool *flag)
@@ -95,10 +95,10 @@ static inline void fg_flag_unlock(atomic_bool *flag)
     atomic_store_explicit(flag, false, memory_order_release);
 }
 
-/* Finds or opens a surface's stream and takes `busy`. NULL if memory ran out. */
+/* Finds or opens a surface's stream and takes `busy`. nullptr if memory ran out. */
 __attribute__((nonnull)) struct fg_stream *fg_stream_lock(struct fg_streams *streams, uint64_t surface, int64_t now_ns);
 
-/* The same without opening one. NULL if the surface has no stream. */
+/* The same without opening one. nullptr if the surface has no stream. */
 struct fg_stream *fg_stream_lock_existing(struct fg_streams *streams, uint64_t surface);
 
 /* Under `busy`. Records a present; the stamp's frame and stream are set here. */
@@ -110,7 +110,7 @@ void fg_stream_stamp_other(struct fg_stream *stream, struct fg_stamp stamp);
 /* Under `busy`, before fg_stream_stamp. Records the calls since the stream's previous present. */
 void fg_stream_stamp_calls(const struct fg_streams *streams, struct fg_stream *stream, enum fg_api api);
 
-/* The counters that the setting gpu_events names, from malloc. NULL if there are none, or memory ran out. */
+/* The counters that the setting gpu_events names, from malloc. nullptr if there are none, or memory ran out. */
 struct fg_named_list *fg_streams_gpu_events(const struct fg_streams *streams);
 
 /* Ends a surface's stream, if it has one. Never waits. */

@@ -14,10 +14,10 @@ static void begin_stream(struct fg_track *track, uint32_t stream)
     track->stream = stream;
     track->frames = 0;
     fg_frame_stats_reset(&track->stats);
-    track->split = (struct fg_split){0};
+    track->split = (struct fg_split){};
     track->builds = track->submits = 0;
     track->held_ns = track->period_ns = 0;
-    track->work = (struct fg_work){0};
+    track->work = (struct fg_work){};
     for (int id = 0; id < FG_METRIC_COUNT; id++)
         fg_value_miss(&track->values[id], FG_STALE, "waiting for a second frame");
 }
@@ -137,7 +137,7 @@ static void take_stamp(struct fg_tracker *tracker, struct fg_track *track, const
 
 static void take_description(struct fg_track *track, struct fg_stream *stream)
 {
-    struct fg_description *description = atomic_exchange(&stream->description, NULL);
+    struct fg_description *description = atomic_exchange(&stream->description, nullptr);
 
     track->description = *description;
     free(description);
@@ -158,7 +158,7 @@ struct run {
 
 static struct run earliest_run(const struct fg_streams *streams, int64_t until_ns)
 {
-    struct run earliest = {0};
+    struct run earliest = {};
 
     for (size_t place = 0; place < FG_STREAM_LIMIT; place++) {
         struct run run = {.place = place};
@@ -266,5 +266,5 @@ void fg_tracker_finish(struct fg_tracker *tracker)
         free(tracker->tracks[place]);
     }
     fg_waiting_finish(&tracker->waiting);
-    *tracker = (struct fg_tracker){0};
+    *tracker = (struct fg_tracker){};
 }

@@ -15,22 +15,22 @@ struct fg_track {
     uint32_t builds, submits;   /* of the present that is to come */
     int64_t held_ns, period_ns; /* the same; no period if it is held to no limit */
     struct fg_work work;
-    struct fg_named_list *gpu_events;        /* NULL unless some were asked for; kept up to date with `values` */
+    struct fg_named_list *gpu_events;        /* nullptr unless some were asked for; kept up to date with `values` */
     struct fg_value values[FG_METRIC_COUNT]; /* only the frame statistics are set */
     struct fg_frame_stats stats;
 };
 
 /* Zeroed storage has seen no frame. */
 struct fg_tracker {
-    struct fg_track *tracks[FG_STREAM_LIMIT]; /* by place; NULL before a place's first frame */
+    struct fg_track *tracks[FG_STREAM_LIMIT]; /* by place; nullptr before a place's first frame */
     size_t main;                              /* the place that the feed's statistics follow */
     struct fg_waiting waiting;
-    const char *gl_untimed; /* why no GL stream's GPU can be timed, or NULL; the owner's to set */
+    const char *gl_untimed; /* why no GL stream's GPU can be timed, or nullptr; the owner's to set */
 };
 
 /*
  * Takes the stamps of all streams in the order of their times. Rows that await the GPU stay in `waiting`.
- * `sink` may be NULL. False if memory ran out.
+ * `sink` may be nullptr. False if memory ran out.
  */
 bool fg_tracker_drain(struct fg_tracker *tracker, struct fg_streams *streams, const struct fg_frame_sink *sink);
 

@@ -32,7 +32,7 @@ void fg_trim_release(struct fg_trim *trim)
 {
     if (trim->late)
         fg_trim_note(trim, __atomic_load_n(trim->late, __ATOMIC_RELAXED), false);
-    trim->late = NULL;
+    trim->late = nullptr;
     for (unsigned i = 0; i < trim->count; i++)
         madvise(trim->ranges[i].start, trim->ranges[i].size, MADV_DONTNEED);
 }

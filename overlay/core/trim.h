@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed storage holds nothing. */
@@ -18,7 +17,7 @@ struct fg_trim {
 };
 
 /*
- * Notes the constant data of the library that holds `address`, which is never unloaded; accepts NULL.
+ * Notes the constant data of the library that holds `address`, which is never unloaded; accepts nullptr.
  * `with_code` is for our own only, since it would undo a patch or a breakpoint.
  */
 void fg_trim_note(struct fg_trim *trim, const void *address, bool with_code);

@@ -35,19 +35,19 @@ static void visit_group(GLuint group, visitor *visit, void *context)
     GLint count = 0;
     GLint capacity = 0;
 
-    glGetPerfMonitorCountersAMD(group, &count, &capacity, 0, NULL);
-    GLuint *counters = count > 0 ? calloc((size_t)count, sizeof *counters) : NULL;
+    glGetPerfMonitorCountersAMD(group, &count, &capacity, 0, nullptr);
+    GLuint *counters = count > 0 ? calloc((size_t)count, sizeof *counters) : nullptr;
     if (!counters)
         return;
-    glGetPerfMonitorCountersAMD(group, &(GLint){0}, &capacity, count, counters);
+    glGetPerfMonitorCountersAMD(group, &(GLint){}, &capacity, count, counters);
     entry.event.capacity = (unsigned)FG_MAX(capacity, 0);
     /* Mesa leaves a name that fills its room unterminated. */
-    glGetPerfMonitorGroupStringAMD(group, sizeof entry.group_name - 1, NULL, entry.group_name);
+    glGetPerfMonitorGroupStringAMD(group, sizeof entry.group_name - 1, nullptr, entry.group_name);
     fg_make_printable(entry.group_name);
     for (GLint i = 0; i < count; i++) {
         entry.event.counter = counters[i];
         memset(entry.name, 0, sizeof entry.name);
-        glGetPerfMonitorCounterStringAMD(group, counters[i], sizeof entry.name - 1, NULL, entry.name);
+        glGetPerfMonitorCounterStringAMD(group, counters[i], sizeof entry.name - 1, nullptr, entry.name);
         fg_make_printable(entry.name);
         visit(&entry, context);
     }
@@ -58,17 +58,17 @@ static void visit_all(visitor *visit, void *context)
 {
     GLint count = 0;
 
-    glGetPerfMonitorGroupsAMD(&count, 0, NULL);
-    GLuint *groups = count > 0 ? calloc((size_t)count, sizeof *groups) : NULL;
+    glGetPerfMonitorGroupsAMD(&count, 0, nullptr);
+    GLuint *groups = count > 0 ? calloc((size_t)count, sizeof *groups) : nullptr;
     if (!groups)
         return;
-    glGetPerfMonitorGroupsAMD(&(GLint){0}, count, groups);
+    glGetPerfMonitorGroupsAMD(&(GLint){}, count, groups);
     for (GLint i = 0; i < count; i++)
         visit_group(groups[i], visit, context);
     free(groups);
 }
 
-/* Sets the type, and returns its name; NULL for one that the extension does not have. */
+/* Sets the type, and returns its name; nullptr for one that the extension does not have. */
 static const char *ask_type(struct fg_gl_event *event)
 {
     glGetPerfMonitorCounterInfoAMD(event->group, event->counter, GL_COUNTER_TYPE_AMD, &event->type);
@@ -81,7 +81,7 @@ static const char *ask_type(struct fg_gl_event *event)
     case GL_PERCENTAGE_AMD:
         return "percentage";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -104,7 +104,7 @@ static void match(const struct entry *entry, void *context)
         if (event->obstacle != unknown || !is_called(entry, search->names->items[i].name))
             continue;
         *event = entry->event;
-        event->obstacle = ask_type(event) ? NULL : "its type is not one that the extension has";
+        event->obstacle = ask_type(event) ? nullptr : "its type is not one that the extension has";
     }
 }
 
@@ -148,7 +148,7 @@ static void *write_listing(void *context)
     if (fd >= 0)
         close(fd);
     free(listing->text);
-    return NULL;
+    return nullptr;
 }
 
 static void list(struct fg_link *link)

@@ -16,7 +16,7 @@ struct fg_gl_event {
     GLuint group, counter;
     GLenum type;
     unsigned capacity;    /* how many of its group can be counted at once */
-    const char *obstacle; /* why it cannot be counted, or NULL */
+    const char *obstacle; /* why it cannot be counted, or nullptr */
 };
 
 /* Finds each of `names`, which is a counter's or GROUP/COUNTER. With `link`, tells the user of those that are not. */

@@ -77,7 +77,7 @@ void fg_gl_context_reap(struct fg_gl_context *old)
         glDeleteTextures(1, &old->texture);
         glDeleteBuffers(1, &old->corners);
     }
-    *old = (struct fg_gl_context){0};
+    *old = (struct fg_gl_context){};
 }
 
 void fg_gl_context_set_corners(struct fg_gl_context *context, struct fg_gl_changes *changes,
@@ -93,7 +93,7 @@ void fg_gl_context_set_corners(struct fg_gl_context *context, struct fg_gl_chang
     if (context->vertex_array) {
         fg_gl_bind(changes, GL_VERTEX_ARRAY_BINDING, context->vertex_array);
         glEnableVertexAttribArray(0);
-        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+        glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
     }
     fg_gl_restore_since(changes, earlier);
     if (context->vertex_array)

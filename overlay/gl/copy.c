@@ -58,7 +58,7 @@ bool fg_gl_copy(const struct fg_gl_job *job, struct fg_gl_changes *changes)
     struct fg_gl_context *context = job->context;
     const struct fg_rect panel = job->picture->panel;
 
-    struct fg_pixel *pixels = can_copy(context->features) ? compose(job) : NULL;
+    struct fg_pixel *pixels = can_copy(context->features) ? compose(job) : nullptr;
     if (!pixels)
         return false;
     fg_gl_context_upload(context, changes, panel.width, panel.height, pixels);

@@ -18,7 +18,7 @@ struct fg_gl_counters {
 };
 
 static struct entry {
-    const void *_Atomic context; /* NULL if the entry is free */
+    const void *_Atomic context; /* nullptr if the entry is free */
     _Atomic int64_t doomed_ns;   /* when the game destroyed it, or last swapped with it since; 0 if it has not */
     struct fg_gl_counters *counters;
 } entries[CONTEXT_LIMIT];
@@ -33,7 +33,7 @@ static struct entry *find(const void *context)
     for (struct entry *entry = entries; entry < entries + CONTEXT_LIMIT && context; entry++)
         if (entry->context == context)
             return entry;
-    return NULL;
+    return nullptr;
 }
 
 /* Takes a free entry or, with a `now_ns`, that of a context which has been destroyed and is idle. */
@@ -46,7 +46,7 @@ static struct entry *claim(const void *context, int64_t now_ns)
             atomic_compare_exchange_strong(&entry->context, &old, context))
             return entry;
     }
-    return NULL;
+    return nullptr;
 }
 
 FG_COLD static struct entry *add(const void *context, struct fg_gl_features features, int64_t now_ns)
@@ -54,13 +54,13 @@ FG_COLD static struct entry *add(const void *context, struct fg_gl_features feat
     struct entry *entry = claim(context, 0);
 
     if (!entry && !(entry = claim(context, now_ns)))
-        return NULL;
+        return nullptr;
     entry->doomed_ns = 0;
     if (!entry->counters)
         entry->counters = calloc(1, sizeof *entry->counters);
     if (!entry->counters) {
-        entry->context = NULL;
-        return NULL;
+        entry->context = nullptr;
+        return nullptr;
     }
     errors_held -= entry->counters->monitor.games_error != 0;
     *entry->counters = (struct fg_gl_counters){.features = features};
@@ -78,7 +78,7 @@ void fg_gl_counters_end(const void *context, struct fg_gl_features features, dou
 
     if (entry->doomed_ns)
         entry->doomed_ns = present->ns;
-    fg_gl_monitor_end(&counters->monitor, whole ? NULL : FG_REASON_UNSEEN_SWAP);
+    fg_gl_monitor_end(&counters->monitor, whole ? nullptr : FG_REASON_UNSEEN_SWAP);
     present->counted = fg_gl_statistics_end(&counters->statistics, whole, pixels);
     present->counters = counters;
 }
@@ -86,7 +86,7 @@ void fg_gl_counters_end(const void *context, struct fg_gl_features features, dou
 void fg_gl_counters_begin(const struct fg_counted *counted, const struct fg_present *present, int64_t now_ns)
 {
     struct fg_gl_counters *counters = present->counters;
-    const char *obstacle = shared->unguarded ? "the game reaches OpenGL in a way that cannot be watched" : NULL;
+    const char *obstacle = shared->unguarded ? "the game reaches OpenGL in a way that cannot be watched" : nullptr;
     const bool held_error = counters->monitor.games_error;
 
     counters->uncounted_swaps = shared->uncounted_swaps;
@@ -104,22 +104,22 @@ void fg_gl_counters_forget(const void *context, bool is_new)
     struct entry *entry = find(context);
 
     if (entry && is_new)
-        atomic_compare_exchange_strong(&entry->context, &context, NULL);
+        atomic_compare_exchange_strong(&entry->context, &context, nullptr);
     else if (entry)
         entry->doomed_ns = fg_now();
 }
 
-/* NULL if the current context has never been counted in. */
+/* nullptr if the current context has never been counted in. */
 static struct fg_gl_counters *current(void)
 {
     const struct entry *entry = find(fg_window_current_context());
 
-    return entry ? entry->counters : NULL;
+    return entry ? entry->counters : nullptr;
 }
 
 static void give_up_queries(unsigned target, int count, const unsigned *names)
 {
-    struct fg_gl_counters *counters = fg_gl_statistics_may_use(target, count, names) ? current() : NULL;
+    struct fg_gl_counters *counters = fg_gl_statistics_may_use(target, count, names) ? current() : nullptr;
 
     if (counters)
         fg_gl_statistics_give_up(&counters->statistics, target, count, names);
@@ -127,7 +127,7 @@ static void give_up_queries(unsigned target, int count, const unsigned *names)
 
 static bool is_our_query(unsigned target, unsigned name)
 {
-    const struct fg_gl_counters *counters = fg_gl_statistics_may_use(target, 0, NULL) ? current() : NULL;
+    const struct fg_gl_counters *counters = fg_gl_statistics_may_use(target, 0, nullptr) ? current() : nullptr;
 
     return counters && fg_gl_statistics_run(&counters->statistics, target, name);
 }
@@ -142,7 +142,7 @@ static void give_up_monitor(void)
 
 static unsigned take_error(void)
 {
-    struct fg_gl_counters *counters = errors_held ? current() : NULL;
+    struct fg_gl_counters *counters = errors_held ? current() : nullptr;
     const GLenum error = counters ? counters->monitor.games_error : 0;
 
     if (error) {

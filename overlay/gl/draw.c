@@ -18,12 +18,12 @@ FG_COLD static void draw_with_borrowed_attribute(const struct fg_gl_context *con
     const GLint normalized = attribute(GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
     const GLint stride = attribute(GL_VERTEX_ATTRIB_ARRAY_STRIDE);
     const GLint buffer = attribute(GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-    void *pointer = NULL;
+    void *pointer = nullptr;
 
     glGetVertexAttribPointerv(0, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
     fg_gl_bind(changes, GL_ARRAY_BUFFER_BINDING, context->corners);
     glEnableVertexAttribArray(0);
-    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 
     glBindBuffer(GL_ARRAY_BUFFER, (GLuint)buffer);
@@ -53,7 +53,10 @@ static bool is_placed(const struct fg_gl_job *job)
     const struct fg_graph *graph = &job->picture->graph;
 
     return has_corners(job) && context->placed_graph.top_ms == graph->top_ms &&
-           context->placed_graph.slow_ms == graph->slow_ms && context->placed_graph.line_width == graph->line_width && context->placed_graph.opacity == graph->opacity && !memcmp(&context->placed_graph.usual, &graph->usual, sizeof graph->usual) && !memcmp(&context->placed_graph.slow, &graph->slow, sizeof graph->slow) &&
+           context->placed_graph.slow_ms == graph->slow_ms && context->placed_graph.line_width == graph->line_width &&
+           context->placed_graph.opacity == graph->opacity &&
+           !memcmp(&context->placed_graph.usual, &graph->usual, sizeof graph->usual) &&
+           !memcmp(&context->placed_graph.slow, &graph->slow, sizeof graph->slow) &&
            context->placed_target.encodes_srgb == job->target.encodes_srgb &&
            context->placed_target.texture_unit == job->target.texture_unit;
 }
@@ -82,7 +85,7 @@ FG_COLD static bool upload(const struct fg_gl_job *job, struct fg_gl_changes *ch
 {
     const struct fg_picture *picture = job->picture;
     const bool plain = job->context->shader.plain && picture->graph.area.width;
-    struct fg_pixel *composed = plain ? fg_graph_compose(picture, job->frame_ms) : NULL;
+    struct fg_pixel *composed = plain ? fg_graph_compose(picture, job->frame_ms) : nullptr;
 
     if (plain && !composed)
         return false;
@@ -105,8 +108,8 @@ FG_HOT bool fg_gl_draw(const struct fg_gl_job *job, struct fg_gl_changes *change
     if (!is_placed(job))
         place(job, changes);
     if (job->picture->graph.area.width) {
-    fg_graph_pack(&job->picture->graph, job->frame_ms, words);
-    glUniform1fv(context->shader.words_at, FG_GRAPH_WORDS, words);
+        fg_graph_pack(&job->picture->graph, job->frame_ms, words);
+        glUniform1fv(context->shader.words_at, FG_GRAPH_WORDS, words);
     }
 
     if (context->vertex_array) {

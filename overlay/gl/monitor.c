@@ -125,7 +125,7 @@ FG_COLD static void set_up(struct fg_gl_monitor *monitor, struct fg_link *link, 
         if (!atomic_flag_test_and_set(&told_of_lack))
             link->notify("gpu_events: nothing is counted: %s", obstacle);
     } else {
-        struct fg_link *link_to_tell = atomic_flag_test_and_set(&told_of_names) ? NULL : link;
+        struct fg_link *link_to_tell = atomic_flag_test_and_set(&told_of_names) ? nullptr : link;
         shield_game(monitor, &changes, features);
         fg_gl_catalogue_find(names, monitor->events, link_to_tell);
         take_errors();
@@ -167,14 +167,14 @@ static double value_of(GLenum type, const GLuint *words)
 static uint32_t pass_on(const struct fg_gl_monitor *monitor, GLuint name, uint32_t set, struct fg_stream *stream,
                         struct fg_frame_id id)
 {
-    GLuint words[FG_NAMED_LIMIT * RECORD_WORDS + RECORD_WORDS] = {0};
+    GLuint words[FG_NAMED_LIMIT * RECORD_WORDS + RECORD_WORDS] = {};
     const GLint room = sizeof *words * FG_NAMED_LIMIT * RECORD_WORDS;
     uint32_t lacking = set;
     GLint size = 0;
 
     glGetPerfMonitorCounterDataAMD(name, GL_PERFMON_RESULT_AMD, room, words, &size);
     const GLuint *end = words + (size_t)FG_CLAMP(size, 0, room) / sizeof *words;
-    for (const GLuint *record = words, *next = NULL; record && record < end; record = next, next = NULL) {
+    for (const GLuint *record = words, *next = nullptr; record && record < end; record = next, next = nullptr) {
         for (uint32_t rest = set; rest; rest &= rest - 1) {
             const unsigned i = (unsigned)__builtin_ctz(rest);
             const struct fg_gl_event *event = &monitor->events[i];
@@ -183,7 +183,7 @@ static uint32_t pass_on(const struct fg_gl_monitor *monitor, GLuint name, uint32
             const double value = value_of(event->type, record + 2);
             next = record + RECORD_WORDS - (event->type != GL_UNSIGNED_INT64_AMD);
             if (next <= end && isfinite(value) && lacking >> i & 1) {
-                fg_frame_add_count(stream, id, FG_WORK_EVENT + i, value, NULL);
+                fg_frame_add_count(stream, id, FG_WORK_EVENT + i, value, nullptr);
                 lacking &= ~(1U << i);
             }
         }
@@ -202,7 +202,7 @@ static void fetch_ready(struct fg_gl_monitor *monitor, struct fg_stream *stream,
 
         if (!spoilt)
             glGetPerfMonitorCounterDataAMD(monitor->names[place], GL_PERFMON_RESULT_AVAILABLE_AMD, sizeof available,
-                                           &available, &(GLint){0});
+                                           &available, &(GLint){});
         if (available)
             lacking = pass_on(monitor, monitor->names[place], lacking, stream, id);
         else if (!spoilt && now_ns - monitor->slots[spans->first].begun_ns < RESULT_PATIENCE_NS)

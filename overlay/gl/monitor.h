@@ -30,12 +30,12 @@ struct fg_gl_monitor {
     struct fg_gl_spans spans;
     struct {
         unsigned place;     /* in `names` */
-        const char *spoilt; /* why its result is of no use, or NULL */
+        const char *spoilt; /* why its result is of no use, or nullptr */
         int64_t begun_ns;
     } slots[FG_GL_SPAN_LIMIT];
 };
 
-/* Before the HUD is drawn, or before the game begins a monitor of its own. `spoilt` is NULL if the span is good. */
+/* Before the HUD is drawn, or before the game begins a monitor of its own. `spoilt` is nullptr if the span is good. */
 void fg_gl_monitor_end(struct fg_gl_monitor *monitor, const char *spoilt);
 
 /* After the swap: passes on what is ready, and begins the next span unless there is an `obstacle`. */

@@ -10,7 +10,7 @@ enum { LOW_NAMES = 1024 };
 void fg_gl_new_queries(uint32_t features, GLsizei count, GLuint *names)
 {
     const GLsizei skipped = features & FG_GL_LEGACY ? LOW_NAMES : 0;
-    GLuint all[LOW_NAMES + FG_GL_NEW_QUERY_LIMIT] = {0};
+    GLuint all[LOW_NAMES + FG_GL_NEW_QUERY_LIMIT] = {};
 
     glGenQueries(skipped + count, all);
     glDeleteQueries(skipped, all);

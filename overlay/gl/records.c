@@ -26,9 +26,9 @@ struct fg_gl_context *fg_gl_records_add(struct fg_gl_records *records, const str
 
     if (records->handles[chosen] && present->ns - records->contexts[chosen].used_ns < IDLE_AFTER_NS) {
         *obstacle = "too many contexts take turns on one window";
-        return NULL;
+        return nullptr;
     }
-    records->handles[chosen] = NULL;
+    records->handles[chosen] = nullptr;
     *obstacle = fg_window_confirm_gl(present);
     if (!*obstacle) {
         fresh = (struct fg_gl_context){.stage = FG_GL_DETECTED, .features = fg_gl_features_detect()};
@@ -45,5 +45,5 @@ void fg_gl_records_forget(struct fg_gl_records *records, const void *handle)
 {
     for (size_t i = 0; i < FG_GL_RECORD_LIMIT; i++)
         if (records->handles[i] == handle)
-            atomic_compare_exchange_strong(&records->handles[i], &(const void *){handle}, NULL);
+            atomic_compare_exchange_strong(&records->handles[i], &(const void *){handle}, nullptr);
 }

@@ -8,7 +8,7 @@ enum { FG_GL_RECORD_LIMIT = 8 };
 /* Zeroed storage is empty. */
 struct fg_gl_records {
     const void
-        *_Atomic handles[FG_GL_RECORD_LIMIT]; /* NULL once a context is gone; its share group may keep our objects */
+        *_Atomic handles[FG_GL_RECORD_LIMIT]; /* nullptr once a context is gone; its share group may keep our objects */
     struct fg_gl_context contexts[FG_GL_RECORD_LIMIT];
 };
 
@@ -17,11 +17,11 @@ static inline struct fg_gl_context *fg_gl_records_find(struct fg_gl_records *rec
     for (size_t i = 0; i < FG_GL_RECORD_LIMIT; i++)
         if (records->handles[i] == handle)
             return &records->contexts[i];
-    return NULL;
+    return nullptr;
 }
 
 /*
- * Adds the current context, in place of one that is gone or has been idle for a second. NULL if there is none.
+ * Adds the current context, in place of one that is gone or has been idle for a second. nullptr if there is none.
  * If it cannot be drawn in, its stage is FG_GL_FAILED, it has no features, and `obstacle` says why.
  */
 struct fg_gl_context *fg_gl_records_add(struct fg_gl_records *records, const struct fg_present *present,

@@ -92,14 +92,14 @@ static void count(const struct fg_turn *turn, const struct place *place, const s
                   const void *handle, struct fg_present *present)
 {
     fg_gl_counters_end(handle, context->features, (double)place->size.width * place->size.height, present);
-    atomic_store_explicit(&turn->stream->uncounted, present->counters ? NULL : "the game swaps with too many contexts",
-                          memory_order_relaxed);
+    atomic_store_explicit(&turn->stream->uncounted,
+                          present->counters ? nullptr : "the game swaps with too many contexts", memory_order_relaxed);
 }
 
 static void draw_in_context(const struct fg_turn *turn, struct place *place, struct fg_gl_context *context,
                             const void *handle, struct fg_present *present)
 {
-    struct fg_gl_job job = {context, fg_mailbox_newest(&turn->stream->mailbox), turn->frame_ms, {0}, 0, {0}};
+    struct fg_gl_job job = {context, fg_mailbox_newest(&turn->stream->mailbox), turn->frame_ms, {}, 0, {}};
     struct fg_gl_changes changes;
 
     glGetFloatv(GL_VIEWPORT, job.viewport);
@@ -135,13 +135,13 @@ static void draw_in_context(const struct fg_turn *turn, struct place *place, str
     fg_gl_restore(&changes);
 }
 
-/* Asks the window system for the current context. Returns its record, or NULL if nothing can be drawn. */
+/* Asks the window system for the current context. Returns its record, or nullptr if nothing can be drawn. */
 static struct fg_gl_context *ask_for_context(struct place *place, const struct fg_present *present, const void **handle)
 {
-    const char *obstacle = NULL;
+    const char *obstacle = nullptr;
 
     const enum fg_gl_current current = fg_window_context(present, handle);
-    struct fg_gl_context *context = current == FG_GL_CURRENT ? fg_gl_records_find(&place->records, *handle) : NULL;
+    struct fg_gl_context *context = current == FG_GL_CURRENT ? fg_gl_records_find(&place->records, *handle) : nullptr;
     place->strays = current == FG_GL_CURRENT ? 0 : place->strays + 1;
     if (current == FG_GL_NO_LIBRARY)
         obstacle = present->system == FG_GLX ? "libGL.so.1 cannot be loaded" : "the game's EGL is not libEGL.so.1";
@@ -157,20 +157,20 @@ static struct fg_gl_context *ask_for_context(struct place *place, const struct f
 static struct fg_gl_context *usable_context(struct place *place, const struct fg_present *present, const void **handle)
 {
     *handle = present->seen_context;
-    struct fg_gl_context *context = *handle ? fg_gl_records_find(&place->records, *handle) : NULL;
+    struct fg_gl_context *context = *handle ? fg_gl_records_find(&place->records, *handle) : nullptr;
 
     /* What the shim saw is enough once there are objects of ours to confirm it by. */
     if (!context || !context->texture_exists)
         context = ask_for_context(place, present, handle);
     if (!context)
-        return NULL;
+        return nullptr;
     context->used_ns = present->ns;
     if (!context->features.version || !fg_gl_may_issue_commands(context->features.bits))
-        return NULL;
+        return nullptr;
     if (fg_gl_context_is_intact(context))
         return context;
     fg_gl_records_forget(&place->records, *handle);
-    return NULL;
+    return nullptr;
 }
 
 FG_HOT static void before_swap(const struct fg_turn *turn, struct fg_present *present)

@@ -13,8 +13,9 @@ static const char vertex_source[] = "ATTRIBUTE vec4 corner;\n"
                                     "    place = vec4(step(0.0, corner.z), step(corner.w, 0.0), corner.zw);\n"
                                     "}\n";
 
-/* overlay/hud/graph.glsl */
-extern const char fg_graph_source[] __attribute__((visibility("hidden")));
+static const char graph_source[] = {
+#embed "../hud/graph.glsl" suffix(, 0)
+};
 
 /* Drivers upload every uniform again for every draw, so there are as few as can be. */
 static const char fragment_inputs[] = "uniform sampler2D fg_panel;\n"
@@ -70,18 +71,17 @@ static void attach(GLuint program, GLenum stage, struct fg_gl_features features,
     char inks[512];
 
     define_inks(inks, sizeof inks);
-    fg_format(prelude, sizeof prelude,
-              "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n%s%s%s",
-              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD, modern ? NEW_WORDS : OLD_WORDS,
-              es && fragment ? PRECISION : "", fragment ? result : "");
+    fg_format(prelude, sizeof prelude, "#version %d%s\n#define PLAIN %d\n#define THIRD %d\n%s%s%s",
+              language_version(features), es && modern ? " es" : "", plain, FG_GRAPH_THIRD,
+              modern ? NEW_WORDS : OLD_WORDS, es && fragment ? PRECISION : "", fragment ? result : "");
     const GLuint shader = glCreateShader(stage);
     if (!shader)
         return;
     if (fragment)
-        glShaderSource(shader, 5, (const char *[]){prelude, inks, fragment_inputs, fg_graph_source, fragment_main},
-                       NULL);
+        glShaderSource(shader, 5, (const char *[]){prelude, inks, fragment_inputs, graph_source, fragment_main},
+                       nullptr);
     else
-        glShaderSource(shader, 2, (const char *[]){prelude, vertex_source}, NULL);
+        glShaderSource(shader, 2, (const char *[]){prelude, vertex_source}, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader); /* it goes with the program */
@@ -113,7 +113,7 @@ bool fg_gl_shader_locate(struct fg_gl_shader *shader, char *error, size_t error_
         return false;
     glGetProgramiv(shader->program, GL_LINK_STATUS, &linked);
     if (!linked) {
-        glGetProgramInfoLog(shader->program, (GLsizei)error_size, NULL, error);
+        glGetProgramInfoLog(shader->program, (GLsizei)error_size, nullptr, error);
         glDeleteProgram(shader->program);
         shader->program = 0;
         return false;
@@ -156,7 +156,7 @@ struct fg_gl_corners fg_gl_shader_corners(const struct fg_picture *picture, stru
 bool fg_gl_shader_has_mark(GLuint program, unsigned mark)
 {
     GLint linked = GL_FALSE;
-    GLfloat value[16] = {0};
+    GLfloat value[16] = {};
 
     if (program && glIsProgram(program))
         glGetProgramiv(program, GL_LINK_STATUS, &linked);

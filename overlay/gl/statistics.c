@@ -9,7 +9,7 @@
 
 enum { NAME_COUNT = FG_GL_SPAN_LIMIT * FG_GL_TARGET_COUNT };
 
-_Static_assert((int)NAME_COUNT <= (int)FG_GL_NEW_QUERY_LIMIT, "they are made at once");
+static_assert((int)NAME_COUNT <= (int)FG_GL_NEW_QUERY_LIMIT, "they are made at once");
 
 static const GLenum targets[FG_GL_TARGET_COUNT] = {GL_VERTICES_SUBMITTED, GL_PRIMITIVES_SUBMITTED,
                                                    GL_FRAGMENT_SHADER_INVOCATIONS, GL_COMPUTE_SHADER_INVOCATIONS};
@@ -120,7 +120,7 @@ static bool is_ready(const struct fg_gl_statistics *statistics, unsigned slot)
     return available;
 }
 
-/* Returns NULL, or why there is no count. */
+/* Returns nullptr, or why there is no count. */
 static const char *fetch(const struct fg_gl_statistics *statistics, unsigned slot, unsigned index, GLuint64 *count)
 {
     if (!(statistics->offered & 1U << index))
@@ -131,7 +131,7 @@ static const char *fetch(const struct fg_gl_statistics *statistics, unsigned slo
         return FG_REASON_UNSEEN_SWAP;
     *count = UINT64_MAX;
     glGetQueryObjectui64v(statistics->names[slot][index], GL_QUERY_RESULT, count);
-    return *count == UINT64_MAX ? FG_REASON_NO_RESULT : NULL;
+    return *count == UINT64_MAX ? FG_REASON_NO_RESULT : nullptr;
 }
 
 static void pass_on(const struct fg_gl_statistics *statistics, unsigned slot, struct fg_stream *stream)

@@ -14,7 +14,7 @@ enum { FG_GL_TARGET_COUNT = FG_WORK_COMPUTE + 1 };
 struct fg_gl_statistics {
     unsigned offered;   /* by the driver; none until we have names */
     unsigned running;   /* have a query of ours */
-    const char *absent; /* why nothing is counted, or NULL */
+    const char *absent; /* why nothing is counted, or nullptr */
     bool has_query_buffer;
     bool rehearsed; /* glEndQuery has been called */
     unsigned robberies;

@@ -27,7 +27,7 @@ enum {
     EGL_GL_COLORSPACE = 0x309d,
 };
 
-/* By window system. The functions are NULL if its library is not there. */
+/* By window system. The functions are nullptr if its library is not there. */
 static struct library {
     atomic_bool loaded;
     void *(*current_context)(void);
@@ -52,7 +52,7 @@ FG_COLD static void load(enum fg_window_system system)
     };
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     struct library *library = &libraries[system];
-    void *functions[4] = {0};
+    void *functions[4] = {};
 
     void *file = system == FG_GLX ? dlopen("libGL.so.1", RTLD_LAZY) : dlopen("libEGL.so.1", RTLD_LAZY | RTLD_NOLOAD);
     for (size_t i = 0; file && i < FG_COUNT(functions); i++)
@@ -89,7 +89,7 @@ FG_HOT enum fg_gl_current fg_window_context(const struct fg_present *present, co
 
 const void *fg_window_current_context(void)
 {
-    const void *context = NULL;
+    const void *context = nullptr;
 
     for (size_t i = 0; i < FG_COUNT(libraries) && !context; i++)
         if (libraries[i].loaded && libraries[i].current_context)
@@ -131,7 +131,7 @@ bool fg_window_is_srgb(const struct fg_present *present)
 const char *fg_window_gl_string(const struct fg_present *present, unsigned name)
 {
     const char *(*get_string)(unsigned) = libraries[present->system].proc_address("glGetString");
-    return get_string ? get_string(name) : NULL;
+    return get_string ? get_string(name) : nullptr;
 }
 
 static bool glx_has(const struct fg_present *present, const char *extension)
@@ -274,13 +274,13 @@ const char *fg_window_confirm_gl(const struct fg_present *present)
         return "the context is older than OpenGL 2.1 and OpenGL ES 2.0";
 
     if (present->system == FG_GLX)
-        return NULL;
+        return nullptr;
     if (!egl_knows_context(present))
         return "the game swaps with a context that it has destroyed";
-    const bool found = es ? dlopen("libGLESv2.so.2", RTLD_LAZY) != NULL
+    const bool found = es ? dlopen("libGLESv2.so.2", RTLD_LAZY) != nullptr
                           : dlopen("libGL.so.1", RTLD_LAZY) || dlopen("libOpenGL.so.0", RTLD_LAZY);
     dlerror();
     if (found)
-        return NULL;
+        return nullptr;
     return es ? "libGLESv2.so.2 cannot be loaded" : "libGL.so.1 cannot be loaded";
 }

@@ -10,7 +10,7 @@ struct fg_canvas {
 
 /* An opaque colour from 0xRRGGBB. */
 #define FG_RGB(hex)                                                                                                    \
-    ((struct fg_pixel){(uint8_t)((hex) >> 16 & 0xff), (uint8_t)((hex) >> 8 & 0xff), (uint8_t)((hex)&0xff), 0xff})
+    ((struct fg_pixel){(uint8_t)((hex) >> 16 & 0xff), (uint8_t)((hex) >> 8 & 0xff), (uint8_t)((hex) & 0xff), 0xff})
 
 /* The colour at `opacity` (0 to 1) times its own. */
 struct fg_pixel fg_fade(struct fg_pixel colour, float opacity);

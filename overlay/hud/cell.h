@@ -9,7 +9,7 @@ struct fg_counter_history;
 
 /* What lasts from picture to picture. Zeroed storage is new. */
 struct fg_cell_past {
-    struct fg_history *histories[2];     /* NULL until they have a sample */
+    struct fg_history *histories[2];     /* nullptr until they have a sample */
     struct fg_counter_history *counters; /* the same */
     bool was_filled;                     /* for the list of CPUs, with their clocks */
     int widest; /* of its figure or its words, in the picture's pixels; for a list, its lines */
@@ -36,7 +36,7 @@ struct fg_item {
     int top, height;                          /* of its row, in the design's */
 };
 
-/* All but `paint` may be NULL. The pen is placed at the item's body. */
+/* All but `paint` may be nullptr. The pen is placed at the item's body. */
 struct fg_widget {
     int width, height; /* in the design's pixels; what `measure` and `height_in` start from */
     void (*sample)(struct fg_item *item, const struct fg_hud_input *input);
@@ -93,5 +93,5 @@ int fg_draw_cpu_bars(const struct fg_pen *pen, const struct fg_item *item, struc
 /* With the kind of core that it ran on last. */
 void fg_paint_thread_name(const struct fg_pen *pen, int x, int right, int line, const struct fg_game_thread *thread);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fg_counter_history_destroy(struct fg_counter_history *history);

@@ -44,7 +44,7 @@ static void *work(void *argument)
         fg_event_wait(&chore->wake, seen, FG_NEVER);
     }
     let_go(chore);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_chore *fg_chore_create(size_t data_size, void (*run)(void *data), void (*finish)(void *data),
@@ -53,13 +53,13 @@ struct fg_chore *fg_chore_create(size_t data_size, void (*run)(void *data), void
     struct fg_chore *chore = malloc(sizeof *chore);
 
     if (!chore)
-        return NULL;
+        return nullptr;
     *chore = (struct fg_chore){.run = run, .finish = finish, .done = done, .data = calloc(1, data_size), .holders = 2};
     if (chore->data && !fg_thread_start(&chore->thread, work, chore))
         return chore;
     chore->holders = 1;
     let_go(chore);
-    return NULL;
+    return nullptr;
 }
 
 void fg_chore_destroy(struct fg_chore *chore)
@@ -71,13 +71,13 @@ void fg_chore_destroy(struct fg_chore *chore)
     if (chore->is_running)
         pthread_detach(chore->thread);
     else
-        pthread_join(chore->thread, NULL);
+        pthread_join(chore->thread, nullptr);
     let_go(chore);
 }
 
 void *fg_chore_data(struct fg_chore *chore)
 {
-    return chore && !chore->is_running ? chore->data : NULL;
+    return chore && !chore->is_running ? chore->data : nullptr;
 }
 
 void fg_chore_start(struct fg_chore *chore)

@@ -20,12 +20,12 @@ static const enum fg_metric_id gpu_metrics[] = {
 enum { ROW_LIMIT = (int)FG_COUNT(gpu_metrics) + FG_NAMED_KINDS * FG_NAMED_LIMIT };
 
 struct fg_counter_history {
-    struct fg_history *rows[ROW_LIMIT]; /* NULL until the row has a value */
+    struct fg_history *rows[ROW_LIMIT]; /* nullptr until the row has a value */
     bool had[FG_METRIC_COUNT];
 };
 
 struct row {
-    const struct fg_value *value; /* NULL if the row is not shown */
+    const struct fg_value *value; /* nullptr if the row is not shown */
     const char *label, *unit;
     enum fg_colour_role role;
     double counted_pct;
@@ -50,11 +50,11 @@ static struct row row_at(const struct fg_item *item, const struct fg_hud_input *
     if (kind >= FG_NAMED_KINDS) {
         const enum fg_metric_id id = gpu_metrics[index - FG_NAMED_KINDS * FG_NAMED_LIMIT];
         const bool shown = input->design->counts_gpu && has(item, input, id);
-        return (struct row){shown ? &snapshot->values[id] : NULL, fg_metrics[id].label, fg_metrics[id].unit,
+        return (struct row){shown ? &snapshot->values[id] : nullptr, fg_metrics[id].label, fg_metrics[id].unit,
                             FG_COLOUR_GPU, 100};
     }
     if (index % FG_NAMED_LIMIT >= snapshot->named[kind].count)
-        return (struct row){0};
+        return (struct row){};
     const struct fg_named *named = &snapshot->named[kind].items[index % FG_NAMED_LIMIT];
     return (struct row){&named->value, named->name, kind == FG_NAMED_CPU ? "/s" : "/frame",
                         kind == FG_NAMED_CPU ? FG_COLOUR_CPU : FG_COLOUR_GPU, named->counted_pct};
@@ -102,7 +102,7 @@ static int height_in(const struct fg_pen *pen, const struct fg_item *item, int r
     int rows = 2 * has(item, input, FG_GAME_IPC) + shows_gpu_answer(item, input);
 
     for (unsigned i = 0; i < ROW_LIMIT; i++)
-        rows += row_at(item, input, i).value != NULL;
+        rows += row_at(item, input, i).value != nullptr;
     rows = FG_MIN(rows, (room - END_HEIGHT) / ROW_HEIGHT);
     return rows > 0 ? rows * ROW_HEIGHT + END_HEIGHT : 0;
 }
@@ -174,7 +174,7 @@ static void paint(const struct fg_pen *pen, const struct fg_item *item)
     for (unsigned i = 0; i < ROW_LIMIT && line < end; i++) {
         const struct row row = row_at(item, input, i);
         if (row.value) {
-            const struct fg_history *history = item->past.counters ? item->past.counters->rows[i] : NULL;
+            const struct fg_history *history = item->past.counters ? item->past.counters->rows[i] : nullptr;
             paint_row(pen, line, &row, history ? history : fg_item_history(item, 0));
             line += ROW_HEIGHT;
         }

@@ -105,7 +105,7 @@ struct fg_design *fg_design_create(const struct fg_settings *settings)
         most += *at == '|' || *at == '\n';
     struct fg_design *design = calloc(1, sizeof *design + most * sizeof *design->cells);
     if (!design)
-        return NULL;
+        return nullptr;
     memcpy(&design->look, look, offsetof(struct fg_look, rows));
     fg_format(design->look.rows, sizeof design->look.rows, "%s", rows);
     design->look.horizontal = preset ? preset == FG_PRESET_BAR : look->horizontal;

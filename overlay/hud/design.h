@@ -20,7 +20,7 @@ struct fg_design {
     struct fg_design_cell cells[];
 };
 
-/* The caller frees it. NULL if out of memory. */
+/* The caller frees it. nullptr if out of memory. */
 struct fg_design *fg_design_create(const struct fg_settings *settings);
 
 bool fg_design_has(const struct fg_design *design, enum fg_cell_kind kind);

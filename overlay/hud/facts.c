@@ -48,15 +48,15 @@ ssize_t fg_read_part(const char *path, off_t offset, char *out, size_t size)
 static void read_process(void *data)
 {
     struct process_job *job = data;
-    struct fg_file maps = {0};
+    struct fg_file maps = {};
     char tz[PATH_MAX];
 
-    if (job->wants_wine && !fg_file_read(&maps, &(struct fg_scope){0}, "/proc/thread-self/maps"))
+    if (job->wants_wine && !fg_file_read(&maps, &(struct fg_scope){}, "/proc/thread-self/maps"))
         fg_wine_version(maps.text, job->facts.wine, sizeof job->facts.wine);
     fg_file_finish(&maps);
     job->wants_wine = false;
     if (job->wants_zone)
-        job->facts.zone = fg_zone_at(fg_first_variable("TZ", tz, sizeof tz) ? tz : NULL, job->unix_s);
+        job->facts.zone = fg_zone_at(fg_first_variable("TZ", tz, sizeof tz) ? tz : nullptr, job->unix_s);
     job->facts.has_zone = job->wants_zone;
 }
 
@@ -90,9 +90,9 @@ static void start_files(struct fg_fact_finder *finder, const struct fg_design *d
 
     for (unsigned i = 0; i < design->count; i++)
         size += design->cells[i].cell.kind == FG_CELL_FILE ? sizeof(struct fg_file_line) : 0;
-    finder->facts.lines = size ? malloc(size) : NULL;
+    finder->facts.lines = size ? malloc(size) : nullptr;
     if (finder->facts.lines)
-        finder->files = fg_chore_create(sizeof(struct files_job) + size, read_files, NULL, NULL);
+        finder->files = fg_chore_create(sizeof(struct files_job) + size, read_files, nullptr, nullptr);
     struct files_job *job = fg_chore_data(finder->files);
     if (!job)
         return;
@@ -112,7 +112,7 @@ void fg_facts_init(struct fg_fact_finder *finder, const struct fg_design *design
     fg_facts_finish(finder);
     start_files(finder, design);
     if (wanted.wants_wine || wanted.wants_zone)
-        finder->process = fg_chore_create(sizeof wanted, read_process, NULL, NULL);
+        finder->process = fg_chore_create(sizeof wanted, read_process, nullptr, nullptr);
     if (!finder->process)
         return;
     memcpy(fg_chore_data(finder->process), &wanted, sizeof wanted);
@@ -124,7 +124,7 @@ void fg_facts_finish(struct fg_fact_finder *finder)
     fg_chore_destroy(finder->process);
     fg_chore_destroy(finder->files);
     free(finder->facts.lines);
-    *finder = (struct fg_fact_finder){0};
+    *finder = (struct fg_fact_finder){};
 }
 
 void fg_facts_update(struct fg_fact_finder *finder, int64_t now_ns, int64_t unix_s)

@@ -9,7 +9,7 @@
 /* Zeroed storage reads nothing. */
 struct fg_fact_finder {
     struct fg_hud_facts facts;
-    struct fg_chore *process, *files; /* NULL unless a cell needs them */
+    struct fg_chore *process, *files; /* nullptr unless a cell needs them */
     int64_t files_asked_ns;
 };
 

@@ -8,7 +8,7 @@
 
 enum { HITCH_HEIGHTS = 12, LOWEST_HITCH = 5, HIGHEST_HITCH = 16 };
 
-_Static_assert(FG_GRAPH_TOP_LEVEL + HITCH_HEIGHTS * (FG_CAUSE_COUNT - 1) == 255, "a frame is a byte");
+static_assert(FG_GRAPH_TOP_LEVEL + HITCH_HEIGHTS * (FG_CAUSE_COUNT - 1) == 255, "a frame is a byte");
 
 static float frames_per_pixel(const struct fg_graph *graph)
 {

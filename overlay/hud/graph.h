@@ -21,5 +21,5 @@ void fg_graph_look(const struct fg_graph *graph, float look[FG_GRAPH_LOOK_ROWS][
 /* For frames on which no shader may run. Gives the same pixels as the shaders. */
 void fg_graph_paint(struct fg_canvas canvas, const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES]);
 
-/* A copy of the panel with the graph on it, which the caller frees; NULL if out of memory. */
+/* A copy of the panel with the graph on it, which the caller frees; nullptr if out of memory. */
 struct fg_pixel *fg_graph_compose(const struct fg_picture *picture, const float frame_ms[FG_GRAPH_FRAMES]);

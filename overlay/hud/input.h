@@ -36,15 +36,15 @@ struct fg_hud_input {
     int window_width, window_height; /* pixels */
     bool is_main;                    /* the snapshot's counters are of this one */
     const struct fg_graphics *graphics;
-    const char *gpu_name;                /* of the snapshot's main GPU; NULL if that is not this window's */
+    const char *gpu_name;                /* of the snapshot's main GPU; nullptr if that is not this window's */
     const struct fg_value *frame_values; /* by metric id */
     enum fg_bound bound;
     struct fg_frame_scale frame_scale;
     struct fg_value hitch_count;
-    const struct fg_hitch *hitch; /* the latest, or NULL */
+    const struct fg_hitch *hitch; /* the latest, or nullptr */
     int64_t hitch_age_ns;
 
-    const char *message; /* NULL for none */
+    const char *message; /* nullptr for none */
     enum fg_log_mark log;
     int64_t log_ns; /* how long it has run, or has yet to wait */
 };

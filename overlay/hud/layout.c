@@ -186,7 +186,7 @@ struct fg_picture *fg_hud_paint(struct fg_hud *hud, struct fg_picture *old, stru
         realloc(old, sizeof *picture + (size_t)panel.width * (size_t)panel.height * sizeof *picture->pixels);
     if (!picture) {
         free(old);
-        return NULL;
+        return nullptr;
     }
     picture->panel = panel;
     picture->graph = FG_NO_GRAPH;

@@ -133,9 +133,8 @@ static void measure_threads(const struct fg_pen *pen, struct fg_item *item)
     fg_item_widen(item, FG_CLAMP((int)pen->input->snapshot->thread_count, 1, wanted));
 }
 
-static int threads_height(const struct fg_pen *pen, const struct fg_item *item, int room)
+static int threads_height(const struct fg_pen *, const struct fg_item *item, int room)
 {
-    (void)pen;
     return height_of(item->past.widest, room);
 }
 

@@ -29,7 +29,7 @@ static struct fg_value value_of(const struct fg_cell *cell, const struct fg_hud_
         return *value_of_metric(cell, cell->metric, input);
     const struct fg_named *named = fg_named_find(&input->snapshot->named[cell->named_kind], cell->text);
     const bool is_ours = input->is_main || cell->named_kind == FG_NAMED_CPU;
-    return named && is_ours ? fg_named_value(named, cell->named_part) : (struct fg_value){0};
+    return named && is_ours ? fg_named_value(named, cell->named_part) : (struct fg_value){};
 }
 
 static const char *unit_of(const struct fg_cell *cell)

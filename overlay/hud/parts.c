@@ -43,7 +43,7 @@ enum {
     GPU_HEIGHT = 99,
 };
 
-static void paint_figures(const struct fg_pen *pen, const struct fg_item *item)
+static void paint_figures(const struct fg_pen *pen, const struct fg_item *)
 {
     const struct fg_value *values = pen->input->frame_values;
     const struct fg_pixel plain = pen->inks[FG_COLOUR_TEXT];
@@ -52,7 +52,6 @@ static void paint_figures(const struct fg_pen *pen, const struct fg_item *item)
     const int middle = fg_pen_x(pen, FRAME_TIME_X) + spare / 2;
     const int right = fg_pen_x(pen, LOW_X) + spare;
 
-    (void)item;
     fg_pen_put(pen, pen->left, CAPTION_LINE, FG_HUD_CAPTION_SIZE, pen->inks[FG_COLOUR_FRAME], fg_metrics[FG_FPS].unit);
     fg_pen_put(pen, fg_pen_x(pen, -1), FIGURE_LINE, HERO_SIZE, plain, fg_figure_rate(&values[FG_FPS]).characters);
 
@@ -186,7 +185,7 @@ static void paint_cpu(const struct fg_pen *pen, const struct fg_item *item)
     area.width -= bars_width ? bars_width + fg_pen_px(pen, 6) : 0;
     fg_pen_well(pen, area);
     const struct fg_trace trace = {area, FG_MAX(fg_pen_px(pen, 3), 1), 100};
-    fg_draw_history(pen->canvas, &trace, fg_item_history(item, 1), fg_fade(ink, 0.3F), (struct fg_pixel){0});
+    fg_draw_history(pen->canvas, &trace, fg_item_history(item, 1), fg_fade(ink, 0.3F), (struct fg_pixel){});
     fg_draw_history(pen->canvas, &trace, fg_item_history(item, 0), fg_fade(ink, 0.18F), ink);
 
     fg_pen_reading(pen, 0, FG_HUD_GAME_VALUE_X, THREAD_LINE, "Thread", FG_COLOUR_CPU,
@@ -224,30 +223,26 @@ static void paint_memory(const struct fg_pen *pen, int line, const char *label, 
         fg_pen_share(pen, track, game->number, total->number, pen->inks[role]);
 }
 
-static void paint_ram(const struct fg_pen *pen, const struct fg_item *item)
+static void paint_ram(const struct fg_pen *pen, const struct fg_item *)
 {
-    (void)item;
     paint_memory(pen, FG_ROW_LINE, "RAM", FG_COLOUR_RAM,
                  (enum fg_metric_id[]){FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB, FG_GAME_RAM_MIB});
 }
 
 const struct fg_widget fg_ram_widget = {.width = FG_HUD_INNER_WIDTH, .height = RAM_HEIGHT, .paint = paint_ram};
 
-static int gpu_height(const struct fg_pen *pen, const struct fg_item *item, int room)
+static int gpu_height(const struct fg_pen *pen, const struct fg_item *, int)
 {
-    (void)item;
-    (void)room;
     return pen->input->snapshot->main_gpu && pen->input->gpu_name ? GPU_HEIGHT : 0;
 }
 
-static void paint_gpu(const struct fg_pen *pen, const struct fg_item *item)
+static void paint_gpu(const struct fg_pen *pen, const struct fg_item *)
 {
     const struct fg_value *values = pen->input->snapshot->values;
     const char *limit = fg_gpu_throttling(values + FG_FIRST_GPU_METRIC);
     const int limit_x = fg_pen_put_right(pen, pen->right, GPU_NAME_LINE, FG_HUD_CAPTION_SIZE,
                                          pen->inks[FG_COLOUR_WARNING], limit ? limit : "");
 
-    (void)item;
     fg_pen_put_fitted(pen, pen->left, limit_x - fg_pen_px(pen, limit ? 6 : 0), GPU_NAME_LINE, pen->inks[FG_COLOUR_GPU],
                       fg_plain_gpu_name(pen->input->gpu_name).characters);
     fg_pen_reading(pen, 0, FG_HUD_VALUE_X, GPU_LINE, "Load", FG_COLOUR_GPU, fg_figure(&values[FG_GPU_LOAD_PCT], 1, 0),

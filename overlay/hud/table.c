@@ -39,7 +39,7 @@ static bool next_row(const struct fg_design *design, struct fg_item *items, stru
     return true;
 }
 
-#define FOR_ROWS(row, pen, items) for (struct row row = {0}; next_row((pen)->input->design, items, &(row));)
+#define FOR_ROWS(row, pen, items) for (struct row row = {}; next_row((pen)->input->design, items, &(row));)
 #define FOR_SHOWN(item, row)                                                                                           \
     for (struct fg_item * (item) = (row).first; (item) < (row).end; (item)++)                                          \
         if ((item)->is_shown)
@@ -78,7 +78,7 @@ static void measure(const struct fg_pen *pen, struct fg_item *item, const struct
 
 static void measure_row(const struct fg_pen *pen, struct row row)
 {
-    struct fg_item *before = NULL;
+    struct fg_item *before = nullptr;
 
     for (struct fg_item *item = row.first; item < row.end; item++) {
         item->is_shown = is_wanted(pen, item);
@@ -159,7 +159,7 @@ static int cut_row(const struct fg_pen *pen, struct row row, int right)
 static struct fg_extent arrange_bar(const struct fg_pen *pen, struct fg_item *items, struct fg_extent room)
 {
     const int gap = fg_pen_px(pen, FG_ROW_GAP_IN_BAR);
-    struct fg_extent taken = {0};
+    struct fg_extent taken = {};
     int line_top = 0;
     int x = pen->left;
 
@@ -251,7 +251,7 @@ static int place_rows(const struct fg_pen *pen, struct fg_item *items, const str
 /* Each cell's body reaches to the next cell, and the last one's to the edge. */
 static void stretch_row(const struct fg_pen *pen, struct row row, int right)
 {
-    struct fg_item *before = NULL;
+    struct fg_item *before = nullptr;
 
     FOR_SHOWN(item, row)
     {
@@ -266,7 +266,7 @@ static void stretch_row(const struct fg_pen *pen, struct row row, int right)
 static struct fg_extent arrange_table(const struct fg_pen *pen, struct fg_item *items, struct fg_extent room,
                                       int least_width)
 {
-    struct column columns[FG_ROW_CELL_LIMIT] = {0};
+    struct column columns[FG_ROW_CELL_LIMIT] = {};
     const int count = find_columns(pen, items, columns);
     int spread_end;
     const int end = place_rows(pen, items, columns, pen->left + room.width, &spread_end);

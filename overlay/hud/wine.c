@@ -35,7 +35,7 @@ static bool ask_proton(const char *ntdll, char *out, size_t size)
         if (fg_read_part(path, 0, text, sizeof text) < 0)
             continue;
         fg_format(path, sizeof path, "%.*s/version", (int)(end - ntdll), ntdll);
-        const char *name = fg_read_part(path, 0, text, sizeof text) > 0 ? strchr(text, ' ') : NULL;
+        const char *name = fg_read_part(path, 0, text, sizeof text) > 0 ? strchr(text, ' ') : nullptr;
         if (!name++)
             continue;
         name += strncasecmp(name, "proton-", strlen("proton-")) ? 0 : strlen("proton-");

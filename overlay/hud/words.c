@@ -38,7 +38,7 @@ static const char *line_of(const struct fg_cell *cell, const struct fg_hud_facts
     for (unsigned i = 0; i < facts->line_count; i++)
         if (facts->lines[i].is_read && !strcmp(facts->lines[i].path, cell->text))
             return facts->lines[i].text;
-    return NULL;
+    return nullptr;
 }
 
 static const char *device_of(const struct fg_cell *cell, const struct fg_hud_input *input)
@@ -48,7 +48,7 @@ static const char *device_of(const struct fg_cell *cell, const struct fg_hud_inp
     return (unsigned)cell->gpu < input->snapshot->gpu_count ? fg_gpu_name(&input->snapshot->gpus[cell->gpu]) : "";
 }
 
-/* May use `out`. NULL or empty if they are not known. */
+/* May use `out`. nullptr or empty if they are not known. */
 static const char *find_words(const struct fg_cell *cell, const struct fg_hud_input *input, char out[FG_CELL_TEXT_SIZE])
 {
     switch (cell->kind) {
@@ -56,7 +56,7 @@ static const char *find_words(const struct fg_cell *cell, const struct fg_hud_in
         return line_of(cell, input->facts);
     case FG_CELL_CLOCK:
         if (!input->facts->has_zone)
-            return NULL;
+            return nullptr;
         fg_zone_format(&input->facts->zone, input->unix_s, cell->text, out, FG_CELL_TEXT_SIZE);
         return out;
     case FG_CELL_RESOLUTION:
@@ -82,7 +82,7 @@ static const char *find_words(const struct fg_cell *cell, const struct fg_hud_in
     case FG_CELL_THROTTLING:
         return throttling_of(fg_cell_gpu_values(cell, input));
     case FG_CELL_BOUND:
-        return input->bound ? fg_bound_words[input->bound].label : NULL;
+        return input->bound ? fg_bound_words[input->bound].label : nullptr;
     case FG_CELL_ANSWER:
         return answer_of(cell, input);
     default:
@@ -90,12 +90,12 @@ static const char *find_words(const struct fg_cell *cell, const struct fg_hud_in
     }
 }
 
-/* NULL if they are missing. */
+/* nullptr if they are missing. */
 static const char *words_of(const struct fg_cell *cell, const struct fg_hud_input *input, char out[FG_CELL_TEXT_SIZE])
 {
     const char *words = find_words(cell, input, out);
 
-    return words && (*words || cell->kind == FG_CELL_TEXT || cell->kind == FG_CELL_FILE) ? words : NULL;
+    return words && (*words || cell->kind == FG_CELL_TEXT || cell->kind == FG_CELL_FILE) ? words : nullptr;
 }
 
 static bool is_filled(const struct fg_item *item, const struct fg_hud_input *input)

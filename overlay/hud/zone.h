@@ -12,7 +12,8 @@ struct fg_zone {
     char name[16];
 };
 
-/* The zone at an instant, by the value of TZ, which is NULL if that is not set; UTC if it makes no sense. May block. */
+/* The zone at an instant, by the value of TZ, which is nullptr if that is not set; UTC if it makes no sense. May block.
+ */
 struct fg_zone fg_zone_at(const char *tz, int64_t unix_s);
 
 /* strftime, for a format without %s. Empty if it does not fit. */

@@ -11,7 +11,7 @@ struct fg_hotkeys {
     bool has_chords;
     unsigned struck; /* a bit for each action of the latest press that has not been taken */
     bool tried_x, tried_wayland;
-    struct fg_x_keys *x; /* may be NULL */
+    struct fg_x_keys *x; /* may be nullptr */
     struct fg_wayland_keys wayland;
 };
 
@@ -44,7 +44,7 @@ void fg_hotkeys_configure(struct fg_hotkeys *hotkeys, const struct fg_settings *
         fg_x_keys_configure(hotkeys->x, &chords);
     } else {
         fg_x_keys_stop(hotkeys->x);
-        hotkeys->x = NULL;
+        hotkeys->x = nullptr;
         hotkeys->tried_x = false;
     }
 }

@@ -5,7 +5,7 @@
 
 struct fg_hotkeys;
 
-/* NULL if memory ran out, which the other functions accept. No key does anything until it is configured. */
+/* nullptr if memory ran out, which the other functions accept. No key does anything until it is configured. */
 struct fg_hotkeys *fg_hotkeys_create(struct fg_link *link);
 
 /* Takes settings->keys; again whenever they may have changed. */

@@ -28,7 +28,7 @@ static void await_searches(void)
 static void watch_forks(void)
 {
     own_process = getpid();
-    pthread_atfork(await_searches, NULL, NULL);
+    pthread_atfork(await_searches, nullptr, nullptr);
 }
 
 bool fg_library_find(const char *soname, enum fg_library_wish wish, const char *names, void *addresses)

@@ -1,11 +1,10 @@
 /* Finds functions in the libraries of a window system, of which we link to none. Any of our threads. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* For a list of names in the form LIST(F) F(a) F(b): a structure's members, and the text for fg_library_find. */
-#define FG_LIBRARY_MEMBER(name) __typeof__(name) *(name);
+#define FG_LIBRARY_MEMBER(name) typeof(name) *(name);
 #define FG_LIBRARY_NAME(name) #name "\0"
 
 enum fg_library_wish { FG_IF_LOADED, FG_LOAD };

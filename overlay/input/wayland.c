@@ -15,14 +15,15 @@
     F(wl_display_dispatch_queue_pending)                                                                               \
     F(wl_display_get_fd)                                                                                               \
     F(wl_event_queue_destroy)                                                                                          \
-    F(wl_proxy_add_listener) F(wl_proxy_create_wrapper) F(wl_proxy_destroy) F(wl_proxy_marshal)                        \
-        F(wl_proxy_marshal_constructor_versioned) F(wl_proxy_set_queue) F(wl_proxy_wrapper_destroy)                    \
-            F(wl_keyboard_interface) F(wl_registry_interface) F(wl_seat_interface)
+    F(wl_proxy_add_listener)                                                                                           \
+    F(wl_proxy_create_wrapper) F(wl_proxy_destroy) F(wl_proxy_marshal) F(wl_proxy_marshal_constructor_versioned)       \
+        F(wl_proxy_set_queue) F(wl_proxy_wrapper_destroy) F(wl_keyboard_interface) F(wl_registry_interface)            \
+            F(wl_seat_interface)
 
 enum { CONNECTION_LIMIT = 4, NO_CONNECTION = -1, EVENT_LIMIT = 512, SEAT_VERSION = WL_SEAT_RELEASE_SINCE_VERSION };
 
 struct connection {
-    struct wl_display *display; /* NULL if the place is free */
+    struct wl_display *display; /* nullptr if the place is free */
     ino_t socket;               /* tells a connection from a later one at the same address */
     struct wl_event_queue *queue;
     struct wl_proxy *registry;
@@ -31,10 +32,10 @@ struct connection {
 };
 
 struct seat {
-    struct connection *connection; /* NULL if the place is free */
+    struct connection *connection; /* nullptr if the place is free */
     uint32_t name, version;
     bool has_keys, lost_events;
-    struct wl_proxy *proxy, *keyboard; /* may be NULL */
+    struct wl_proxy *proxy, *keyboard; /* may be nullptr */
 };
 
 static struct {
@@ -74,7 +75,7 @@ bool fg_wayland_take(struct fg_key_event *event)
     if (taken == put)
         return false;
     *event = events[taken % EVENT_LIMIT];
-    events[taken % EVENT_LIMIT] = (struct fg_key_event){0};
+    events[taken % EVENT_LIMIT] = (struct fg_key_event){};
     taken++;
     return true;
 }
@@ -85,11 +86,11 @@ bool fg_wayland_take(struct fg_key_event *event)
 static void on_keymap(void *seat, struct wl_keyboard *keyboard, uint32_t format, int32_t fd, uint32_t size)
 {
     char *text =
-        format == WL_KEYBOARD_KEYMAP_FORMAT_XKB_V1 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+        format == WL_KEYBOARD_KEYMAP_FORMAT_XKB_V1 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
 
     close(fd);
     if (text == MAP_FAILED)
-        text = NULL;
+        text = nullptr;
     if (!post(seat, (struct fg_key_event){.kind = FG_KEYMAP, .value = size, .keymap = text}) && text)
         munmap(text, size);
 }
@@ -134,7 +135,7 @@ static void drop_proxy(struct wl_proxy **proxy, bool can_release, uint32_t relea
         calls.wl_proxy_marshal(*proxy, release);
     if (*proxy)
         calls.wl_proxy_destroy(*proxy);
-    *proxy = NULL;
+    *proxy = nullptr;
 }
 
 static void drop_keyboard(struct seat *seat)
@@ -147,7 +148,7 @@ static void drop_seat(struct seat *seat)
 {
     drop_keyboard(seat);
     drop_proxy(&seat->proxy, seat->version >= WL_SEAT_RELEASE_SINCE_VERSION, WL_SEAT_RELEASE);
-    seat->connection = NULL;
+    seat->connection = nullptr;
 }
 
 static void on_capabilities(void *data, struct wl_seat *proxy, uint32_t capabilities)
@@ -202,12 +203,12 @@ FG_COLD static void follow_news(struct connection *connection)
         if (seat->connection == connection && !seat->proxy)
             seat->proxy = listened(calls.wl_proxy_marshal_constructor_versioned(
                                        connection->registry, WL_REGISTRY_BIND, calls.wl_seat_interface, seat->version,
-                                       seat->name, "wl_seat", seat->version, NULL),
+                                       seat->name, "wl_seat", seat->version, nullptr),
                                    &seat_listener, seat);
         else if (seat->connection == connection && seat->has_keys && !seat->keyboard)
             seat->keyboard =
-                listened(calls.wl_proxy_marshal_constructor_versioned(seat->proxy, WL_SEAT_GET_KEYBOARD,
-                                                                      calls.wl_keyboard_interface, seat->version, NULL),
+                listened(calls.wl_proxy_marshal_constructor_versioned(
+                             seat->proxy, WL_SEAT_GET_KEYBOARD, calls.wl_keyboard_interface, seat->version, nullptr),
                          &keyboard_listener, seat);
     }
 }
@@ -234,14 +235,14 @@ static void leave(struct connection *connection)
         if (seat->connection != connection)
             continue;
         if (!can_free)
-            seat->proxy = seat->keyboard = NULL;
+            seat->proxy = seat->keyboard = nullptr;
         drop_seat(seat);
     }
     if (can_free && connection->registry)
         calls.wl_proxy_destroy(connection->registry);
     if (can_free && connection->queue)
         calls.wl_event_queue_destroy(connection->queue);
-    connection->display = NULL;
+    connection->display = nullptr;
 }
 
 /* The request goes out with the game's next ones. */
@@ -254,11 +255,11 @@ static bool join(struct connection *connection, struct wl_display *display)
         return false;
     connection->display = display;
     connection->queue = calls.wl_display_create_queue(display);
-    struct wl_proxy *wrapper = connection->queue ? calls.wl_proxy_create_wrapper(display) : NULL;
+    struct wl_proxy *wrapper = connection->queue ? calls.wl_proxy_create_wrapper(display) : nullptr;
     if (wrapper) {
         calls.wl_proxy_set_queue(wrapper, connection->queue);
         connection->registry = listened(calls.wl_proxy_marshal_constructor_versioned(
-                                            wrapper, WL_DISPLAY_GET_REGISTRY, calls.wl_registry_interface, 1, NULL),
+                                            wrapper, WL_DISPLAY_GET_REGISTRY, calls.wl_registry_interface, 1, nullptr),
                                         &registry_listener, connection);
         calls.wl_proxy_wrapper_destroy(wrapper);
     }
@@ -293,7 +294,7 @@ FG_HOT static void presented(struct fg_window *window)
     if (!window->wl_connection)
         window->wl_connection = connection_for(window->wl_display);
     const int number = window->wl_connection;
-    struct connection *connection = number > 0 ? &connections[number - 1] : NULL;
+    struct connection *connection = number > 0 ? &connections[number - 1] : nullptr;
     if (connection && connection->display && connection->display == window->wl_display &&
         calls.wl_display_dispatch_queue_pending(connection->display, connection->queue) > 0 && connection->has_news)
         follow_news(connection);

@@ -15,7 +15,7 @@ struct fg_key_event {
     enum { FG_KEY_PRESSED, FG_KEY_RELEASED, FG_KEY_HELD, FG_KEYS_LEFT, FG_KEYMAP } kind : 8;
     unsigned seat : 8;
     uint32_t value; /* a keycode, or the keymap's size in bytes */
-    char *keymap;   /* XKB's text, which the taker unmaps; NULL if it has none */
+    char *keymap;   /* XKB's text, which the taker unmaps; nullptr if it has none */
 };
 
 /* Collector thread only. Nothing is ever stopped, since a game's thread may be at work. */

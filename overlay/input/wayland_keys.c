@@ -11,7 +11,7 @@
 #define FUNCTIONS(F) F(xkb_keysym_from_name)
 
 struct fg_seat_keys {
-    char *keymap; /* mapped, or NULL */
+    char *keymap; /* mapped, or nullptr */
     size_t keymap_size;
     bool is_bound;
     struct fg_keyboard keyboard;
@@ -51,10 +51,10 @@ static void bind_chords(struct fg_seat_keys *seat, const struct fg_chords *chord
     struct fg_xkb_symbols *symbols = MAP_FAILED;
 
     if (seat->keymap && memchr(seat->keymap, 0, seat->keymap_size) && has_xkb(link))
-        symbols = mmap(NULL, sizeof *symbols, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        symbols = mmap(nullptr, sizeof *symbols, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     seat->is_bound = true;
     if (symbols == MAP_FAILED) {
-        fg_keyboard_bind(&seat->keyboard, chords, &(struct fg_keymap){0});
+        fg_keyboard_bind(&seat->keyboard, chords, &(struct fg_keymap){});
         return;
     }
     fg_xkb_read(seat->keymap, keysym_named, symbols);
@@ -122,7 +122,7 @@ void fg_wayland_keys_finish(struct fg_wayland_keys *keys)
 {
     for (size_t i = 0; i < FG_SEAT_LIMIT; i++) {
         if (keys->seats[i])
-            set_keymap(keys->seats[i], NULL, 0);
+            set_keymap(keys->seats[i], nullptr, 0);
         free(keys->seats[i]);
     }
 }

@@ -11,7 +11,7 @@ FG_HOT struct fg_window *fg_window_of(struct fg_windows *windows, uint64_t surfa
     for (size_t i = 0; i < FG_COUNT(windows->places); i++)
         if (windows->places[i].surface == surface)
             return &windows->places[i];
-    return NULL;
+    return nullptr;
 }
 
 /* A handle is reused without having been destroyed after eglTerminate. */
@@ -48,7 +48,7 @@ void fg_window_note_x(struct fg_link *link, uint64_t surface, void *x_display, u
 {
     const int saved_errno = errno;
 
-    note(&link->windows, surface, id, NULL);
+    note(&link->windows, surface, id, nullptr);
     if (!atomic_exchange(&link->windows.claims_x, true))
         note_server(&link->windows, x_display);
     errno = saved_errno;
@@ -62,7 +62,7 @@ void fg_window_note_wayland(struct fg_link *link, uint64_t surface, void *wl_dis
 
 void fg_window_forget(struct fg_link *link, uint64_t surface)
 {
-    struct fg_window *window = surface ? fg_window_of(&link->windows, surface) : NULL;
+    struct fg_window *window = surface ? fg_window_of(&link->windows, surface) : nullptr;
     const struct fg_wayland_calls *calls = link->windows.wayland;
     const int saved_errno = errno;
 

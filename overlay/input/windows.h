@@ -13,7 +13,7 @@ struct fg_link;
 struct fg_window {
     _Atomic uint64_t surface;  /* as a stream's; 0 if the place is free */
     _Atomic uint32_t x_id;     /* or 0 */
-    void *_Atomic wl_display;  /* or NULL; known to be alive only while the surface is presented */
+    void *_Atomic wl_display;  /* or nullptr; known to be alive only while the surface is presented */
     _Atomic int wl_connection; /* for wayland.c; starts as 0 */
 };
 
@@ -25,7 +25,7 @@ struct fg_wayland_calls {
 
 /* Zeroed storage has no windows. */
 struct fg_windows {
-    const struct fg_wayland_calls *_Atomic wayland; /* NULL until keys are wanted from Wayland */
+    const struct fg_wayland_calls *_Atomic wayland; /* nullptr until keys are wanted from Wayland */
     atomic_bool has_wayland;
     atomic_bool has_x, claims_x;
     atomic_uint noted;
@@ -36,7 +36,7 @@ struct fg_windows {
     char x_authority[PATH_MAX];
 };
 
-/* `x_display` is Xlib's, or NULL for the server that DISPLAY names. */
+/* `x_display` is Xlib's, or nullptr for the server that DISPLAY names. */
 void fg_window_note_x(struct fg_link *link, uint64_t surface, void *x_display, uint32_t id);
 
 void fg_window_note_wayland(struct fg_link *link, uint64_t surface, void *wl_display);
@@ -44,7 +44,7 @@ void fg_window_note_wayland(struct fg_link *link, uint64_t surface, void *wl_dis
 /* Accepts any surface. */
 void fg_window_forget(struct fg_link *link, uint64_t surface);
 
-/* NULL if the surface is no window that we know of. */
+/* nullptr if the surface is no window that we know of. */
 struct fg_window *fg_window_of(struct fg_windows *windows, uint64_t surface);
 
 /* After a present that was counted. */

@@ -49,7 +49,7 @@ static uint32_t owner_of(const struct fg_x_server *server, uint8_t extension, ui
         xXResQueryClientIdsReply head;
         xXResClientIdValue value;
         uint32_t pid;
-    } *reply = extension ? fg_x_ask(server, &request, sizeof request) : NULL;
+    } *reply = extension ? fg_x_ask(server, &request, sizeof request) : nullptr;
     const uint32_t pid = reply && reply->head.length >= (sizeof *reply - sizeof reply->head) / 4 ? reply->pid : 0;
 
     free(reply);

@@ -26,7 +26,7 @@ struct fg_x_keys {
     struct fg_keyboard keyboard;
 };
 
-_Static_assert(FG_ACTION_COUNT <= 8, "a byte holds a bit for each");
+static_assert(FG_ACTION_COUNT <= 8, "a byte holds a bit for each");
 
 /* Returns XInput's opcode, or 0. Before its version 2.1, a grab hides raw events. */
 static uint8_t ask_for_keys(const struct fg_x_server *server)
@@ -37,8 +37,8 @@ static uint8_t ask_for_keys(const struct fg_x_server *server)
         xXISelectEventsReq head;
         xXIEventMask devices;
         uint8_t mask[4];
-    } selection = {{opcode, X_XISelectEvents, .win = server->root, .num_masks = 1}, {XIAllMasterDevices, 1}, {0}};
-    void *reply = opcode ? fg_x_ask(server, &version, sizeof version) : NULL;
+    } selection = {{opcode, X_XISelectEvents, .win = server->root, .num_masks = 1}, {XIAllMasterDevices, 1}, {}};
+    void *reply = opcode ? fg_x_ask(server, &version, sizeof version) : nullptr;
 
     if (!reply)
         return 0;
@@ -132,14 +132,14 @@ static void *listen_to_server(void *argument)
 
     fg_thread_enter("fg-keys");
     if (!fg_x_open(&keys->server, keys->socket, keys->number, keys->link->windows.x_authority))
-        return NULL;
+        return nullptr;
     const uint8_t opcode = ask_for_keys(&keys->server);
     if (opcode) {
         find_held_keys(keys);
         hear(keys, opcode);
     }
     fg_x_close(&keys->server);
-    return NULL;
+    return nullptr;
 }
 
 struct fg_x_keys *fg_x_keys_start(struct fg_link *link, const struct fg_chords *chords)
@@ -148,7 +148,7 @@ struct fg_x_keys *fg_x_keys_start(struct fg_link *link, const struct fg_chords *
     const int socket = number < 0 ? -1 : fg_x_dial(number);
 
     if (socket < 0)
-        return NULL;
+        return nullptr;
     struct fg_x_keys *keys = malloc(sizeof *keys);
     if (keys) {
         *keys = (struct fg_x_keys){
@@ -158,7 +158,7 @@ struct fg_x_keys *fg_x_keys_start(struct fg_link *link, const struct fg_chords *
     }
     close(socket);
     free(keys);
-    return NULL;
+    return nullptr;
 }
 
 void fg_x_keys_configure(struct fg_x_keys *keys, const struct fg_chords *chords)
@@ -183,7 +183,7 @@ void fg_x_keys_stop(struct fg_x_keys *keys)
     if (!keys)
         return;
     shutdown(keys->socket, SHUT_RDWR);
-    pthread_join(keys->thread, NULL);
+    pthread_join(keys->thread, nullptr);
     close(keys->socket);
     free(keys);
 }

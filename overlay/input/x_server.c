@@ -123,7 +123,7 @@ bool fg_x_open(struct fg_x_server *server, int socket, int number, const char *a
     if (copy < 0)
         return false;
     server->connection =
-        server->calls.xcb_connect_to_fd(copy, read_cookie(authority_path, number, cookie) ? &authority : NULL);
+        server->calls.xcb_connect_to_fd(copy, read_cookie(authority_path, number, cookie) ? &authority : nullptr);
     if (server->calls.xcb_connection_has_error(server->connection))
         return false; /* such a connection is a constant, and its socket has been closed */
     server->setup = server->calls.xcb_get_setup(server->connection);
@@ -151,7 +151,7 @@ void fg_x_tell(const struct fg_x_server *server, void *request, size_t size)
 
 void *fg_x_ask(const struct fg_x_server *server, void *request, size_t size)
 {
-    return server->calls.xcb_wait_for_reply(server->connection, send_request(server, request, size, true), NULL);
+    return server->calls.xcb_wait_for_reply(server->connection, send_request(server, request, size, true), nullptr);
 }
 
 uint8_t fg_x_extension(const struct fg_x_server *server, const char *name)

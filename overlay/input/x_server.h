@@ -13,8 +13,8 @@
 #define FG_XCB_FUNCTIONS(F)                                                                                            \
     F(xcb_connect_to_fd)                                                                                               \
     F(xcb_connection_has_error)                                                                                        \
-    F(xcb_disconnect) F(xcb_get_setup) F(xcb_setup_roots_iterator) F(xcb_send_request) F(xcb_wait_for_reply)           \
-        F(xcb_wait_for_event)
+    F(xcb_disconnect)                                                                                                  \
+    F(xcb_get_setup) F(xcb_setup_roots_iterator) F(xcb_send_request) F(xcb_wait_for_reply) F(xcb_wait_for_event)
 
 struct fg_x_server {
     struct {
@@ -44,7 +44,7 @@ void fg_x_close(struct fg_x_server *server);
 /* Each takes a request that has its opcodes and a size that 4 divides, and sets its length. */
 void fg_x_tell(const struct fg_x_server *server, void *request, size_t size);
 
-/* The reply, of at least 32 bytes and from malloc; NULL after any error. */
+/* The reply, of at least 32 bytes and from malloc; nullptr after any error. */
 void *fg_x_ask(const struct fg_x_server *server, void *request, size_t size);
 
 /* An extension's major opcode, or 0. Its name has at most 32 letters. */

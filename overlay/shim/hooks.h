@@ -26,5 +26,5 @@ struct fg_hook {
 
 extern const struct fg_hook fg_hooks[FG_HOOK_COUNT] __attribute__((visibility("hidden")));
 
-/* Where each route leads; NULL if it is unused. */
+/* Where each route leads; nullptr if it is unused. */
 extern void *_Atomic fg_hook_targets[FG_HOOK_COUNT][FG_ROUTES] __attribute__((visibility("hidden")));

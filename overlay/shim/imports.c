@@ -37,7 +37,7 @@ struct search {
     /* The one that was found. */
     int id;
     void *_Atomic *slot;
-    void *held, *entry; /* what it has, and what it is to have or NULL */
+    void *held, *entry; /* what it has, and what it is to have or nullptr */
     bool is_unbound;
     void *linked; /* for one that is unbound */
 };
@@ -47,7 +47,7 @@ static _Atomic struct edition done;
 static _Atomic unsigned walks, forks; /* under way */
 
 /* Another overlay's stand-in for a function that we call may call dlsym. */
-static _Thread_local bool is_following __attribute__((tls_model("initial-exec")));
+static thread_local bool is_following __attribute__((tls_model("initial-exec")));
 
 /* glibc does not reset the lock of dl_iterate_phdr in a child, whose first dlopen would then hang. */
 static void before_fork(void)
@@ -56,7 +56,7 @@ static void before_fork(void)
 
     forks++;
     for (const int64_t end_ns = fg_now() + FORK_PATIENCE_NS; walks && fg_now() < end_ns;)
-        nanosleep(&(struct timespec){0, 20000}, NULL);
+        nanosleep(&(struct timespec){0, 20000}, nullptr);
     errno = saved_errno;
 }
 
@@ -121,23 +121,22 @@ static bool note(const struct dl_phdr_info *library, const struct fg_import *imp
     if (!search->held || (search->is_unbound && !import->is_for_calls))
         return false;
     search->slot = import->slot;
-    search->linked = search->is_unbound && search->place ? fg_library_find_linked(library, import->name) : NULL;
+    search->linked = search->is_unbound && search->place ? fg_library_find_linked(library, import->name) : nullptr;
     return true;
 }
 
 /* Stops at the next import of a hooked function, at the edition's end, or if a library has been unloaded. */
-static int advance(struct dl_phdr_info *library, size_t size, void *context)
+static int advance(struct dl_phdr_info *library, size_t, void *context)
 {
     struct search *search = context;
 
-    (void)size;
     if ((uint16_t)library->dlpi_subs != search->edition.unloads)
         return true;
     if (search->passed++ < search->place)
         return false;
     if (search->entry)
         replace(library, search);
-    search->entry = NULL;
+    search->entry = nullptr;
     for (const struct fg_import_list list = fg_library_imports(library); search->next < list.count;) {
         const struct fg_import import = fg_library_import(&list, search->next++);
         search->id = fg_hook_find(import.name);
@@ -155,7 +154,7 @@ static void *function_to_bind(const struct search *search)
 
     if (global && search->linked && global != search->linked) {
         fg_link.unguarded = true;
-        return NULL;
+        return nullptr;
     }
     return global ? global : search->linked;
 }
@@ -165,17 +164,16 @@ static void *entry_for(const struct search *search)
     void *function = search->is_unbound ? function_to_bind(search) : search->held;
 
     /* An address in no library has not been relocated yet, if the loader itself has led to us. */
-    if (!fg_is_function(function) || !dladdr(function, &(Dl_info){0}))
-        return NULL;
+    if (!fg_is_function(function) || !dladdr(function, &(Dl_info){}))
+        return nullptr;
     void *entry = fg_route_through(search->id, function);
-    return entry == function ? NULL : entry;
+    return entry == function ? nullptr : entry;
 }
 
-static int count_library(struct dl_phdr_info *library, size_t size, void *context)
+static int count_library(struct dl_phdr_info *library, size_t, void *context)
 {
     struct edition *edition = context;
 
-    (void)size;
     *edition = (struct edition){(uint16_t)library->dlpi_adds, (uint16_t)library->dlpi_subs, edition->length + 1};
     return false;
 }
@@ -189,12 +187,12 @@ static int read_counts(struct dl_phdr_info *library, size_t size, void *edition)
 FG_COLD static bool take_libraries(void)
 {
     const struct edition last = done;
-    struct search search = {0};
+    struct search search = {};
 
     if (!walk(count_library, &search.edition))
         return false;
     /* The list shows libraries that another thread is still relocating, and dladdr waits for that. */
-    dladdr(fg_hooks, &(Dl_info){0});
+    dladdr(fg_hooks, &(Dl_info){});
     search.place = search.edition.unloads == last.unloads ? last.length : 0;
     while (search.place < search.edition.length) {
         search.passed = 0;
@@ -210,7 +208,7 @@ FG_COLD static bool take_libraries(void)
 
 void fg_imports_follow(void)
 {
-    struct edition now = {0};
+    struct edition now = {};
 
     if (!started || is_following || fg_link.state == FG_OFF)
         return;

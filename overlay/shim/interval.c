@@ -20,7 +20,7 @@ static struct window *find(uintptr_t surface)
     for (struct window *window = windows; window < windows + FG_COUNT(windows); window++)
         if (window->surface == surface)
             return window;
-    return NULL;
+    return nullptr;
 }
 
 static struct window *add(uintptr_t surface, int own)
@@ -50,7 +50,7 @@ static bool is_the_games(const struct fg_interval_call *call, const struct windo
 
 int fg_interval_replace(const struct fg_interval_call *call)
 {
-    const struct window *window = call->surface ? find(call->surface) : NULL;
+    const struct window *window = call->surface ? find(call->surface) : nullptr;
     const int forced = window && is_the_games(call, window) ? window->forced : NONE;
 
     return forced == NONE ? call->interval : forced;
@@ -58,7 +58,7 @@ int fg_interval_replace(const struct fg_interval_call *call)
 
 void fg_interval_note(const struct fg_interval_call *call)
 {
-    struct window *window = call->surface ? find(call->surface) : NULL;
+    struct window *window = call->surface ? find(call->surface) : nullptr;
 
     if (!is_the_games(call, window) || (window && atomic_exchange(&window->own, call->interval) == call->interval))
         return; /* some games set it on every frame */

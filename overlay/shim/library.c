@@ -23,25 +23,25 @@ const ElfW(Phdr) * fg_library_segment(const struct dl_phdr_info *library, uint32
         if (header->p_type == type &&
             (!address || (uintptr_t)address - (uintptr_t)at(library, header->p_vaddr) < header->p_memsz))
             return header;
-    return NULL;
+    return nullptr;
 }
 
-/* The next with that tag, or the first if `entry` is NULL. */
+/* The next with that tag, or the first if `entry` is nullptr. */
 static const ElfW(Dyn) * next_entry(const struct dl_phdr_info *library, const ElfW(Dyn) * entry, int tag)
 {
-    const ElfW(Phdr) *header = fg_library_segment(library, PT_DYNAMIC, NULL);
+    const ElfW(Phdr) *header = fg_library_segment(library, PT_DYNAMIC, nullptr);
 
     if (!header)
-        return NULL;
+        return nullptr;
     for (entry = entry ? entry + 1 : at(library, header->p_vaddr); entry->d_tag; entry++)
         if (entry->d_tag == tag)
             return entry;
-    return NULL;
+    return nullptr;
 }
 
 static uintptr_t dynamic_value(const struct dl_phdr_info *library, int tag)
 {
-    const ElfW(Dyn) *entry = next_entry(library, NULL, tag);
+    const ElfW(Dyn) *entry = next_entry(library, nullptr, tag);
 
     return entry ? entry->d_un.d_val : 0;
 }
@@ -53,7 +53,7 @@ static const void *dynamic_table(const struct dl_phdr_info *library, int tag)
     const void *moved = at(library, value - library->dlpi_addr);
 
     if (!value)
-        return NULL;
+        return nullptr;
     return fg_library_segment(library, PT_LOAD, moved) ? moved : at(library, value);
 }
 
@@ -84,7 +84,7 @@ struct fg_import fg_library_import(const struct fg_import_list *list, size_t ind
                                            : (const relocation *)list->others + (index - list->call_count);
     const ElfW(Sym) *symbol = &list->symbols[SYMBOL_OF(entry)];
 
-    return (struct fg_import){symbol->st_shndx == SHN_UNDEF ? list->names + symbol->st_name : NULL,
+    return (struct fg_import){symbol->st_shndx == SHN_UNDEF ? list->names + symbol->st_name : nullptr,
                               at(list->library, entry->r_offset), is_for_calls};
 }
 
@@ -112,13 +112,12 @@ struct lookup {
     void *function;
 };
 
-static int look_in(struct dl_phdr_info *library, size_t size, void *context)
+static int look_in(struct dl_phdr_info *library, size_t, void *context)
 {
     struct lookup *lookup = context;
     const ElfW(Sym) *symbols = dynamic_table(library, DT_SYMTAB);
     const char *names = dynamic_table(library, DT_STRTAB);
 
-    (void)size;
     if (!symbols || !names || strcmp(names + dynamic_value(library, DT_SONAME), lookup->file) != 0)
         return false;
     for (uint32_t i = symbol_count(library); i-- && !lookup->function;)
@@ -133,7 +132,7 @@ void *fg_library_find_linked(const struct dl_phdr_info *library, const char *nam
     const char *names = dynamic_table(library, DT_STRTAB);
     struct lookup lookup = {.name = name};
 
-    for (const ElfW(Dyn) *needed = NULL; !lookup.function && (needed = next_entry(library, needed, DT_NEEDED));) {
+    for (const ElfW(Dyn) *needed = nullptr; !lookup.function && (needed = next_entry(library, needed, DT_NEEDED));) {
         lookup.file = names + needed->d_un.d_val;
         dl_iterate_phdr(look_in, &lookup);
     }

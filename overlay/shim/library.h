@@ -2,11 +2,10 @@
 #pragma once
 
 #include <link.h>
-#include <stdbool.h>
 
 /* A place that the loader fills with the address of another library's symbol. */
 struct fg_import {
-    const char *name; /* NULL if the relocation is of another kind */
+    const char *name; /* nullptr if the relocation is of another kind */
     void *_Atomic *slot;
     bool is_for_calls; /* so it may be bound at the first one */
 };
@@ -23,8 +22,8 @@ struct fg_import_list {
 struct fg_import_list fg_library_imports(const struct dl_phdr_info *library);
 struct fg_import fg_library_import(const struct fg_import_list *list, size_t index);
 
-/* The first of that type, or the one that holds `address`; NULL if there is none. */
+/* The first of that type, or the one that holds `address`; nullptr if there is none. */
 const ElfW(Phdr) * fg_library_segment(const struct dl_phdr_info *library, uint32_t type, const void *address);
 
-/* The function of that name in the first of the libraries that this one is linked to which has it, or NULL. */
+/* The function of that name in the first of the libraries that this one is linked to which has it, or nullptr. */
 void *fg_library_find_linked(const struct dl_phdr_info *library, const char *name);

@@ -10,7 +10,7 @@
 
 #include <errno.h>
 
-static _Thread_local struct {
+static thread_local struct {
     /* The stack address of the present in progress. A flag would stay set if an X error handler left by longjmp. */
     uintptr_t presenting;
     bool claimed; /* by the Vulkan layer */
@@ -90,9 +90,9 @@ FG_HOT bool fg_present_begin(struct fg_present *present)
     if (!atomic_load_explicit(&fg_link.swapping, memory_order_relaxed))
         fg_link.swapping = true;
     present->ns = fg_now();
-    present->seen_context = thread.current_surface == present->surface ? thread.current_context : NULL;
-    present->timed_context = NULL;
-    present->counters = NULL;
+    present->seen_context = thread.current_surface == present->surface ? thread.current_context : nullptr;
+    present->timed_context = nullptr;
+    present->counters = nullptr;
     present->timed = present->counted = present->flushes = present->can_flush = false;
     present->gpu_times.count = 0;
     present->may_be_limited = fg_may_be_limited(&fg_link);
@@ -140,7 +140,7 @@ static void count_frame(const struct fg_present *present)
         fg_gl_describe(&counted, present);
     if (present->may_be_limited)
         returned_ns = hold_after(present, returned_ns);
-    const struct fg_renderer *renderer = present->timed_context || present->counters ? fg_link.renderer : NULL;
+    const struct fg_renderer *renderer = present->timed_context || present->counters ? fg_link.renderer : nullptr;
     if (renderer && !fg_link.exiting && fg_frame_retake_turn(counted.stream)) {
         renderer->after_swap(&counted, present, returned_ns);
         fg_flag_unlock(&counted.stream->drawing);

@@ -25,7 +25,7 @@ uintptr_t fg_current_egl_surface(void);
 /* This thread has made a context current on a surface. */
 void fg_note_current(uintptr_t surface, const void *context);
 
-/* The handle, which may be NULL, is that of a new context. Returns it. */
+/* The handle, which may be nullptr, is that of a new context. Returns it. */
 void *fg_note_new_context(void *context);
 
 /* The handle no longer means what it did. Returns it. */

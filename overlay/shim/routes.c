@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <link.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -40,7 +39,7 @@ static bool is_needed(enum fg_linkage linkage)
     if (linkage < FG_FOR_COUNTERS)
         return true;
     fg_read_first_settings();
-    return linkage == FG_FOR_COUNTERS ? fg_link.streams.counters_on : fg_link.streams.gpu_events != NULL;
+    return linkage == FG_FOR_COUNTERS ? fg_link.streams.counters_on : fg_link.streams.gpu_events != nullptr;
 }
 
 int fg_hook_find(const char *name)
@@ -80,7 +79,7 @@ static bool is_entry(int id, const void *function)
 static void *base_of(const void *address)
 {
     Dl_info info;
-    return dladdr(address, &info) ? info.dli_fbase : NULL;
+    return dladdr(address, &info) ? info.dli_fbase : nullptr;
 }
 
 /* Takes a route that is unused or, with `recycle`, one whose library has been unloaded. */
@@ -91,13 +90,13 @@ static void *take_route(int id, void *function, bool recycle)
         void *base = target_bases[id][route];
         if (old && (!recycle || !base || base == base_of(old)))
             continue;
-        target_bases[id][route] = NULL;
+        target_bases[id][route] = nullptr;
         if (atomic_compare_exchange_strong(&fg_hook_targets[id][route], &old, function)) {
             target_bases[id][route] = base_of(function);
             return fg_hooks[id].entries[route];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void *fg_route_through(int id, void *function)
@@ -120,25 +119,25 @@ static const struct link_map *object_at(const void *address)
     struct link_map *object;
     Dl_info info;
 
-    return dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
+    return dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ? object : nullptr;
 }
 
 /* Searches a library that is already loaded, and what it depends on. RTLD_NEXT cannot see those opened locally. */
 static void *find_in_library(const char *file, int id)
 {
-    void *library = file && *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *library = file && *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
     if (!library)
-        return NULL;
+        return nullptr;
     void *function = look_up(libc_dlsym, library, fg_hooks[id].name);
     dlclose(library);
-    return is_entry(id, function) ? NULL : function;
+    return is_entry(id, function) ? nullptr : function;
 }
 
 /* What a lookup from `caller` would find if the shim were not in its way. */
 static void *find_behind_shim(int id, const void *caller)
 {
     void *function = look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
-    const struct link_map *object = function ? NULL : object_at(caller);
+    const struct link_map *object = function ? nullptr : object_at(caller);
 
     return object ? find_in_library(object->l_name, id) : function;
 }
@@ -192,7 +191,7 @@ void *fg_route_bind(int id, const void *caller)
 
 bool fg_is_function(const void *address)
 {
-    const ElfW(Sym) *symbol = NULL;
+    const ElfW(Sym) *symbol = nullptr;
     Dl_info info;
 
     if (!address || !dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) || !symbol)
@@ -213,9 +212,8 @@ void *fg_route_find_import(int id, void *handle)
 }
 
 /* Fails as dlsym does, with a message for dlerror. Only called when nothing after the shim has the name. */
-static void *not_found(void *handle, const char *name)
+static void *not_found(void *, const char *name)
 {
-    (void)handle;
     return look_up(libc_dlsym, RTLD_NEXT, name);
 }
 
@@ -230,11 +228,11 @@ static void *look_up_hooked(void *handle, const char *name)
     if (found == fg_hooks[id].entries[0]) {
         /* Our export stands for a function only if there is one. */
         if (!look_up(libc_dlsym, RTLD_NEXT, name))
-            found = handle == RTLD_DEFAULT ? find_behind_shim(id, caller) : NULL;
+            found = handle == RTLD_DEFAULT ? find_behind_shim(id, caller) : nullptr;
     } else if (!found && handle == RTLD_DEFAULT) {
         found = find_behind_shim(id, caller);
     } else if (!found) {
-        return NULL;
+        return nullptr;
     }
     if (fg_is_function(found))
         found = fg_route_through(id, found);

@@ -3,23 +3,21 @@
 
 #include "overlay/shim/hooks.h"
 
-#include <stdbool.h>
-
 typedef void *fg_dlsym_function(void *handle, const char *name);
 
-/* The hook of that name, or -1, as for one that the settings do not need. Accepts NULL. */
+/* The hook of that name, or -1, as for one that the settings do not need. Accepts nullptr. */
 int fg_hook_find(const char *name);
 
 /* An entry point that runs the hook and then `function`; `function` itself if it is ours, or no route is free. */
 void *fg_route_through(int id, void *function);
 
-/* What the dynamic linker would have given the code at `caller`, or NULL. Route 0 gets it if it holds for all. */
+/* What the dynamic linker would have given the code at `caller`, or nullptr. Route 0 gets it if it holds for all. */
 void *fg_route_bind(int id, const void *caller);
 
-/* What the dynamic linker would bind an import of the library `handle` to, or NULL. */
+/* What the dynamic linker would bind an import of the library `handle` to, or nullptr. */
 void *fg_route_find_import(int id, void *handle);
 
-/* False for NULL, a variable, and the stub by which a program calls a function whose address it takes. */
+/* False for nullptr, a variable, and the stub by which a program calls a function whose address it takes. */
 bool fg_is_function(const void *address);
 
 /* For dlsym.S: the function that is to answer this call. */

@@ -19,7 +19,7 @@ static struct display *find_display(const void *handle)
     for (size_t i = 0; i < DISPLAY_LIMIT; i++)
         if (displays[i].handle == handle)
             return &displays[i];
-    return NULL;
+    return nullptr;
 }
 
 static void *note_display(void *handle, unsigned platform, void *native)
@@ -53,7 +53,7 @@ static unsigned guess_platform(void *const *native)
 /* On X, the platform's functions take the address of the window's id, and the older one takes the id. */
 static void *note_surface(void *surface, const void *handle, uintptr_t id, const void *id_address)
 {
-    const struct display *display = surface ? find_display(handle) : NULL;
+    const struct display *display = surface ? find_display(handle) : nullptr;
 
     if (!display)
         return surface;
@@ -68,7 +68,7 @@ static void *note_surface(void *surface, const void *handle, uintptr_t id, const
     if (platform == WAYLAND)
         fg_window_note_wayland(&fg_link, (uintptr_t)surface, native);
     else if (platform != OTHER)
-        fg_window_note_x(&fg_link, (uintptr_t)surface, stated == XLIB ? native : NULL, (uint32_t)id);
+        fg_window_note_x(&fg_link, (uintptr_t)surface, stated == XLIB ? native : nullptr, (uint32_t)id);
     return surface;
 }
 
@@ -86,7 +86,7 @@ void *fg_egl_platform_display(void *(*real)(unsigned, void *, const void *), uns
 void *fg_egl_surface(void *(*real)(void *, void *, uintptr_t, const void *), void *display, void *config,
                      uintptr_t window, const void *attributes)
 {
-    return note_surface(real(display, config, window, attributes), display, window, NULL);
+    return note_surface(real(display, config, window, attributes), display, window, nullptr);
 }
 
 void *fg_egl_platform_surface(void *(*real)(void *, void *, void *, const void *), void *display, void *config,

@@ -11,7 +11,7 @@
 
 enum { GL_CURRENT_QUERY = 0x8865, GL_COMPLETION_STATUS = 0x91b1 };
 
-static _Thread_local struct {
+static thread_local struct {
     uintptr_t inside; /* the stack address of the call in progress, as for a present */
     pid_t id;         /* 0 until it is needed */
 } thread __attribute__((tls_model("initial-exec")));
@@ -118,7 +118,7 @@ void fg_watch_specialise(void (*real)(unsigned, const char *, unsigned, const vo
 
 void fg_watch_status(void (*real)(unsigned, unsigned, int *), unsigned object, unsigned name, int *value)
 {
-    struct call call = {0};
+    struct call call = {};
 
     if (name != GL_COMPLETION_STATUS) /* the one that never waits, and is polled */
         begin_build(&call);
@@ -136,10 +136,10 @@ void fg_watch_flush(void (*real)(void))
     leave(&call);
 }
 
-/* NULL if there is nothing of ours to keep clear of. */
+/* nullptr if there is nothing of ours to keep clear of. */
 static const struct fg_guard *enter_guarded(struct call *call)
 {
-    return enter(call) ? fg_link.guard : NULL;
+    return enter(call) ? fg_link.guard : nullptr;
 }
 
 static void make_way(unsigned target, int count, const unsigned *queries)
@@ -166,13 +166,13 @@ void fg_watch_begin_at(void (*real)(unsigned, unsigned, unsigned), unsigned targ
 
 void fg_watch_end(void (*real)(unsigned), unsigned target)
 {
-    make_way(target, 0, NULL);
+    make_way(target, 0, nullptr);
     real(target);
 }
 
 void fg_watch_end_at(void (*real)(unsigned, unsigned), unsigned target, unsigned index)
 {
-    make_way(target, 0, NULL);
+    make_way(target, 0, nullptr);
     real(target, index);
 }
 

@@ -16,7 +16,7 @@ static VkDeviceMemory allocate(const struct fg_vk_device *device, const VkMemory
             FG_VK(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = needs->size, .memoryTypeIndex = type);
         VkDeviceMemory memory;
         if (needs->memoryTypeBits >> type & 1 && (flags & wanted) == wanted && (flags | PLAIN) == PLAIN &&
-            !device->AllocateMemory(device->handle, info, NULL, &memory))
+            !device->AllocateMemory(device->handle, info, nullptr, &memory))
             return memory;
     }
     return VK_NULL_HANDLE;
@@ -28,12 +28,13 @@ bool fg_vk_buffer_init(const struct fg_vk_device *device, struct fg_vk_buffer *b
     VkMemoryRequirements needs;
     VkBuffer handle;
 
-    *buffer = (struct fg_vk_buffer){0};
-    if (device->CreateBuffer(
-            device->handle, FG_VK(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage), NULL, &handle))
+    *buffer = (struct fg_vk_buffer){};
+    if (device->CreateBuffer(device->handle,
+                             FG_VK(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage), nullptr,
+                             &handle))
         return false;
     device->GetBufferMemoryRequirements(device->handle, handle, &needs);
-    *buffer = (struct fg_vk_buffer){handle, allocate(device, &needs, MAPPABLE | liked), size, NULL};
+    *buffer = (struct fg_vk_buffer){handle, allocate(device, &needs, MAPPABLE | liked), size, nullptr};
     if (!buffer->memory)
         buffer->memory = allocate(device, &needs, MAPPABLE);
     if (buffer->memory && !device->BindBufferMemory(device->handle, handle, buffer->memory, 0) &&
@@ -45,7 +46,7 @@ bool fg_vk_buffer_init(const struct fg_vk_device *device, struct fg_vk_buffer *b
 
 void fg_vk_buffer_finish(const struct fg_vk_device *device, struct fg_vk_buffer *buffer)
 {
-    device->DestroyBuffer(device->handle, buffer->handle, NULL);
-    device->FreeMemory(device->handle, buffer->memory, NULL);
-    *buffer = (struct fg_vk_buffer){0};
+    device->DestroyBuffer(device->handle, buffer->handle, nullptr);
+    device->FreeMemory(device->handle, buffer->memory, nullptr);
+    *buffer = (struct fg_vk_buffer){};
 }

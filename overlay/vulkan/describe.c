@@ -32,10 +32,10 @@ static void ask_extensions(const struct fg_vk_instance *instance, VkPhysicalDevi
 {
     uint32_t count = 0;
 
-    if (instance->EnumerateDeviceExtensionProperties(physical, NULL, &count, NULL) || !count)
+    if (instance->EnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr) || !count)
         return;
     VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
-    if (extensions && instance->EnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) >= 0)
+    if (extensions && instance->EnumerateDeviceExtensionProperties(physical, nullptr, &count, extensions) >= 0)
         for (uint32_t i = 0; i < count; i++)
             find_place(instance, physical, extensions[i].extensionName, graphics);
     free(extensions);

@@ -26,7 +26,7 @@ static const VkLayerDeviceLink *take_link(const VkDeviceCreateInfo *info)
     VkLayerDeviceCreateInfo *loader = loader_info(info, VK_LAYER_LINK_INFO);
 
     if (!loader)
-        return NULL;
+        return nullptr;
     for (VkLayerDeviceLink **link = &loader->u.pLayerInfo; *link;) {
         if ((*link)->pfnNextGetDeviceProcAddr == fg_vkGetDeviceProcAddr)
             *link = (*link)->pNext;
@@ -44,7 +44,7 @@ static bool load_calls(struct fg_vk_device *device)
     bool complete = true;
 
 #define MAYBE(name) device->name = (PFN_vk##name)device->GetDeviceProcAddr(device->handle, "vk" #name);
-#define CALL(name) MAYBE(name) complete &= device->name != NULL;
+#define CALL(name) MAYBE(name) complete &= device->name != nullptr;
 #include "overlay/vulkan/calls.def"
 #undef MAYBE
 #undef CALL
@@ -78,7 +78,7 @@ static void watch(struct fg_vk_device *device, const VkDeviceCreateInfo *info)
         return;
     device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
     device->grouped = group && group->physicalDeviceCount > 1;
-    pthread_mutex_init(&device->lock, NULL);
+    pthread_mutex_init(&device->lock, nullptr);
     examine(device);
 }
 
@@ -86,9 +86,9 @@ VkResult fg_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *
                            const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
     const struct fg_vk_instance *instance = fg_vk_instance_of(physical);
-    const VkLayerDeviceLink *link = instance ? take_link(info) : NULL;
+    const VkLayerDeviceLink *link = instance ? take_link(info) : nullptr;
     const PFN_vkCreateDevice create =
-        link ? (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice") : NULL;
+        link ? (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice") : nullptr;
     if (!create)
         return VK_ERROR_INITIALIZATION_FAILED;
     struct fg_vk_device *device = calloc(1, sizeof *device);
@@ -121,7 +121,7 @@ static void finish(struct fg_vk_device *device)
         free(queue);
     }
     for (size_t i = 0; i < FG_VK_RETIRED_LIMIT; i++)
-        device->DestroySemaphore(device->handle, device->retired[i], NULL);
+        device->DestroySemaphore(device->handle, device->retired[i], nullptr);
     fg_vk_pipelines_finish(device);
     fg_vk_registry_finish(&device->swapchains);
     fg_vk_registry_finish(&device->queues);
@@ -145,7 +145,7 @@ static void note_queue(struct fg_vk_device *device, VkQueue handle, uint32_t fam
     if (handle && family < FG_VK_FAMILY_LIMIT && !fg_vk_queue_of(device, handle)) {
         struct fg_vk_queue *queue = malloc(sizeof *queue);
         if (queue)
-            *queue = (struct fg_vk_queue){handle, family, device->families[family], NULL};
+            *queue = (struct fg_vk_queue){handle, family, device->families[family], nullptr};
         if (queue && !fg_vk_registry_add(&device->queues, (uintptr_t)handle, queue))
             free(queue);
     }
@@ -174,7 +174,7 @@ void fg_vk_retire_semaphore(struct fg_vk_device *device, VkSemaphore semaphore)
         return;
     pthread_mutex_lock(&device->lock);
     VkSemaphore *oldest = &device->retired[device->retired_count++ % FG_VK_RETIRED_LIMIT];
-    device->DestroySemaphore(device->handle, *oldest, NULL);
+    device->DestroySemaphore(device->handle, *oldest, nullptr);
     *oldest = semaphore;
     pthread_mutex_unlock(&device->lock);
 }
@@ -186,7 +186,7 @@ VkCommandPool fg_vk_create_command_pool(const struct fg_vk_device *device, uint3
               .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, .queueFamilyIndex = family);
     VkCommandPool pool;
 
-    return device->CreateCommandPool(device->handle, info, NULL, &pool) ? VK_NULL_HANDLE : pool;
+    return device->CreateCommandPool(device->handle, info, nullptr, &pool) ? VK_NULL_HANDLE : pool;
 }
 
 VkCommandBuffer fg_vk_allocate_commands(const struct fg_vk_device *device, VkCommandPool pool)
@@ -196,6 +196,6 @@ VkCommandBuffer fg_vk_allocate_commands(const struct fg_vk_device *device, VkCom
     VkCommandBuffer commands;
 
     if (!pool || device->AllocateCommandBuffers(device->handle, info, &commands))
-        return NULL;
-    return device->set_loader_data(device->handle, commands) ? NULL : commands;
+        return nullptr;
+    return device->set_loader_data(device->handle, commands) ? nullptr : commands;
 }

@@ -16,7 +16,7 @@ struct fg_vk_queue {
     VkQueue handle;
     uint32_t family;
     VkQueueFamilyProperties properties;
-    struct fg_vk_queue_timer *timer; /* under the device's timer's lock; NULL before its first timed submit */
+    struct fg_vk_queue_timer *timer; /* under the device's timer's lock; nullptr before its first timed submit */
 };
 
 struct fg_vk_device {
@@ -48,10 +48,10 @@ struct fg_vk_device {
 #undef CALL
 };
 
-/* By a device or one of its queues. NULL for NULL. */
+/* By a device or one of its queues. nullptr for nullptr. */
 struct fg_vk_device *fg_vk_device_of(const void *handle);
 
-/* NULL if the queue was not seen, or memory ran out. */
+/* nullptr if the queue was not seen, or memory ran out. */
 static inline struct fg_vk_queue *fg_vk_queue_of(const struct fg_vk_device *device, VkQueue handle)
 {
     return fg_vk_registry_find(&device->queues, (uintptr_t)handle);
@@ -63,7 +63,7 @@ void fg_vk_retire_semaphore(struct fg_vk_device *device, VkSemaphore semaphore);
 /* A pool whose buffers can be recorded again one by one, or a null handle. */
 VkCommandPool fg_vk_create_command_pool(const struct fg_vk_device *device, uint32_t family);
 
-/* NULL on failure. It goes with its pool. */
+/* nullptr on failure. It goes with its pool. */
 VkCommandBuffer fg_vk_allocate_commands(const struct fg_vk_device *device, VkCommandPool pool);
 
 VKAPI_ATTR VkResult VKAPI_CALL fg_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,

@@ -16,10 +16,7 @@ enum scope {
     WATCHED_DEVICE, /* on any other device the game gets the next layer's function, and we cost nothing */
 };
 
-#define HOOK(name, scope)                                                                                              \
-    {                                                                                                                  \
-        "vk" #name, (PFN_vkVoidFunction)fg_vk##name, scope                                                             \
-    }
+#define HOOK(name, scope) {"vk" #name, (PFN_vkVoidFunction)fg_vk##name, scope}
 
 static const struct hook {
     const char *name;
@@ -61,7 +58,7 @@ static const struct hook *find_hook(const char *name)
     for (const struct hook *hook = hooks; hook < hooks + FG_COUNT(hooks); hook++)
         if (!strcmp(hook->name, name))
             return hook;
-    return NULL;
+    return nullptr;
 }
 
 /* The loader answers for device functions itself, from the table that it fills through fg_vkGetDeviceProcAddr. */
@@ -72,7 +69,7 @@ PFN_vkVoidFunction fg_vkGetInstanceProcAddr(VkInstance handle, const char *name)
     if (hook && (hook->scope == GLOBAL || hook->scope == DEVICE))
         return hook->function;
     const struct fg_vk_instance *instance = fg_vk_instance_of(handle);
-    const PFN_vkVoidFunction next = instance ? instance->GetInstanceProcAddr(handle, name) : NULL;
+    const PFN_vkVoidFunction next = instance ? instance->GetInstanceProcAddr(handle, name) : nullptr;
     return next && hook && hook->scope == INSTANCE ? hook->function : next;
 }
 
@@ -80,7 +77,7 @@ PFN_vkVoidFunction fg_vkGetDeviceProcAddr(VkDevice handle, const char *name)
 {
     const struct hook *hook = find_hook(name);
     const struct fg_vk_device *device = fg_vk_device_of(handle);
-    const PFN_vkVoidFunction next = device ? device->GetDeviceProcAddr(handle, name) : NULL;
+    const PFN_vkVoidFunction next = device ? device->GetDeviceProcAddr(handle, name) : nullptr;
 
     if (next && hook && (hook->scope == DEVICE || (hook->scope == WATCHED_DEVICE && device->watched)))
         return hook->function;
@@ -90,7 +87,8 @@ PFN_vkVoidFunction fg_vkGetDeviceProcAddr(VkDevice handle, const char *name)
 PFN_vkVoidFunction fg_vkGetPhysicalDeviceProcAddr(VkInstance handle, const char *name)
 {
     const struct fg_vk_instance *instance = fg_vk_instance_of(handle);
-    return instance && instance->GetPhysicalDeviceProcAddr ? instance->GetPhysicalDeviceProcAddr(handle, name) : NULL;
+    return instance && instance->GetPhysicalDeviceProcAddr ? instance->GetPhysicalDeviceProcAddr(handle, name)
+                                                           : nullptr;
 }
 
 static VkResult negotiate(VkNegotiateLayerInterface *interface)
@@ -108,7 +106,7 @@ static VkResult negotiate(VkNegotiateLayerInterface *interface)
 FG_EXPORT VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *interface)
 {
     fg_vk_link = FG_SHIM_ENTRY();
-    atomic_compare_exchange_strong(&fg_vk_link->first_layer, &(void *){NULL}, (void *)negotiate);
+    atomic_compare_exchange_strong(&fg_vk_link->first_layer, &(void *){nullptr}, (void *)negotiate);
     return ((PFN_vkNegotiateLoaderLayerInterfaceVersion)fg_vk_link->first_layer)(interface);
 }
 
@@ -117,7 +115,7 @@ void fg_vk_tell_no_hud(const char *why)
     static const char *_Atomic told[REASON_LIMIT];
 
     for (size_t i = 0; i < REASON_LIMIT && fg_vk_link->shows_hud && told[i] != why; i++) {
-        if (atomic_compare_exchange_strong(&told[i], &(const char *){NULL}, why)) {
+        if (atomic_compare_exchange_strong(&told[i], &(const char *){nullptr}, why)) {
             fg_vk_link->notify("no HUD: %s", why);
             return;
         }

@@ -29,7 +29,7 @@ static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
     while (loader && loader->function != VK_LAYER_LINK_INFO)
         loader = (void *)fg_vk_find(loader->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     if (!loader)
-        return NULL;
+        return nullptr;
     for (VkLayerInstanceLink **link = &loader->u.pLayerInfo; *link;) {
         if ((*link)->pfnNextGetInstanceProcAddr == fg_vkGetInstanceProcAddr)
             *link = (*link)->pNext;
@@ -47,8 +47,7 @@ static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
     return own;
 }
 
-#define LOAD(name)                                                                                                     \
-    instance->name = (__typeof__(instance->name))instance->GetInstanceProcAddr(instance->handle, "vk" #name)
+#define LOAD(name) instance->name = (typeof(instance->name))instance->GetInstanceProcAddr(instance->handle, "vk" #name)
 
 static void describe(struct fg_vk_instance *instance, const VkInstanceCreateInfo *info)
 {
@@ -84,7 +83,7 @@ VkResult fg_vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocatio
 {
     const VkLayerInstanceLink *link = take_link(info);
     const PFN_vkCreateInstance create =
-        link ? (PFN_vkCreateInstance)link->pfnNextGetInstanceProcAddr(VK_NULL_HANDLE, "vkCreateInstance") : NULL;
+        link ? (PFN_vkCreateInstance)link->pfnNextGetInstanceProcAddr(VK_NULL_HANDLE, "vkCreateInstance") : nullptr;
     if (!create)
         return VK_ERROR_INITIALIZATION_FAILED;
     struct fg_vk_instance *instance = calloc(1, sizeof *instance);

@@ -18,7 +18,7 @@ static inline uint64_t fg_vk_stream_key(VkSurfaceKHR surface)
     return (uint64_t)surface ^ UINT64_C(1) << 63;
 }
 
-/* The first structure of that type in a pNext chain, or NULL. */
+/* The first structure of that type in a pNext chain, or nullptr. */
 static inline const void *fg_vk_find(const void *chain, VkStructureType type)
 {
     const VkBaseInStructure *structure = chain;

@@ -89,7 +89,7 @@ static bool fit(const struct fg_vk_device *device, VkSwapchainCreateInfoKHR *inf
     VkSurfacePresentScalingCapabilitiesEXT *ways =
         FG_VK(VkSurfacePresentScalingCapabilitiesEXT, SURFACE_PRESENT_SCALING_CAPABILITIES_EXT);
     VkSurfaceCapabilities2KHR *answer =
-        FG_VK(VkSurfaceCapabilities2KHR, SURFACE_CAPABILITIES_2_KHR, .pNext = scaling ? ways : NULL);
+        FG_VK(VkSurfaceCapabilities2KHR, SURFACE_CAPABILITIES_2_KHR, .pNext = scaling ? ways : nullptr);
     const VkPhysicalDeviceSurfaceInfo2KHR *question =
         FG_VK(VkPhysicalDeviceSurfaceInfo2KHR, PHYSICAL_DEVICE_SURFACE_INFO_2_KHR,
               .pNext = FG_VK(VkSurfacePresentModeEXT, SURFACE_PRESENT_MODE_EXT, .presentMode = info->presentMode),

@@ -31,7 +31,7 @@ static inline bool fg_vk_mode_is_shared(VkPresentModeKHR mode)
 void fg_vk_modes_create(struct fg_vk_modes *modes, const struct fg_vk_device *device, VkSwapchainCreateInfoKHR *info,
                         struct fg_vk_mode_room *room);
 
-/* The mode that a present should have. `named` is the one that the game's present names, or NULL. */
+/* The mode that a present should have. `named` is the one that the game's present names, or nullptr. */
 VkPresentModeKHR fg_vk_modes_choose(struct fg_vk_modes *modes, const struct fg_vk_device *device,
                                     const VkPresentModeKHR *named);
 

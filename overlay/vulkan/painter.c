@@ -30,7 +30,7 @@ struct fg_vk_painter {
     struct fg_vk_device *device;
     const struct fg_vk_pipeline *pipeline;
     struct fg_vk_target target;
-    struct fg_vk_sheet *shown; /* one of the sheets, or NULL */
+    struct fg_vk_sheet *shown; /* one of the sheets, or nullptr */
     unsigned pass_count;
     struct pass passes[FG_VK_PASS_LIMIT];
     struct fg_vk_sheet sheets[SHEET_COUNT];
@@ -44,8 +44,8 @@ struct fg_vk_painter *fg_vk_painter_create(struct fg_vk_device *device, const st
     const struct fg_vk_pipeline *pipeline = fg_vk_pipeline_for(device, target->format);
     uint32_t count = 0;
 
-    if (!pipeline || device->GetSwapchainImagesKHR(device->handle, target->swapchain, &count, NULL) || !count)
-        return NULL;
+    if (!pipeline || device->GetSwapchainImagesKHR(device->handle, target->swapchain, &count, nullptr) || !count)
+        return nullptr;
     struct fg_vk_painter *painter = calloc(1, sizeof *painter + count * sizeof *painter->images);
     VkImage *handles = calloc(count, sizeof(VkImage));
     if (painter && handles && !device->GetSwapchainImagesKHR(device->handle, target->swapchain, &count, handles)) {
@@ -57,7 +57,7 @@ struct fg_vk_painter *fg_vk_painter_create(struct fg_vk_device *device, const st
             painter->images[i].handle = handles[i];
     } else {
         free(painter);
-        painter = NULL;
+        painter = nullptr;
     }
     free(handles);
     return painter;
@@ -77,15 +77,15 @@ void fg_vk_painter_destroy(struct fg_vk_painter *painter)
         }
     }
     for (unsigned i = 0; i < painter->pass_count; i++)
-        device->DestroyFence(device->handle, painter->passes[i].fence, NULL);
+        device->DestroyFence(device->handle, painter->passes[i].fence, nullptr);
     for (size_t i = 0; i < FG_VK_FAMILY_LIMIT; i++)
         if (painter->pools[i])
-            device->DestroyCommandPool(device->handle, painter->pools[i], NULL);
+            device->DestroyCommandPool(device->handle, painter->pools[i], nullptr);
     for (size_t i = 0; i < SHEET_COUNT; i++)
         fg_vk_sheet_finish(device, &painter->sheets[i]);
     for (const struct image *image = painter->images; image < painter->images + painter->image_count; image++) {
-        device->DestroyFramebuffer(device->handle, image->framebuffer, NULL);
-        device->DestroyImageView(device->handle, image->view, NULL);
+        device->DestroyFramebuffer(device->handle, image->framebuffer, nullptr);
+        device->DestroyImageView(device->handle, image->view, nullptr);
         fg_vk_retire_semaphore(device, image->drawn);
     }
     free(painter);
@@ -98,7 +98,7 @@ FG_COLD static bool prepare_image(const struct fg_vk_painter *painter, struct im
     const VkImageViewUsageCreateInfo *usage =
         FG_VK(VkImageViewUsageCreateInfo, IMAGE_VIEW_USAGE_CREATE_INFO, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     const VkImageViewCreateInfo *view_info =
-        FG_VK(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .pNext = painter->target.is_mutable ? usage : NULL,
+        FG_VK(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .pNext = painter->target.is_mutable ? usage : nullptr,
               .image = image->handle, .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = painter->target.format.format,
               .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
     const VkFramebufferCreateInfo *framebuffer_info =
@@ -107,13 +107,14 @@ FG_COLD static bool prepare_image(const struct fg_vk_painter *painter, struct im
               .height = painter->target.extent.height, .layers = 1);
     struct image made;
 
-    if (device->CreateImageView(device->handle, view_info, NULL, &made.view))
+    if (device->CreateImageView(device->handle, view_info, nullptr, &made.view))
         return false;
     image->view = made.view;
-    if (device->CreateFramebuffer(device->handle, framebuffer_info, NULL, &made.framebuffer))
+    if (device->CreateFramebuffer(device->handle, framebuffer_info, nullptr, &made.framebuffer))
         return false;
     image->framebuffer = made.framebuffer;
-    if (device->CreateSemaphore(device->handle, FG_VK(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO), NULL, &made.drawn))
+    if (device->CreateSemaphore(device->handle, FG_VK(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO), nullptr,
+                                &made.drawn))
         return false;
     image->drawn = made.drawn;
     return true;
@@ -160,7 +161,7 @@ FG_COLD static bool record(const struct fg_vk_painter *painter, struct pass *pas
         (float)area.offset.x, (float)area.offset.y, (float)area.extent.width, (float)area.extent.height, 0, 1};
     VkCommandBuffer commands = pass->commands;
 
-    pass->sheet = NULL;
+    pass->sheet = nullptr;
     if (device->BeginCommandBuffer(commands, FG_VK(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO)))
         return false;
     device->CmdBeginRenderPass(commands,
@@ -170,7 +171,7 @@ FG_COLD static bool record(const struct fg_vk_painter *painter, struct pass *pas
                                VK_SUBPASS_CONTENTS_INLINE);
     device->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, painter->pipeline->handle);
     device->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, device->pipelines.layout, 0, 1,
-                                  &painter->shown->set, 0, NULL);
+                                  &painter->shown->set, 0, nullptr);
     device->CmdSetViewport(commands, 0, 1, &viewport);
     device->CmdSetScissor(commands, 0, 1, &area);
     device->CmdDraw(commands, 3, 1, 0, (uint32_t)(pass - painter->passes)); /* the instance tells whose graph it is */
@@ -192,8 +193,8 @@ static struct pass *add_pass(struct fg_vk_painter *painter, uint32_t family)
         painter->pools[family] = fg_vk_create_command_pool(device, family);
     pass.commands = fg_vk_allocate_commands(device, painter->pools[family]);
     if (!pass.commands ||
-        device->CreateFence(device->handle, FG_VK(VkFenceCreateInfo, FENCE_CREATE_INFO), NULL, &pass.fence))
-        return NULL;
+        device->CreateFence(device->handle, FG_VK(VkFenceCreateInfo, FENCE_CREATE_INFO), nullptr, &pass.fence))
+        return nullptr;
     painter->passes[painter->pass_count] = pass;
     return &painter->passes[painter->pass_count++];
 }
@@ -203,7 +204,7 @@ FG_COLD static VkResult make_pass(struct fg_vk_painter *painter, const struct fg
 {
     const bool full = painter->pass_count == FG_VK_PASS_LIMIT;
 
-    *made = NULL;
+    *made = nullptr;
     for (struct pass *pass = painter->passes; pass < painter->passes + painter->pass_count && !*made; pass++) {
         const bool outdated = !pass->sheet || pass->edition != pass->sheet->edition;
         if (pass->family == job->queue->family && (outdated || full) && is_idle(painter->device, pass))

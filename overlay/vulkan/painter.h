@@ -16,10 +16,10 @@ struct fg_vk_target {
 
 struct fg_vk_painter;
 
-/* NULL on failure. */
+/* nullptr on failure. */
 struct fg_vk_painter *fg_vk_painter_create(struct fg_vk_device *device, const struct fg_vk_target *target);
 
-/* Waits for its draws. Accepts NULL. */
+/* Waits for its draws. Accepts nullptr. */
 void fg_vk_painter_destroy(struct fg_vk_painter *painter);
 
 struct fg_vk_job {

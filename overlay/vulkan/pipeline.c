@@ -10,7 +10,7 @@
 static bool create_layouts(const struct fg_vk_device *device, struct fg_vk_pipelines *pipelines)
 {
     const VkDescriptorSetLayoutBinding sheet = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT,
-                                                NULL};
+                                                nullptr};
     const VkDescriptorSetLayoutCreateInfo *set_info = FG_VK(
         VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &sheet);
     const VkPipelineLayoutCreateInfo *info = FG_VK(VkPipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO,
@@ -18,10 +18,10 @@ static bool create_layouts(const struct fg_vk_device *device, struct fg_vk_pipel
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
 
-    if (!pipelines->set_layout && !device->CreateDescriptorSetLayout(device->handle, set_info, NULL, &set_layout))
+    if (!pipelines->set_layout && !device->CreateDescriptorSetLayout(device->handle, set_info, nullptr, &set_layout))
         pipelines->set_layout = set_layout;
     if (pipelines->set_layout && !pipelines->layout &&
-        !device->CreatePipelineLayout(device->handle, info, NULL, &layout))
+        !device->CreatePipelineLayout(device->handle, info, nullptr, &layout))
         pipelines->layout = layout;
     return pipelines->layout;
 }
@@ -55,7 +55,7 @@ static VkRenderPass create_render_pass(const struct fg_vk_device *device, VkForm
               .pDependencies = dependencies);
     VkRenderPass render_pass;
 
-    return device->CreateRenderPass(device->handle, info, NULL, &render_pass) ? VK_NULL_HANDLE : render_pass;
+    return device->CreateRenderPass(device->handle, info, nullptr, &render_pass) ? VK_NULL_HANDLE : render_pass;
 }
 
 static VkPipelineShaderStageCreateInfo create_stage(const struct fg_vk_device *device, VkShaderStageFlagBits stage,
@@ -65,7 +65,7 @@ static VkPipelineShaderStageCreateInfo create_stage(const struct fg_vk_device *d
         FG_VK(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code);
     VkShaderModule module;
 
-    if (device->CreateShaderModule(device->handle, info, NULL, &module))
+    if (device->CreateShaderModule(device->handle, info, nullptr, &module))
         module = VK_NULL_HANDLE;
     return *FG_VK(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = module,
                   .pName = "main");
@@ -111,19 +111,19 @@ static VkPipeline create_pipeline(const struct fg_vk_device *device, const struc
 
     stages[1].pSpecializationInfo = &(VkSpecializationInfo){FG_COUNT(constants), constants, sizeof encoding, &encoding};
     if (!stages[0].module || !stages[1].module ||
-        device->CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, info, NULL, &handle))
+        device->CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, info, nullptr, &handle))
         handle = VK_NULL_HANDLE;
     for (size_t i = 0; i < FG_COUNT(stages); i++)
-        device->DestroyShaderModule(device->handle, stages[i].module, NULL);
+        device->DestroyShaderModule(device->handle, stages[i].module, nullptr);
     return handle;
 }
 
 static struct fg_vk_pipeline *add(struct fg_vk_device *device, VkSurfaceFormatKHR format)
 {
-    struct fg_vk_pipeline *pipeline = create_layouts(device, &device->pipelines) ? malloc(sizeof *pipeline) : NULL;
+    struct fg_vk_pipeline *pipeline = create_layouts(device, &device->pipelines) ? malloc(sizeof *pipeline) : nullptr;
 
     if (!pipeline)
-        return NULL;
+        return nullptr;
     *pipeline = (struct fg_vk_pipeline){device->pipelines.first, format, create_render_pass(device, format.format), 0};
     if (pipeline->render_pass)
         pipeline->handle = create_pipeline(device, pipeline);
@@ -140,7 +140,7 @@ const struct fg_vk_pipeline *fg_vk_pipeline_for(struct fg_vk_device *device, VkS
     if (!pipeline)
         pipeline = add(device, format);
     pthread_mutex_unlock(&device->lock);
-    return pipeline && pipeline->handle ? pipeline : NULL;
+    return pipeline && pipeline->handle ? pipeline : nullptr;
 }
 
 void fg_vk_pipelines_finish(struct fg_vk_device *device)
@@ -149,9 +149,9 @@ void fg_vk_pipelines_finish(struct fg_vk_device *device)
 
     for (struct fg_vk_pipeline *pipeline; (pipeline = pipelines->first); free(pipeline)) {
         pipelines->first = pipeline->next;
-        device->DestroyPipeline(device->handle, pipeline->handle, NULL);
-        device->DestroyRenderPass(device->handle, pipeline->render_pass, NULL);
+        device->DestroyPipeline(device->handle, pipeline->handle, nullptr);
+        device->DestroyRenderPass(device->handle, pipeline->render_pass, nullptr);
     }
-    device->DestroyPipelineLayout(device->handle, pipelines->layout, NULL);
-    device->DestroyDescriptorSetLayout(device->handle, pipelines->set_layout, NULL);
+    device->DestroyPipelineLayout(device->handle, pipelines->layout, nullptr);
+    device->DestroyDescriptorSetLayout(device->handle, pipelines->set_layout, nullptr);
 }

@@ -20,7 +20,7 @@ struct fg_vk_pipelines {
     struct fg_vk_pipeline *first;
 };
 
-/* Finds or creates one, which can take milliseconds. NULL on failure. */
+/* Finds or creates one, which can take milliseconds. nullptr on failure. */
 const struct fg_vk_pipeline *fg_vk_pipeline_for(struct fg_vk_device *device, VkSurfaceFormatKHR format);
 
 void fg_vk_pipelines_finish(struct fg_vk_device *device);

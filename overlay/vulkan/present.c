@@ -12,17 +12,16 @@ enum { USUAL_LIMIT = 16 /* of a present's swapchains and semaphores together */ 
 
 struct present {
     struct fg_vk_device *device;
-    const struct fg_vk_queue *queue; /* may be NULL */
+    const struct fg_vk_queue *queue; /* may be nullptr */
     const VkPresentInfoKHR *game;
     int64_t ns;
-    bool
-        in_order; /* the game's semaphores are signalled by this queue, so the present waits for them and we need not */
+    bool in_order; /* this queue signals the game's semaphores, so the present waits for them and we need not */
     uint32_t drawn_count;
     VkSemaphore *drawn; /* room for one for each swapchain, and for the game's */
     VkResult *results;
     VkPresentModeKHR *modes; /* these two have room for each swapchain */
     int64_t returned_ns;
-    struct fg_pulse *sets_up; /* of the stream whose HUD is drawn for the first time; else NULL */
+    struct fg_pulse *sets_up; /* of the stream whose HUD is drawn for the first time; else nullptr */
 };
 
 static const char *obstacle_to(const struct present *present, const struct fg_vk_swapchain *swapchain)
@@ -117,7 +116,7 @@ static bool choose_modes(const struct present *present, const VkSwapchainPresent
 
     for (uint32_t i = 0; i < present->game->swapchainCount; i++) {
         struct fg_vk_swapchain *swapchain = fg_vk_swapchain_of(present->device, present->game->pSwapchains[i]);
-        const VkPresentModeKHR *own = named ? &named->pPresentModes[i] : NULL;
+        const VkPresentModeKHR *own = named ? &named->pPresentModes[i] : nullptr;
         if (swapchain) {
             present->modes[i] = fg_vk_modes_choose(&swapchain->modes, present->device, own);
             differs |= present->modes[i] != (own ? *own : swapchain->mode);
@@ -252,18 +251,16 @@ FG_HOT VkResult fg_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info
 {
     struct fg_vk_device *device = fg_vk_device_of(queue);
     VkSemaphore usual_drawn[USUAL_LIMIT];
-    VkResult usual_results[USUAL_LIMIT] = {0};
+    VkResult usual_results[USUAL_LIMIT] = {};
     VkPresentModeKHR usual_modes[USUAL_LIMIT];
-    struct present present = {device,
-                              fg_vk_queue_of(device, queue),
-                              info,
-                              fg_now(),
-                              fg_vk_note_present(&device->signals, queue, info),
-                              0,
-                              usual_drawn,
-                              usual_results,
-                              usual_modes,
-                              0};
+    struct present present = {.device = device,
+                              .queue = fg_vk_queue_of(device, queue),
+                              .game = info,
+                              .ns = fg_now(),
+                              .in_order = fg_vk_note_present(&device->signals, queue, info),
+                              .drawn = usual_drawn,
+                              .results = usual_results,
+                              .modes = usual_modes};
     const size_t room = (size_t)info->swapchainCount + info->waitSemaphoreCount;
 
     if (!is_ours(device))

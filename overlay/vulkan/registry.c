@@ -7,7 +7,7 @@ bool fg_vk_registry_add(struct fg_vk_registry *registry, uint64_t key, void *val
     struct fg_vk_entry *entry;
 
     for (entry = registry->first; entry; entry = entry->next) {
-        if (atomic_compare_exchange_strong(&entry->value, &(void *){NULL}, value)) {
+        if (atomic_compare_exchange_strong(&entry->value, &(void *){nullptr}, value)) {
             entry->key = key;
             return true;
         }
@@ -26,10 +26,10 @@ void *fg_vk_registry_remove(struct fg_vk_registry *registry, uint64_t key)
     for (struct fg_vk_entry *entry = registry->first; entry && key; entry = entry->next) {
         if (entry->key == key) {
             entry->key = 0;
-            return atomic_exchange(&entry->value, NULL);
+            return atomic_exchange(&entry->value, nullptr);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void fg_vk_registry_finish(struct fg_vk_registry *registry)

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,19 +25,19 @@ static inline uint64_t fg_vk_dispatch_key(const void *handle)
     return handle ? *(const uintptr_t *)handle : 0;
 }
 
-/* NULL if there is none, as for the key 0. */
+/* nullptr if there is none, as for the key 0. */
 static inline void *fg_vk_registry_find(const struct fg_vk_registry *registry, uint64_t key)
 {
     for (const struct fg_vk_entry *entry = registry->first; entry && key; entry = entry->next)
         if (entry->key == key)
             return entry->value;
-    return NULL;
+    return nullptr;
 }
 
 /* False if memory ran out. */
 bool fg_vk_registry_add(struct fg_vk_registry *registry, uint64_t key, void *value);
 
-/* Returns the value, or NULL if there is none. */
+/* Returns the value, or nullptr if there is none. */
 void *fg_vk_registry_remove(struct fg_vk_registry *registry, uint64_t key);
 
 /* Frees the entries, but not their values, once no thread can use the registry. */

@@ -17,7 +17,7 @@ struct content {
     struct fg_pixel pixels[];
 };
 
-_Static_assert(FG_GRAPH_THIRD == 39 && FG_GRAPH_LOOK_ROWS == 4 && FG_VK_PASS_LIMIT == 32, "hud.frag has these numbers");
+static_assert(FG_GRAPH_THIRD == 39 && FG_GRAPH_LOOK_ROWS == 4 && FG_VK_PASS_LIMIT == 32, "hud.frag has these numbers");
 
 static bool create_set(const struct fg_vk_device *device, struct fg_vk_sheet *sheet)
 {
@@ -26,7 +26,7 @@ static bool create_set(const struct fg_vk_device *device, struct fg_vk_sheet *sh
               .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1});
     VkDescriptorPool pool;
 
-    if (device->CreateDescriptorPool(device->handle, pool_info, NULL, &pool))
+    if (device->CreateDescriptorPool(device->handle, pool_info, nullptr, &pool))
         return false;
     sheet->pool = pool;
     if (device->AllocateDescriptorSets(device->handle,
@@ -40,7 +40,7 @@ static bool create_set(const struct fg_vk_device *device, struct fg_vk_sheet *sh
         FG_VK(VkWriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = sheet->set, .descriptorCount = 1,
               .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
               .pBufferInfo = &(VkDescriptorBufferInfo){sheet->buffer.handle, 0, VK_WHOLE_SIZE}),
-        0, NULL);
+        0, nullptr);
     return true;
 }
 
@@ -85,7 +85,7 @@ FG_HOT void fg_vk_sheet_set_graph(struct fg_vk_sheet *sheet, unsigned pass, cons
 
 void fg_vk_sheet_finish(const struct fg_vk_device *device, struct fg_vk_sheet *sheet)
 {
-    device->DestroyDescriptorPool(device->handle, sheet->pool, NULL);
+    device->DestroyDescriptorPool(device->handle, sheet->pool, nullptr);
     fg_vk_buffer_finish(device, &sheet->buffer);
     *sheet = (struct fg_vk_sheet){.edition = sheet->edition + 1};
 }

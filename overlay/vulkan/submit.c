@@ -2,7 +2,6 @@
 
 #include "overlay/vulkan/device.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 #define UNTIMEABLE "the game submits protected work, or to a group of GPUs"

@@ -27,7 +27,7 @@ VkResult fg_vkCreateXcbSurfaceKHR(VkInstance handle, const void *info, const VkA
     const VkResult result = fg_vk_instance_of(handle)->CreateXcbSurfaceKHR(handle, info, allocator, surface);
 
     if (result == VK_SUCCESS)
-        fg_window_note_x(fg_vk_link, fg_vk_stream_key(*surface), NULL, xcb->window);
+        fg_window_note_x(fg_vk_link, fg_vk_stream_key(*surface), nullptr, xcb->window);
     return result;
 }
 

@@ -19,7 +19,7 @@ static const char *obstacle_of(const struct fg_vk_device *device, const VkSwapch
         return "the swapchain is protected";
     if (fg_vk_mode_is_shared(info->presentMode))
         return "the swapchain shares one image with the display";
-    return device->grouped ? "the game renders on a group of GPUs" : NULL;
+    return device->grouped ? "the game renders on a group of GPUs" : nullptr;
 }
 
 /* Every surface allows colour attachments. */
@@ -79,7 +79,7 @@ VkResult fg_vkCreateImage(VkDevice handle, const VkImageCreateInfo *info, const 
 {
     const struct fg_vk_device *device = fg_vk_device_of(handle);
     const VkImageSwapchainCreateInfoKHR *alias = fg_vk_find(info, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR);
-    const struct fg_vk_swapchain *swapchain = alias ? fg_vk_swapchain_of(device, alias->swapchain) : NULL;
+    const struct fg_vk_swapchain *swapchain = alias ? fg_vk_swapchain_of(device, alias->swapchain) : nullptr;
     VkImageCreateInfo ours = *info;
 
     if (swapchain && swapchain->usage_added)

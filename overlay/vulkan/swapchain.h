@@ -13,8 +13,8 @@ struct fg_vk_swapchain {
     VkPresentModeKHR mode;         /* in force */
     uint32_t edition;              /* of its description */
     bool usage_added;              /* its images are colour attachments only because of us */
-    const char *obstacle;          /* why it cannot be drawn on, or NULL */
-    struct fg_vk_painter *painter; /* NULL before the first draw */
+    const char *obstacle;          /* why it cannot be drawn on, or nullptr */
+    struct fg_vk_painter *painter; /* nullptr before the first draw */
     int64_t acquire_ns;            /* since its latest present */
 
     /* Presents whose GPU times are not yet known, and the totals at the one before them. */
@@ -30,13 +30,13 @@ struct fg_vk_swapchain {
     struct fg_vk_totals totals;
 };
 
-/* NULL for one that we do not follow. */
+/* nullptr for one that we do not follow. */
 static inline struct fg_vk_swapchain *fg_vk_swapchain_of(const struct fg_vk_device *device, VkSwapchainKHR handle)
 {
     return fg_vk_registry_find(&device->swapchains, (uint64_t)handle);
 }
 
-/* Frees our state, and leaves the swapchain itself. Accepts NULL. */
+/* Frees our state, and leaves the swapchain itself. Accepts nullptr. */
 void fg_vk_swapchain_destroy(struct fg_vk_device *device, struct fg_vk_swapchain *swapchain);
 
 void fg_vk_swapchain_set_mode(struct fg_vk_swapchain *swapchain, VkPresentModeKHR mode);

@@ -39,8 +39,8 @@ void fg_vk_timer_init(struct fg_vk_timer *timer, const VkPhysicalDevicePropertie
     timer->is_software = gpu->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     timer->rests =
         gpu->vendorID == FG_VENDOR_INTEL; /* Intel's driver gives such a command buffer a system call of its own */
-    timer->untimed = fg_vk_link->times_gpu ? NULL : FG_REASON_TIMING_OFF;
-    pthread_mutex_init(&timer->lock, NULL);
+    timer->untimed = fg_vk_link->times_gpu ? nullptr : FG_REASON_TIMING_OFF;
+    pthread_mutex_init(&timer->lock, nullptr);
     timer->epochs[0].own.faults = 1; /* what comes before the first present is not timed */
 }
 
@@ -48,8 +48,8 @@ void fg_vk_queue_timer_destroy(const struct fg_vk_device *device, struct fg_vk_q
 {
     if (!timer)
         return;
-    device->DestroyCommandPool(device->handle, timer->pool, NULL);
-    device->DestroyQueryPool(device->handle, timer->queries, NULL);
+    device->DestroyCommandPool(device->handle, timer->pool, nullptr);
+    device->DestroyQueryPool(device->handle, timer->queries, nullptr);
     fg_vk_buffer_finish(device, &timer->results);
     free(timer);
 }
@@ -62,7 +62,7 @@ FG_COLD static struct fg_vk_queue_timer *create(const struct fg_vk_device *devic
     struct fg_vk_queue_timer *timer = calloc(1, sizeof *timer);
     VkQueryPool queries;
 
-    if (!timer || device->CreateQueryPool(device->handle, info, NULL, &queries))
+    if (!timer || device->CreateQueryPool(device->handle, info, nullptr, &queries))
         return timer;
     timer->queries = queries;
     timer->tick_mask = UINT64_MAX >> (64 - FG_MIN(queue->properties.timestampValidBits, 64));
@@ -91,7 +91,7 @@ FG_COLD static bool record_slot(const struct fg_vk_device *device, struct fg_vk_
     if (slot == SLOT_LIMIT)
         return false;
     VkCommandBuffer before = fg_vk_allocate_commands(device, timer->pool);
-    VkCommandBuffer after = before ? fg_vk_allocate_commands(device, timer->pool) : NULL;
+    VkCommandBuffer after = before ? fg_vk_allocate_commands(device, timer->pool) : nullptr;
     if (!after || device->BeginCommandBuffer(before, begin))
         return false;
     device->CmdResetQueryPool(before, timer->queries, 2 * slot, 2);
@@ -106,8 +106,8 @@ FG_COLD static bool record_slot(const struct fg_vk_device *device, struct fg_vk_
     device->CmdCopyQueryPoolResults(after, timer->queries, 2 * slot, 2, written->buffer, written->offset,
                                     sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
     device->CmdPipelineBarrier(after, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                               VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 1, written, 0,
-                               NULL);
+                               VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 1, written,
+                               0, nullptr);
     if (device->EndCommandBuffer(after))
         return false;
     timer->slots[slot].bracket = (struct fg_vk_bracket){before, after};
@@ -181,7 +181,7 @@ static void complete_epoch(struct fg_vk_timer *timer)
         (struct fg_vk_totals){earlier.all_ns + epoch->own.all_ns, earlier.busiest_ns + epoch->own.busiest_ns,
                               earlier.faults + epoch->own.faults};
     if (!epoch->own.faults)
-        timer->untimed = NULL;
+        timer->untimed = nullptr;
     timer->complete++;
 }
 

@@ -29,7 +29,7 @@ struct fg_vk_timer {
     bool rests; /* brackets are not recorded for simultaneous use, and so rest before they are used again */
 
     atomic_bool on;              /* from the first present that is ours */
-    const char *_Atomic untimed; /* why the latest epochs were not timed, or NULL */
+    const char *_Atomic untimed; /* why the latest epochs were not timed, or nullptr */
 
     pthread_mutex_t lock;
     uint64_t open;     /* the epoch that submits now belong to */
@@ -47,7 +47,7 @@ struct fg_vk_bracket {
 
 void fg_vk_timer_init(struct fg_vk_timer *timer, const VkPhysicalDeviceProperties *gpu);
 
-/* Once the device is idle. Accepts NULL. */
+/* Once the device is idle. Accepts nullptr. */
 void fg_vk_queue_timer_destroy(const struct fg_vk_device *device, struct fg_vk_queue_timer *timer);
 
 /* Takes brackets for `count` batches, in their order. On failure it takes none, and the epoch has a fault. */

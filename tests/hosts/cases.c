@@ -40,7 +40,7 @@ static bool every_switch(void)
         glLogicOp(GL_INVERT);
     if (knows(GL_ALPHA_TEST_FUNC)) {
         glAlphaFunc(GL_NEVER, 0);
-        glPolygonStipple((GLubyte[128]){0});
+        glPolygonStipple((GLubyte[128]){});
         for (GLenum plane = GL_CLIP_PLANE0; plane <= GL_CLIP_PLANE5; plane++)
             glClipPlane(plane, (GLdouble[]){0, 0, 0, -1});
     }
@@ -113,7 +113,7 @@ static GLuint bound_buffer(GLenum target)
 
     glGenBuffers(1, &buffer);
     glBindBuffer(target, buffer);
-    glBufferData(target, 64, NULL, GL_STATIC_DRAW);
+    glBufferData(target, 64, nullptr, GL_STATIC_DRAW);
     return buffer;
 }
 
@@ -123,7 +123,7 @@ static GLuint bound_texture(void)
 
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     return texture;
 }
 
@@ -204,7 +204,7 @@ static void attach(GLenum kind, const char *source)
 {
     const GLuint shader = glCreateShader(kind);
 
-    glShaderSource(shader, 1, &source, NULL);
+    glShaderSource(shader, 1, &source, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
 }
@@ -348,25 +348,25 @@ static void feedback_resumes(void)
 }
 
 const struct state_case state_cases[] = {
-    {"default", nothing, NULL, false},
-    {"every switch", every_switch, NULL, false},
-    {"blending", blending, NULL, false},
-    {"advanced blending", advanced_blending, NULL, false},
-    {"indexed blending", indexed_blending, NULL, false},
-    {"viewport", viewport, NULL, false},
-    {"indexed viewports", indexed_viewports, NULL, false},
-    {"clip origin", clip_origin, NULL, false},
-    {"polygon mode", polygon_mode, NULL, false},
-    {"unpacking", unpacking, NULL, false},
-    {"framebuffer", framebuffer, NULL, false},
-    {"no draw buffer", no_draw_buffer, NULL, false},
-    {"textures and samplers", textures_and_samplers, NULL, false},
-    {"texture deleted elsewhere", texture_deleted_elsewhere, NULL, false},
-    {"vertex arrays", vertex_arrays, NULL, false},
-    {"program", own_program, NULL, false},
+    {"default", nothing, nullptr, false},
+    {"every switch", every_switch, nullptr, false},
+    {"blending", blending, nullptr, false},
+    {"advanced blending", advanced_blending, nullptr, false},
+    {"indexed blending", indexed_blending, nullptr, false},
+    {"viewport", viewport, nullptr, false},
+    {"indexed viewports", indexed_viewports, nullptr, false},
+    {"clip origin", clip_origin, nullptr, false},
+    {"polygon mode", polygon_mode, nullptr, false},
+    {"unpacking", unpacking, nullptr, false},
+    {"framebuffer", framebuffer, nullptr, false},
+    {"no draw buffer", no_draw_buffer, nullptr, false},
+    {"textures and samplers", textures_and_samplers, nullptr, false},
+    {"texture deleted elsewhere", texture_deleted_elsewhere, nullptr, false},
+    {"vertex arrays", vertex_arrays, nullptr, false},
+    {"program", own_program, nullptr, false},
     {"paused feedback", paused_feedback, feedback_resumes, false},
-    {"deleted program", deleted_program, NULL, true},
-    {"broken program", broken_program, NULL, true},
+    {"deleted program", deleted_program, nullptr, true},
+    {"broken program", broken_program, nullptr, true},
     {"subroutines", subroutines, subroutine_is_kept, true},
     {"pipeline subroutines", pipeline_subroutines, subroutine_is_kept, true},
     {"samples query", samples_query, query_counted_nothing, true},
@@ -374,5 +374,5 @@ const struct state_case state_cases[] = {
     {"primitives query", primitives_query, query_counted_nothing, true},
     {"statistics query", statistics_query, query_counted_nothing, true},
     {"transform feedback", transform_feedback, query_counted_nothing, true},
-    {0},
+    {},
 };

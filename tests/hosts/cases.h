@@ -6,7 +6,7 @@
 struct state_case {
     const char *name;
     bool (*set)(void);    /* false if this context cannot be put in that state */
-    void (*verify)(void); /* after the swaps; may be NULL */
+    void (*verify)(void); /* after the swaps; may be nullptr */
     bool forbids_draw;    /* the HUD must be copied instead */
 };
 

@@ -10,7 +10,7 @@
 
 #define CHECK(condition) check_that(condition, #condition, __FILE__, __LINE__)
 
-static inline void check_that(_Bool holds, const char *condition, const char *file, int line)
+static inline void check_that(bool holds, const char *condition, const char *file, int line)
 {
     if (!holds) {
         fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
@@ -29,7 +29,7 @@ static inline void sleep_ms(double ms)
 {
     const long long ns = (long long)(ms * 1e6);
     if (ns > 0)
-        nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, NULL);
+        nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, nullptr);
 }
 
 struct scenario {

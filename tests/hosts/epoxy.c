@@ -19,21 +19,21 @@ int main(void)
     EGLint count;
 
     epoxy_set_resolver_failure_handler(on_failure);
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    CHECK(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    CHECK(eglInitialize(display, nullptr, nullptr) && eglBindAPI(EGL_OPENGL_API));
     CHECK(eglChooseConfig(display,
                           (EGLint[]){EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE},
                           &config, 1, &count));
     EGLSurface surface =
         eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
-    CHECK(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, EGL_NO_CONTEXT, NULL)));
+    CHECK(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, EGL_NO_CONTEXT, nullptr)));
     for (; pixel[0] == 255 && frames < 10000; frames++, sleep_ms(1)) {
         glClearColor(1, 1, 1, 1);
         glClear(GL_COLOR_BUFFER_BIT);
         CHECK(eglSwapBuffers(display, surface));
         glReadPixels(12, SIZE - 60, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
     }
-    CHECK(pixel[0] < 64 && epoxy_set_resolver_failure_handler(NULL) == on_failure);
+    CHECK(pixel[0] < 64 && epoxy_set_resolver_failure_handler(nullptr) == on_failure);
     printf("%d\n", frames);
     return 0;
 }

@@ -13,7 +13,7 @@ static void *swap_for_ever(void *unused)
 #ifdef MOCK
     const struct stage stage = {.surface = &swapping};
 #else
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage stage = stage_open((struct stage_options){});
 #endif
     for (long frame = 0; !stopping && eglSwapBuffers(stage.display, stage.surface); frame++) {
         if (!frame)
@@ -28,18 +28,18 @@ static void *swap_for_ever(void *unused)
 static void stop_swapping(void)
 {
     stopping = true;
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
 }
 #endif
 
 int main(int argc, char **argv)
 {
 #ifndef MOCK
-    stage_open((struct stage_options){0}); /* the driver's own exit handlers come first, and so run last */
+    stage_open((struct stage_options){}); /* the driver's own exit handlers come first, and so run last */
     atexit(stop_swapping);
 #endif
-    CHECK(argc > 1 && !sem_init(&swapping, 0, 0) && !pthread_create(&thread, NULL, swap_for_ever, NULL));
+    CHECK(argc > 1 && !sem_init(&swapping, 0, 0) && !pthread_create(&thread, nullptr, swap_for_ever, nullptr));
     sem_wait(&swapping);
-    sleep_ms(strtod(argv[1], NULL));
+    sleep_ms(strtod(argv[1], nullptr));
     exit(42);
 }

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -33,7 +32,7 @@ static bool is_file(int fd, const char *path)
 
 ssize_t pread64(int fd, void *buffer, size_t size, off64_t offset)
 {
-    __typeof__(pread64) *real = dlsym(RTLD_NEXT, "pread64");
+    typeof(pread64) *real = dlsym(RTLD_NEXT, "pread64");
 
     if (is_fault("slow-read") && on_thread("fg-source") && !offset && is_file(fd, "/proc/stat"))
         sleep_ms(2000);
@@ -42,7 +41,7 @@ ssize_t pread64(int fd, void *buffer, size_t size, off64_t offset)
 
 ssize_t pwrite64(int fd, const void *buffer, size_t size, off64_t offset)
 {
-    __typeof__(pwrite64) *real = dlsym(RTLD_NEXT, "pwrite64");
+    typeof(pwrite64) *real = dlsym(RTLD_NEXT, "pwrite64");
 
     if (is_fault("slow-write") && on_thread("fg-log") && !offset)
         sleep_ms(2000);
@@ -52,7 +51,7 @@ ssize_t pwrite64(int fd, const void *buffer, size_t size, off64_t offset)
 int pthread_create(pthread_t *restrict thread, const pthread_attr_t *restrict attributes, void *(*run)(void *),
                    void *restrict argument)
 {
-    __typeof__(pthread_create) *real = dlsym(RTLD_NEXT, "pthread_create");
+    typeof(pthread_create) *real = dlsym(RTLD_NEXT, "pthread_create");
     Dl_info owner;
 
     if (is_fault("no-threads") && dladdr((void *)run, &owner) && strstr(owner.dli_fname, "libframeglass"))

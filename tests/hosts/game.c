@@ -12,9 +12,9 @@
 int main(int argc, char **argv)
 {
     CHECK(argc > 2);
-    const long frames = strtol(argv[1], NULL, 10);
+    const long frames = strtol(argv[1], nullptr, 10);
     const char *ending = argc > 3 ? argv[3] : "exit";
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage stage = stage_open((struct stage_options){});
     char *pattern = argv[2];
     double first = 0;
     double last = 0;

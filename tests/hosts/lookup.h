@@ -16,6 +16,7 @@ static inline void print_lookups(const char *scope, void *handle)
         const void *found = dlsym(handle, names[i]);
         const int kept_errno = errno == EDOM;
         const char *error = dlerror();
-        printf("%s %s: found %d, error %d, errno kept %d\n", scope, names[i], found != NULL, error != NULL, kept_errno);
+        printf("%s %s: found %d, error %d, errno kept %d\n", scope, names[i], found != nullptr, error != nullptr,
+               kept_errno);
     }
 }

@@ -6,7 +6,7 @@ static void from_program(void)
 {
     print_lookups("default", RTLD_DEFAULT);
     print_lookups("next", RTLD_NEXT);
-    print_lookups("program", dlopen(NULL, RTLD_NOW));
+    print_lookups("program", dlopen(nullptr, RTLD_NOW));
 }
 
 int main(void)

@@ -10,7 +10,7 @@ int main(void)
 #ifdef LINKED
     CHECK(stub_freetype_answer() == 42);
 #endif
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage stage = stage_open((struct stage_options){});
 
     stage_await_hud(&stage);
     void *freetype = dlopen("libfreetype.so.6", RTLD_NOW);

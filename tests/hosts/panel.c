@@ -20,7 +20,7 @@ static struct box find(const uint32_t *top_row, ptrdiff_t pitch, int width, int 
             bottom = y + 1;
         }
     }
-    return right ? (struct box){left, top, right - left, bottom - top} : (struct box){0};
+    return right ? (struct box){left, top, right - left, bottom - top} : (struct box){};
 }
 
 struct box find_hud(const uint32_t *pixels, int width, int height)

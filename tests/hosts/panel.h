@@ -3,7 +3,6 @@
 
 #include "tests/hosts/check.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { STAGE_WIDTH = 400, STAGE_HEIGHT = 300 };

@@ -12,7 +12,7 @@ void *glXCreateContextAttribsARB;
 int plugin_present(void)
 {
     static int surface;
-    const volatile unsigned answer = eglSwapBuffers(NULL, &surface);
+    const volatile unsigned answer = eglSwapBuffers(nullptr, &surface);
 
     glXCreateContextAttribsARB = &surface;
     return (int)answer;

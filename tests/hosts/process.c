@@ -19,7 +19,7 @@ static int frames;
 
 static void start(void)
 {
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     frames = stage_await_hud(&stage);
 }
 
@@ -38,7 +38,7 @@ static void play_and_count(double ms)
 
 static void forks(void)
 {
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     for (int round = 0; round < 40; round++, frames++) {
         int status;
         stage_frame(&stage);
@@ -57,7 +57,7 @@ static void reuse_descriptors(void)
     int files[32];
     struct stat status;
 
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     stage_frame(&stage);
     closefrom(3);
     for (size_t i = 0; i < COUNT(files); i++) {
@@ -73,7 +73,7 @@ static void reuse_descriptors(void)
 
 static void no_descriptors_left(void)
 {
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     CHECK(!setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 32}));
     while (dup(1) >= 0)
         continue;
@@ -107,8 +107,8 @@ static void small_stack(void)
 
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, (size_t)128 << 10);
-    CHECK(!pthread_create(&thread, &attributes, play_on_thread, NULL));
-    pthread_join(thread, NULL);
+    CHECK(!pthread_create(&thread, &attributes, play_on_thread, nullptr));
+    pthread_join(thread, nullptr);
 }
 
 static void *play_and_leave(void *unused)
@@ -124,8 +124,8 @@ static void main_thread_exits(void)
 {
     pthread_t thread;
 
-    CHECK(!pthread_create(&thread, NULL, play_and_leave, NULL));
-    pthread_exit(NULL);
+    CHECK(!pthread_create(&thread, nullptr, play_and_leave, nullptr));
+    pthread_exit(nullptr);
 }
 
 static void for_each_overlay_thread(void (*check)(pid_t thread))
@@ -139,7 +139,7 @@ static void for_each_overlay_thread(void (*check)(pid_t thread))
         snprintf(text, sizeof text, "/proc/self/task/%s/comm", task->d_name);
         FILE *name = fopen(text, "re");
         if (name && fgets(text, sizeof text, name) && !strncmp(text, "fg-", 3)) {
-            check((pid_t)strtol(task->d_name, NULL, 10));
+            check((pid_t)strtol(task->d_name, nullptr, 10));
             found++;
         }
         if (name)
@@ -163,13 +163,13 @@ static void pinned_real_time(void)
 {
     cpu_set_t one;
 
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     sched_getaffinity(0, sizeof first_cpus, &first_cpus);
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
     CHECK(!sched_setaffinity(0, sizeof one, &one));
     if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){1})) /* needs a privilege */
-        CHECK(!sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}));
+        CHECK(!sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}));
     frames = stage_await_hud(&stage);
     play_and_count(200);
     for_each_overlay_thread(is_ordinary);
@@ -182,15 +182,15 @@ static void send_fatal_signal(pid_t thread)
 
 static void changes_nothing(void)
 {
-    struct sigaction actions[2][NSIG] = {0};
-    sigset_t masks[2] = {0};
+    struct sigaction actions[2][NSIG] = {};
+    sigset_t masks[2] = {};
     char **environment = environ;
 
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     for (int round = 0; round < 2; round++) {
         for (int number = 1; number < NSIG; number++)
-            sigaction(number, NULL, &actions[round][number]);
-        pthread_sigmask(SIG_BLOCK, NULL, &masks[round]);
+            sigaction(number, nullptr, &actions[round][number]);
+        pthread_sigmask(SIG_BLOCK, nullptr, &masks[round]);
         for (int frame = 0; frame < 100 && !round; frame++, frames++, sleep_ms(2)) {
             draw_scene();
             errno = EDOM;
@@ -201,8 +201,8 @@ static void changes_nothing(void)
     for (int number = 1; number < NSIG; number++)
         CHECK(actions[0][number].sa_handler == actions[1][number].sa_handler &&
               sigismember(&masks[0], number) == sigismember(&masks[1], number));
-    CHECK(environ == environment && !strcmp(setlocale(LC_ALL, NULL), "C"));
-    CHECK(wait(NULL) < 0 && errno == ECHILD);
+    CHECK(environ == environment && !strcmp(setlocale(LC_ALL, nullptr), "C"));
+    CHECK(wait(nullptr) < 0 && errno == ECHILD);
     frames += stage_await_hud(&stage);
     for_each_overlay_thread(send_fatal_signal);
     play_and_count(100);
@@ -231,7 +231,7 @@ static void play_last_frames(void)
 
 static void frames_in_exit_handler(void)
 {
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     atexit(play_last_frames);
     frames = stage_await_hud(&stage);
 }
@@ -241,7 +241,7 @@ static void stderr_reused(void)
 {
     struct stat status;
 
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     close(STDERR_FILENO);
     CHECK(open(".", O_TMPFILE | O_RDWR, 0600) == STDERR_FILENO);
     play_for(400);

@@ -67,7 +67,7 @@ static void query_buffer(void)
 
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_QUERY_BUFFER, buffer);
-    glBufferData(GL_QUERY_BUFFER, 64, NULL, GL_DYNAMIC_READ);
+    glBufferData(GL_QUERY_BUFFER, 64, nullptr, GL_DYNAMIC_READ);
     plain();
     glGetIntegerv(GL_QUERY_BUFFER_BINDING, &bound);
     CHECK((GLuint)bound == buffer);
@@ -81,7 +81,7 @@ int main(int argc, char **argv)
                                                 {"running-timer", running_timer},
                                                 {"query-buffer", query_buffer}};
     const char *profile = getenv("PROFILE");
-    struct stage_options options = {0};
+    struct stage_options options = {};
 
     if (profile)
         options.profile = strcmp(profile, "es") ? CORE : ES;

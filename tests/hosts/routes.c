@@ -6,7 +6,6 @@
 #include <GL/glx.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <stdbool.h>
 #include <sys/mman.h>
 
 enum { SIZE = 400 };
@@ -15,8 +14,8 @@ static void *library;
 static void *(*get_address)(const char *);
 static int frames;
 
-#define FROM_LIBRARY(name) ((__typeof__(name) *)dlsym(library, #name))
-#define FROM_GETTER(name) ((__typeof__(name) *)get_address(#name))
+#define FROM_LIBRARY(name) ((typeof(name) *)dlsym(library, #name))
+#define FROM_GETTER(name) ((typeof(name) *)get_address(#name))
 
 static void load(const char *file, const char *getter)
 {
@@ -44,14 +43,14 @@ static void open_egl(void)
     EGLint count;
 
     load("libEGL.so.1", "eglGetProcAddress");
-    egl_display = FROM_LIBRARY(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    CHECK(FROM_LIBRARY(eglInitialize)(egl_display, NULL, NULL));
+    egl_display = FROM_LIBRARY(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    CHECK(FROM_LIBRARY(eglInitialize)(egl_display, nullptr, nullptr));
     const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
     CHECK(FROM_LIBRARY(eglChooseConfig)(egl_display, wanted, &config, 1, &count));
     egl_surface = FROM_LIBRARY(eglCreatePbufferSurface)(egl_display, config,
                                                         (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
-    EGLContext context =
-        FROM_LIBRARY(eglCreateContext)(egl_display, config, NULL, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
+    EGLContext context = FROM_LIBRARY(eglCreateContext)(egl_display, config, nullptr,
+                                                        (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
     CHECK(FROM_LIBRARY(eglMakeCurrent)(egl_display, egl_surface, egl_surface, context));
 }
 
@@ -117,7 +116,7 @@ static Window window;
 static void open_glx(const char *file, const char *getter)
 {
     load(file, getter);
-    display = XOpenDisplay(NULL);
+    display = XOpenDisplay(nullptr);
     CHECK(display);
     XVisualInfo *visual =
         FROM_LIBRARY(glXChooseVisual)(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None});
@@ -126,7 +125,8 @@ static void open_glx(const char *file, const char *getter)
     window = XCreateWindow(display, root, 0, 0, SIZE, SIZE, 0, visual->depth, InputOutput, visual->visual, CWColormap,
                            &attributes);
     XMapWindow(display, window);
-    CHECK(FROM_LIBRARY(glXMakeCurrent)(display, window, FROM_LIBRARY(glXCreateContext)(display, visual, NULL, True)));
+    CHECK(
+        FROM_LIBRARY(glXMakeCurrent)(display, window, FROM_LIBRARY(glXCreateContext)(display, visual, nullptr, True)));
 }
 
 static void play_glx(void (*swap)(Display *, GLXDrawable))
@@ -166,7 +166,7 @@ static void reload(void)
     for (int round = 0; round < 12; round++, frames++) {
         Dl_info info;
         library = dlopen("libmock_egl.so", RTLD_NOW);
-        CHECK(library && FROM_LIBRARY(eglSwapBuffers)(NULL, &frames));
+        CHECK(library && FROM_LIBRARY(eglSwapBuffers)(nullptr, &frames));
         CHECK(dladdr(dlsym(library, "mock_egl_marker"), &info));
         dlclose(library);
         CHECK(!dlopen("libmock_egl.so", RTLD_NOW | RTLD_NOLOAD));
@@ -185,8 +185,8 @@ static void timed_swap(void)
     PFNGLXSWAPBUFFERSMSCOMLPROC swap = dlsym(library, "glXSwapBuffersMscOML");
 
     for (; frames < 10; frames++)
-        CHECK(swap(NULL, 1, INT64_C(1) << 40, 3, frames) == (INT64_C(3) << 40) + frames &&
-              swap(NULL, 1, 0, 0, -1) == -1);
+        CHECK(swap(nullptr, 1, INT64_C(1) << 40, 3, frames) == (INT64_C(3) << 40) + frames &&
+              swap(nullptr, 1, 0, 0, -1) == -1);
 }
 
 /* Plugins that are opened locally, each linked to an EGL of its own: the dynamic linker binds both to our swap. */

@@ -8,9 +8,8 @@ static int32_t last[8];
 static int32_t last_count;
 static void *(*real_get_address)(const char *name);
 
-static unsigned record(void *display, void *surface, const int32_t *rects, int32_t count)
+static unsigned record(void *, void *, const int32_t *rects, int32_t count)
 {
-    (void)display, (void)surface;
     last_count = count < 2 ? count : 2;
     memcpy(last, rects, (size_t)last_count * 4 * sizeof *rects);
     return 1;

@@ -39,8 +39,8 @@ struct stage stage_open(struct stage_options options)
     struct stage stage = {.options = options};
     EGLint count = 0;
 
-    stage.display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    CHECK(eglInitialize(stage.display, NULL, NULL));
+    stage.display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    CHECK(eglInitialize(stage.display, nullptr, nullptr));
     CHECK(eglChooseConfig(stage.display, (const EGLint *)wanted, &stage.config, 1, &count) && count);
     stage.surface = eglCreatePbufferSurface(stage.display, stage.config, (const EGLint *)surface);
     CHECK(stage.surface != EGL_NO_SURFACE);

@@ -58,11 +58,11 @@ static void capture(struct state *state)
 
     memset(state, 0, sizeof *state);
     for (size_t i = 0; i < name_count; i++) {
-        GLfloat reals[1024] = {0};
+        GLfloat reals[1024] = {};
         glGetFloatv(names[i].name, reals);
         memcpy(state->values[i][0], reals, sizeof state->values[i][0]);
         for (GLuint index = 1; index < INDICES && names[i].indexed; index++) {
-            GLint numbers[16] = {0};
+            GLint numbers[16] = {};
             glGetIntegeri_v(names[i].name, index, numbers);
             for (int part = 0; part < 4; part++)
                 state->values[i][index][part] = (GLfloat)numbers[part];
@@ -98,10 +98,8 @@ static void compare(const struct state *before, const struct state *after)
     CHECK(before->pointer == after->pointer);
 }
 
-static void count_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const GLchar *text,
-                          const void *data)
+static void count_message(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar *, const void *)
 {
-    (void)source, (void)type, (void)id, (void)severity, (void)length, (void)text, (void)data;
     debug_messages++;
 }
 
@@ -148,7 +146,7 @@ static const char *try_case(const struct state_case *test)
     EGLContext context = stage_new_context(&stage, EGL_NO_CONTEXT);
 
     stage_use(&stage, context);
-    glDebugMessageCallback(count_message, NULL);
+    glDebugMessageCallback(count_message, nullptr);
     forget_errors();
     if (!test->set())
         return "impossible";
@@ -176,7 +174,7 @@ static const char *try_case(const struct state_case *test)
 
 int main(int argc, char **argv)
 {
-    struct stage_options options = {0};
+    struct stage_options options = {};
 
     CHECK(argc > 1);
     options.profile = !strcmp(argv[1], "es") ? ES : !strcmp(argv[1], "core") ? CORE : COMPATIBILITY;

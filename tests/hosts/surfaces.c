@@ -5,7 +5,7 @@
 
 static struct stage open_default(void)
 {
-    return stage_open((struct stage_options){0});
+    return stage_open((struct stage_options){});
 }
 
 static bool shows_hud(void)
@@ -62,7 +62,7 @@ static void es1(void)
 {
     const struct stage stage = stage_open((struct stage_options){.profile = ES});
 
-    stage_use(&stage, eglCreateContext(stage.display, stage.config, EGL_NO_CONTEXT, NULL));
+    stage_use(&stage, eglCreateContext(stage.display, stage.config, EGL_NO_CONTEXT, nullptr));
     CHECK(strstr((const char *)glGetString(GL_VERSION), "ES-CM"));
     play_without_error(&stage);
 }
@@ -167,7 +167,7 @@ static void *swap_own_surface(void *profile)
         CHECK(shows_hud() && glGetError() == GL_NO_ERROR);
     }
     printf("%d\n", frames);
-    return NULL;
+    return nullptr;
 }
 
 static void three_threads(void)
@@ -176,9 +176,9 @@ static void three_threads(void)
     pthread_t threads[COUNT(profiles)];
 
     for (size_t i = 0; i < COUNT(threads); i++)
-        CHECK(!pthread_create(&threads[i], NULL, swap_own_surface, &profiles[i]));
+        CHECK(!pthread_create(&threads[i], nullptr, swap_own_surface, &profiles[i]));
     for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }
 
 static int count_programs(void)
@@ -304,7 +304,7 @@ static void copy_equals_draw(void)
             glClear(GL_COLOR_BUFFER_BIT);
             if (copied)
                 glBeginQuery(GL_SAMPLES_PASSED, query);
-            CHECK(!swap(EGL_NO_DISPLAY, stage.surface, NULL, 0)); /* draws, but is no frame, so the graph stands */
+            CHECK(!swap(EGL_NO_DISPLAY, stage.surface, nullptr, 0)); /* draws, but is no frame, so the graph stands */
             if (copied)
                 glEndQuery(GL_SAMPLES_PASSED);
             glReadPixels(0, 0, STAGE_WIDTH, STAGE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels[copied]);

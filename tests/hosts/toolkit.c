@@ -3,7 +3,6 @@
 #include "tests/hosts/check.h"
 
 #include <poll.h>
-#include <stdbool.h>
 
 enum { WIDTH = 640, HEIGHT = 480 };
 
@@ -18,7 +17,7 @@ static void open_window(bool egl)
 {
     CHECK(glfwInit());
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, egl ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
-    window = glfwCreateWindow(WIDTH, HEIGHT, "game", NULL, NULL);
+    window = glfwCreateWindow(WIDTH, HEIGHT, "game", nullptr, nullptr);
     CHECK(window);
     frames++; /* GLFW swaps once itself, to clear a new window */
     glfwMakeContextCurrent(window);
@@ -63,8 +62,8 @@ static void swap(void)
 int main(int argc, char **argv)
 {
     open_window(argc > 1 && !strcmp(argv[1], "egl"));
-    __typeof__(glClearColor) *set_colour = address_of("glClearColor");
-    __typeof__(glClear) *clear = address_of("glClear");
+    typeof(glClearColor) *set_colour = address_of("glClearColor");
+    typeof(glClear) *clear = address_of("glClear");
     for (; !poll(&(struct pollfd){.events = POLLIN}, 1, 5); frames++) {
         set_colour(1, 1, 1, 1);
         clear(GL_COLOR_BUFFER_BIT);

@@ -12,7 +12,7 @@ static void set_source(unsigned shader, int count, const char *const *strings, c
     const char *rejected = getenv("REJECT");
 
     if (rejected && strstr(strings[0], rejected))
-        real_set_source(shader, 1, (const char *[]){"#error too much for this hardware\n"}, NULL);
+        real_set_source(shader, 1, (const char *[]){"#error too much for this hardware\n"}, nullptr);
     else
         real_set_source(shader, count, strings, lengths);
 }

@@ -13,7 +13,7 @@ static int width = 640, height = 480;
 
 static XVisualInfo *open_window(void)
 {
-    display = XOpenDisplay(NULL);
+    display = XOpenDisplay(nullptr);
     CHECK(display);
     const Window root = DefaultRootWindow(display);
     XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None});
@@ -29,7 +29,7 @@ static void open_glx(void)
 {
     XVisualInfo *visual = open_window();
 
-    CHECK(glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True)));
+    CHECK(glXMakeCurrent(display, window, glXCreateContext(display, visual, nullptr, True)));
     XFree(visual);
 }
 
@@ -39,13 +39,13 @@ static void open_egl(void)
     EGLint count;
 
     XFree(open_window());
-    egl_display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, display, NULL);
-    CHECK(eglInitialize(egl_display, NULL, NULL));
+    egl_display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, display, nullptr);
+    CHECK(eglInitialize(egl_display, nullptr, nullptr));
     CHECK(eglChooseConfig(egl_display, (EGLint[]){EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE}, &config, 1,
                           &count));
-    egl_surface = eglCreateWindowSurface(egl_display, config, window, NULL);
+    egl_surface = eglCreateWindowSurface(egl_display, config, window, nullptr);
     EGLContext context =
-        eglCreateContext(egl_display, config, NULL, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
+        eglCreateContext(egl_display, config, nullptr, (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE});
     CHECK(eglMakeCurrent(egl_display, egl_surface, egl_surface, context));
 }
 
@@ -67,7 +67,7 @@ static void await_hud(int panel_width)
 {
     const double deadline = seconds() + 20;
 
-    for (struct box box = {0}; !is_panel(box) || box.width != panel_width; box = shown_hud()) {
+    for (struct box box = {}; !is_panel(box) || box.width != panel_width; box = shown_hud()) {
         CHECK(seconds() < deadline);
         draw_scene();
         if (egl_surface)
@@ -112,7 +112,7 @@ static void glx_no_context(void)
 {
     open_glx();
     await_hud(204);
-    CHECK(glXMakeCurrent(display, None, NULL));
+    CHECK(glXMakeCurrent(display, None, nullptr));
     for (int frame = 0; frame < 20; frame++)
         glXSwapBuffers(display, window);
     XSync(display, False);
@@ -124,7 +124,7 @@ static void glx_reconnect(void)
     for (int round = 0; round < 5; round++) {
         open_glx();
         await_hud(204);
-        glXMakeCurrent(display, None, NULL);
+        glXMakeCurrent(display, None, nullptr);
         XCloseDisplay(display);
     }
 }
@@ -149,11 +149,11 @@ static void *make_contexts_under_the_display_lock(void *visual)
     for (int round = 0; round < 40; round++, sleep_ms(2)) {
         XLockDisplay(display);
         sleep_ms(20);
-        glXDestroyContext(display, glXCreateContext(display, visual, NULL, True));
+        glXDestroyContext(display, glXCreateContext(display, visual, nullptr, True));
         XUnlockDisplay(display);
     }
     loading = false;
-    return NULL;
+    return nullptr;
 }
 
 /* The overlay asks for the window's size, and so waits for the lock, while its holder goes through our hooks. */
@@ -163,14 +163,14 @@ static void glx_locked_display(void)
 
     XInitThreads();
     XVisualInfo *visual = open_window();
-    CHECK(glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True)));
+    CHECK(glXMakeCurrent(display, window, glXCreateContext(display, visual, nullptr, True)));
     await_hud(204);
-    CHECK(!pthread_create(&loader, NULL, make_contexts_under_the_display_lock, visual));
+    CHECK(!pthread_create(&loader, nullptr, make_contexts_under_the_display_lock, visual));
     for (int frame = 0; loading; frame++, sleep_ms(7)) {
         glViewport(0, 0, width - frame % 2, height);
         glXSwapBuffers(display, window);
     }
-    pthread_join(loader, NULL);
+    pthread_join(loader, nullptr);
     await_hud(204);
 }
 

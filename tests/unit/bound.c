@@ -75,7 +75,7 @@ static void report(struct play *play, const struct game *game)
                                         game->threads / frame,
                                         game->rasteriser / frame};
     const struct fg_split_context context = {
-        play->now_ns, &play->stats, &graphics, &load, 1, game->gpu < 0 ? "no timestamps" : NULL, 0};
+        play->now_ns, &play->stats, &graphics, &load, 1, game->gpu < 0 ? "no timestamps" : nullptr, 0};
 
     fg_frame_stats_report(&play->stats, play->now_ns, play->values);
     fg_split_report(&play->split, &context, play->values);
@@ -147,5 +147,5 @@ int main(void)
         cmocka_unit_test(each_api_has_its_own_gpu_time_and_the_other_is_missing),
         cmocka_unit_test(a_game_that_stops_has_no_times_and_no_bound),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

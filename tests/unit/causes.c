@@ -227,7 +227,7 @@ static void spoilt_kernel_text_gives_nothing_impossible(void **state)
     for (int round = 0; round < 5000; round++) {
         char call[] = "16 0x1b 0xc0206440 0x7ffc\n";
         char account_text[] = "9223372036854775807 9223372036854775807 3\n";
-        struct fg_schedstat account = {0};
+        struct fg_schedstat account = {};
         int fd;
         mutate(call);
         mutate(account_text);
@@ -298,5 +298,5 @@ int main(void)
         cmocka_unit_test(a_thread_that_does_as_usual_explains_nothing),
         cmocka_unit_test(a_thread_that_works_in_bursts_is_not_blamed_for_one),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

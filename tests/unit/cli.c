@@ -49,5 +49,5 @@ int main(void)
         cmocka_unit_test(damaged_numbers_are_refused_or_positive),
         cmocka_unit_test(control_characters_become_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -42,7 +42,7 @@ static void a_masks_words_have_32_bits(void **state)
 static void any_set_survives_formatting(void **state)
 {
     for (int round = 0; round < 200; round++) {
-        struct fg_cpu_set set = {0};
+        struct fg_cpu_set set = {};
         struct fg_cpu_set parsed;
         const uint32_t span = 1 + random_below(FG_CPU_LIMIT);
         for (uint32_t count = 1 + random_below(span); count; count--)
@@ -82,5 +82,5 @@ int main(void)
         cmocka_unit_test(any_set_survives_formatting),
         cmocka_unit_test(damaged_text_gives_an_error_or_some_cpus),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

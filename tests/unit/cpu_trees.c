@@ -40,7 +40,7 @@ static void sample(void)
         if (!states[i])
             states[i] = calloc(1, sources[i]->state_size);
         if (sources[i]->prepare)
-            sources[i]->prepare(states[i], 0, &snapshot, NULL);
+            sources[i]->prepare(states[i], 0, &snapshot, nullptr);
         sources[i]->read(states[i], &scope, snapshot.values);
         if (sources[i]->report)
             sources[i]->report(states[i], &snapshot);
@@ -53,7 +53,7 @@ static void forget(void)
         if (states[i])
             sources[i]->finish(states[i]);
         free(states[i]);
-        states[i] = NULL;
+        states[i] = nullptr;
     }
     memset(&snapshot, 0, sizeof snapshot);
 }
@@ -567,7 +567,7 @@ static struct figures figures_now(void)
                                fg_cpu_set_count(&snapshot.sets.possible),
                                fg_cpu_set_count(&snapshot.sets.cpuset),
                                fg_cpu_set_count(&snapshot.sets.affinity)};
-    struct figures figures = {0};
+    struct figures figures = {};
 
     for (int id = FG_CPU_LOAD_PCT; id <= FG_RAM_LIMIT_USED_MIB; id++) {
         assert_true(fg_value_ok(&values[id]) || values[id].reason[0]);
@@ -666,7 +666,7 @@ static struct figures figures_with(const char *path, enum harm harm, unsigned fi
 static void spoil_each_file(bool is_intel)
 {
     put_machine(is_intel);
-    const struct figures clean = figures_with(NULL, GONE, 0);
+    const struct figures clean = figures_with(nullptr, GONE, 0);
     for (size_t i = 0; i < clean.count; i++)
         assert_true(!isnan(clean.numbers[i]));
     assert_value(FG_CPU_TEMP_C, 70);
@@ -746,5 +746,5 @@ int main(void)
         tree_test(no_spoilt_file_invents_a_number_on_others),
         tree_test(mutated_files_give_possible_numbers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -150,7 +150,7 @@ static void a_damaged_feed_stays_within_bounds_and_heals(void **state)
     assert_true(fg_feed_put(writer.fd, 0, good, sizeof good));
     assert_int_equal(ftruncate(writer.fd, 100), 0);
     assert_int_equal(read_back(), -EBADMSG);
-    fg_feed_publish(&writer, &(struct fg_game){0}, &sent);
+    fg_feed_publish(&writer, &(struct fg_game){}, &sent);
     assert_int_equal(read_back(), 0);
 }
 
@@ -163,5 +163,5 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_damaged_feed_stays_within_bounds_and_heals, publish, withdraw),
         cmocka_unit_test_setup_teardown(hitches_and_counters_come_through, publish, withdraw),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

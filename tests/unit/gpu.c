@@ -44,14 +44,14 @@ static const struct file amdgpu[] = {
     {HWMON "/power1_cap", "255000000\n", FG_GPU_POWER_LIMIT_W, 255},
     {HWMON "/fan1_input", "1400\n", FG_GPU_FAN_RPM, 1400},
     {HWMON "/pwm1", "255\n", FG_GPU_FAN_PCT, 100},
-    {0},
+    {},
 };
 static const struct file radeon[] = {
     {DEVICE "/uevent", PCI("radeon", "1002:0000"), 0, 0},
     {HWMON "/freq1_input", "300000000\n", FG_GPU_CLOCK_MHZ, 300},
     {HWMON "/temp1_input", "27000\n", FG_GPU_TEMP_C, 27},
     {HWMON "/pwm1", "51\n", FG_GPU_FAN_PCT, 20},
-    {0},
+    {},
 };
 static const struct file i915[] = {
     {DEVICE "/uevent", PCI("i915", "8086:0000"), 0, 0},
@@ -62,7 +62,7 @@ static const struct file i915[] = {
     {HWMON "/temp1_input", "55000\n", FG_GPU_TEMP_C, 55},
     {HWMON "/power1_max", "55000000\n", FG_GPU_POWER_LIMIT_W, 55},
     {HWMON "/fan1_input", "0\n", FG_GPU_FAN_RPM, 0},
-    {0},
+    {},
 };
 static const struct file xe[] = {
     {DEVICE "/uevent", PCI("xe", "8086:0000"), 0, 0},
@@ -71,7 +71,7 @@ static const struct file xe[] = {
     {HWMON "/temp2_input", "46000\n", FG_GPU_TEMP_C, 46},
     {HWMON "/temp3_input", "48000\n", FG_GPU_MEM_TEMP_C, 48},
     {HWMON "/power2_max", "190000000\n", FG_GPU_POWER_LIMIT_W, 190},
-    {0},
+    {},
 };
 static const struct file panfrost[] = {
     {DEVICE "/uevent", "DRIVER=panfrost\nOF_NAME=gpu\n", 0, 0},
@@ -80,12 +80,12 @@ static const struct file panfrost[] = {
     {"/sys/class/thermal/thermal_zone0/temp", "70000\n", 0, 0},
     {"/sys/class/thermal/thermal_zone1/type", "gpu-thermal\n", -1, 0},
     {"/sys/class/thermal/thermal_zone1/temp", "52500\n", FG_GPU_TEMP_C, 52.5},
-    {0},
+    {},
 };
 static const struct file unknown[] = {
     {DEVICE "/uevent", PCI("future", "1234:0000"), 0, 0},
     {HWMON "/pwm1", "51\n", FG_GPU_FAN_PCT, 20},
-    {0},
+    {},
 };
 
 static void write_card(const struct file *files)
@@ -139,7 +139,7 @@ static void each_driver_gives_its_files_and_a_broken_one_loses_only_its_own(void
 
     for (size_t i = 0; i < FG_COUNT(cards); i++) {
         write_card(cards[i]);
-        check_card(cards[i], NULL);
+        check_card(cards[i], nullptr);
         for (const struct file *file = cards[i]; file->path; file++)
             check_with_broken(cards[i], file);
         assert_int_equal(tear_down(state) || set_up(state), 0);
@@ -319,7 +319,7 @@ static double load_for(struct fg_graphics graphics)
     wish.graphics = &graphics;
     restart();
     sample();
-    wish.graphics = NULL;
+    wish.graphics = nullptr;
     return number_in(&snapshot.values[FG_GPU_LOAD_PCT]);
 }
 
@@ -467,5 +467,5 @@ int main(void)
         cmocka_unit_test(damaged_fdinfo_gives_shares_within_bounds),
         cmocka_unit_test(names_come_from_the_right_vendors_lines),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

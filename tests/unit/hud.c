@@ -192,7 +192,7 @@ static void a_spike_and_its_words_have_the_colour_of_its_cause(void **state)
         assert_true(has_colour(picture, (struct fg_rect){area.x, area.y + area.height / 4, area.width, 5}, colour));
         assert_false(has_colour(picture, (struct fg_rect){area.x, area.y, area.width, area.height / 4 - 4}, colour));
         free(picture);
-        input.hitch = NULL;
+        input.hitch = nullptr;
     }
 }
 

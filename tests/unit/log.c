@@ -38,8 +38,8 @@ static struct fg_log *start(void)
 
 static struct fg_frame frame_at(uint64_t number, uint32_t stream, int64_t time_ns, int64_t frame_ns)
 {
-    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, -1, {0}, {0}, NULL,
-                             0,      0};
+    return (struct fg_frame){number, stream, FG_BOUND_UNKNOWN, time_ns, frame_ns, -1, -1, -1, -1, -1,
+                             {},     {},     nullptr,          0,       0};
 }
 
 static void add_frames(struct fg_log *log, uint64_t from, uint64_t to)
@@ -79,7 +79,7 @@ static void columns_are_data_and_missing_values_are_empty_cells(void **state)
 {
     static struct fg_snapshot snapshot;
     const struct fg_frame frame = {
-        0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, -1, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {0}, NULL, 0, 0};
+        0, 3, FG_BOUND_GPU, 0, -1, -1, 1500, -1, 0, -1, {36, -1, 0, -1, 1.5, 2, 1}, {}, nullptr, 0, 0};
     struct fg_columns columns = fg_columns_of_frames(true);
     char error[FG_NAMED_ERROR_SIZE];
 
@@ -138,7 +138,7 @@ static void numbers_match_printf(void **state)
         char row[FG_LOG_FRAME_SIZE] = "";
         char expected[FG_LOG_FRAME_SIZE];
         const struct fg_frame frame = frame_at(number, 7, time_us * 1000, frame_ns);
-        fg_log_format_row(row, &(struct fg_columns){.of_frames = true}, &frame, &(struct fg_log_cells){0});
+        fg_log_format_row(row, &(struct fg_columns){.of_frames = true}, &frame, &(struct fg_log_cells){});
         fg_format(expected, sizeof expected, "%" PRIu64 ",%.6f,%.6f,7,,,,,,,,,,,,", number, (double)time_us / 1e6,
                   (double)frame_ns / 1e6);
         assert_string_equal(row, expected);
@@ -198,7 +198,7 @@ static int rows_written(struct fg_log *log)
 
 static void rows_wait_in_order_for_their_gpu_times_but_not_past_their_due(void **state)
 {
-    struct fg_waiting waiting = {0};
+    struct fg_waiting waiting = {};
     struct fg_log *log = start();
 
     add_waiting(&waiting, log, 0, 0, 0);
@@ -222,7 +222,7 @@ static void rows_wait_in_order_for_their_gpu_times_but_not_past_their_due(void *
 
 static void a_slow_streams_row_holds_up_no_other_past_its_due(void **state)
 {
-    struct fg_waiting waiting = {0};
+    struct fg_waiting waiting = {};
     struct fg_log *log = start();
 
     add_waiting(&waiting, log, 5, 1, 2000);
@@ -237,7 +237,7 @@ static void a_slow_streams_row_holds_up_no_other_past_its_due(void **state)
 static void no_waiting_row_is_lost_or_misplaced(void **state)
 {
     enum { ROWS = 30000 };
-    struct fg_waiting waiting = {0};
+    struct fg_waiting waiting = {};
     struct fg_log *log = start();
 
     for (uint32_t number = 0; number < ROWS; number++) {
@@ -250,7 +250,7 @@ static void no_waiting_row_is_lost_or_misplaced(void **state)
     assert_int_equal(rows_written(log), ROWS);
     const char *line = scratch_read("/run.csv");
     for (long number = 0; *(line = fg_next_line(line)); number++)
-        assert_int_equal(strtol(line, NULL, 10), number);
+        assert_int_equal(strtol(line, nullptr, 10), number);
     fg_waiting_finish(&waiting);
     fg_log_destroy(log);
 }
@@ -319,5 +319,5 @@ int main(void)
         scratch_test(the_file_beside_it_names_the_latest_output_once),
         scratch_test(a_taken_name_is_left_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

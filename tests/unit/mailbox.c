@@ -24,7 +24,7 @@ static void pictures_arrive_whole_and_in_order(void **state)
     pthread_t collector;
 
     assert_null(fg_mailbox_newest(&mailbox));
-    assert_int_equal(pthread_create(&collector, NULL, post_pictures, NULL), 0);
+    assert_int_equal(pthread_create(&collector, nullptr, post_pictures, nullptr), 0);
     for (uint32_t last = 0; last < PICTURES;) {
         const struct fg_picture *picture = fg_mailbox_newest(&mailbox);
         if (picture) {
@@ -33,7 +33,7 @@ static void pictures_arrive_whole_and_in_order(void **state)
             assert_int_equal(picture->panel.x, last);
         }
     }
-    pthread_join(collector, NULL);
+    pthread_join(collector, nullptr);
     free(fg_mailbox_reclaim(&mailbox));
     free(mailbox.shown);
 }
@@ -41,5 +41,5 @@ static void pictures_arrive_whole_and_in_order(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(pictures_arrive_whole_and_in_order)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

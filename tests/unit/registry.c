@@ -16,7 +16,7 @@ static void *come_and_go(void *first_key)
         wrong_answers += fg_vk_registry_remove(&registry, key) != first_key;
         wrong_answers += fg_vk_registry_find(&registry, key) || fg_vk_registry_find(&registry, 0);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void threads_find_their_own_values_and_entries_are_reused(void **state)
@@ -26,9 +26,9 @@ static void threads_find_their_own_values_and_entries_are_reused(void **state)
     int entries = 0;
 
     for (size_t i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, come_and_go, &first_keys[i]), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, come_and_go, &first_keys[i]), 0);
     for (size_t i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     for (const struct fg_vk_entry *entry = registry.first; entry; entry = entry->next)
         entries++;
     assert_int_equal(wrong_answers, 0);
@@ -40,5 +40,5 @@ static void threads_find_their_own_values_and_entries_are_reused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(threads_find_their_own_values_and_entries_are_reused)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

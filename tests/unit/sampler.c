@@ -20,7 +20,7 @@ static void read_as_memory(void *count, const struct fg_scope *scope, struct fg_
 
 static void read_when_unblocked(void *count, const struct fg_scope *scope, struct fg_value *values)
 {
-    fg_event_reach(&unblocked, (uint32_t) * (int *)count + 1, FG_NEVER);
+    fg_event_reach(&unblocked, (uint32_t)*(int *)count + 1, FG_NEVER);
     slow_reads = ++*(int *)count;
     fg_value_set(&values[FG_CPU_LOAD_PCT], slow_reads);
 }
@@ -30,7 +30,7 @@ static struct fg_sampler *sampler_of(const struct fg_source *cpu, const struct f
     const struct fg_source *sources[FG_SAMPLED_SOURCE_COUNT] = {[FG_SOURCE_CPU] = cpu, [FG_SOURCE_MEMORY] = memory};
 
     memset(&snapshot, 0, sizeof snapshot);
-    return fg_sampler_create(&(struct fg_scope){0}, sources);
+    return fg_sampler_create(&(struct fg_scope){}, sources);
 }
 
 static void sample_until_ok(struct fg_sampler *sampler, enum fg_metric_id id)
@@ -66,7 +66,7 @@ static void a_blocked_source_holds_up_only_itself_and_is_then_rested(void **stat
 static void a_source_is_read_twice_and_then_no_faster_than_its_period(void **state)
 {
     const struct fg_source hourly = {.state_size = sizeof(int), .period_ns = 3600 * FG_SECOND, .read = read_as_memory};
-    struct fg_sampler *sampler = sampler_of(NULL, &hourly);
+    struct fg_sampler *sampler = sampler_of(nullptr, &hourly);
 
     for (int i = 0; i < 5; i++) {
         fg_sampler_sample(sampler, &snapshot, &everything, 60 * FG_SECOND);
@@ -80,7 +80,7 @@ static void a_source_is_read_twice_and_then_no_faster_than_its_period(void **sta
 static void a_source_that_nobody_wants_is_not_read(void **state)
 {
     const struct fg_source quick = {.state_size = sizeof(int), .read = read_as_memory};
-    struct fg_sampler *sampler = sampler_of(NULL, &quick);
+    struct fg_sampler *sampler = sampler_of(nullptr, &quick);
 
     fg_sampler_sample(sampler, &snapshot, &(struct fg_wish){.sources = FG_SOURCE_BIT(CPU)}, FG_SECOND);
     assert_string_equal(snapshot.values[FG_RAM_USED_MIB].reason, FG_REASON_UNWANTED);
@@ -112,7 +112,7 @@ static void what_a_game_may_use_is_unknown_while_its_quota_is(void **state)
     fg_value_set(&values[FG_CPU_ALLOWED_COUNT], 4);
     for (size_t i = 0; i < FG_COUNT(quotas); i++) {
         values[FG_CPU_QUOTA_PCT] = quotas[i];
-        fg_derive(&snapshot, &(struct fg_scope){0}, &everything);
+        fg_derive(&snapshot, &(struct fg_scope){}, &everything);
         assert_int_equal(values[FG_GAME_ALLOWED_LOAD_PCT].status, shares[i] > 0 ? FG_OK : FG_DENIED);
         assert_float_equal(values[FG_GAME_ALLOWED_LOAD_PCT].number, shares[i], 1e-4);
     }
@@ -127,5 +127,5 @@ int main(void)
         cmocka_unit_test(what_a_game_may_use_is_unknown_while_its_quota_is),
         cmocka_unit_test(the_real_sources_measure_this_process),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@ static char error[FG_SETTING_ERROR_SIZE];
 
 static void values_are_read_as_people_type_them(void **state)
 {
-    struct fg_settings settings = {0};
+    struct fg_settings settings = {};
 
     assert_true(fg_settings_apply(&settings, " Hidden = TRUE\r", error) && settings.hidden);
     assert_true(fg_settings_apply(&settings, "hidden=off", error) && !settings.hidden);
@@ -53,30 +53,31 @@ static void the_blocklist_replaces_adds_to_or_takes_from_the_default(void **stat
     static const struct {
         const char *setting;
         struct fg_suspect suspect;
-        const char *cause; /* NULL if it is let in */
+        const char *cause; /* nullptr if it is let in */
     } cases[] = {
         {"blocklist=default", {"steamwebhelper", has_nothing}, ""},
         {"blocklist=default", {"EXPLORER.EXE", has_nothing}, ""},
-        {"blocklist=default", {"steamworld", has_nothing}, NULL},
+        {"blocklist=default", {"steamworld", has_nothing}, nullptr},
         {"blocklist=default", {"notes", has_gtk}, "libgtk-4.so.1"},
-        {"blocklist=", {"steam", has_gtk}, NULL},
-        {"blocklist=None", {"none", has_gtk}, NULL},
-        {"blocklist=my game.exe", {"steam", has_nothing}, NULL},
+        {"blocklist=", {"steam", has_gtk}, nullptr},
+        {"blocklist=None", {"none", has_gtk}, nullptr},
+        {"blocklist=my game.exe", {"steam", has_nothing}, nullptr},
         {"blocklist= a ,, My Game.exe ,", {"my game.exe", has_nothing}, ""},
         {"blocklist=Default, setup*", {"setup32.exe", has_nothing}, ""},
         {"blocklist=Default, setup*", {"steam", has_nothing}, ""},
         {"blocklist=game[1].exe", {"game[1].exe", has_nothing}, ""},
-        {"blocklist=-notes", {"notes", has_gtk}, NULL},
+        {"blocklist=-notes", {"notes", has_gtk}, nullptr},
         {"blocklist=-notes", {"steam", has_nothing}, ""},
-        {"blocklist=*,-game", {"game", has_nothing}, NULL},
+        {"blocklist=*,-game", {"game", has_nothing}, nullptr},
         {"blocklist=-game,*", {"other", has_nothing}, ""},
     };
     char library[FG_BLOCKLIST_ENTRY_SIZE];
 
     for (size_t i = 0; i < FG_COUNT(cases); i++) {
-        struct fg_settings settings = {0};
+        struct fg_settings settings = {};
         assert_true(fg_settings_apply(&settings, cases[i].setting, error));
-        assert_int_equal(fg_blocklist_blocks(settings.blocklist, &cases[i].suspect, library), cases[i].cause != NULL);
+        assert_int_equal(fg_blocklist_blocks(settings.blocklist, &cases[i].suspect, library),
+                         cases[i].cause != nullptr);
         assert_string_equal(library, cases[i].cause ? cases[i].cause : "");
     }
     assert_true(fg_blocklist_blocks("", &cases[0].suspect, library));
@@ -123,5 +124,5 @@ int main(void)
         cmocka_unit_test(a_blocklist_that_is_accepted_reads_back_the_same),
         cmocka_unit_test(damaged_text_never_sets_a_value_out_of_range),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

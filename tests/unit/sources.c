@@ -65,7 +65,7 @@ static void load_goes_by_id_and_counts_guests_once(void **state)
 
 static void a_first_sample_or_a_standstill_is_no_load(void **state)
 {
-    sample_cpus("2,5\n", busy_pair, NULL);
+    sample_cpus("2,5\n", busy_pair, nullptr);
     assert_int_equal(values[FG_CPU_LOAD_PCT].status, FG_STALE);
     sample_cpus("2,5\n", busy_pair, busy_pair);
     assert_int_equal(values[FG_CPU_LOAD_PCT].status, FG_STALE);
@@ -139,28 +139,28 @@ static void the_cpuset_narrows_the_allowed_cpus(void **state)
 
 static void memory_is_total_less_available(void **state)
 {
-    sample(&fg_memory_source, "/proc/meminfo", "MemTotal: 8192 kB\nMemFree: 1 kB\nMemAvailable:  6144 kB\n", NULL);
+    sample(&fg_memory_source, "/proc/meminfo", "MemTotal: 8192 kB\nMemFree: 1 kB\nMemAvailable:  6144 kB\n", nullptr);
     assert_value(FG_RAM_TOTAL_MIB, 8);
     assert_value(FG_RAM_USED_MIB, 2);
-    sample(&fg_memory_source, "/proc/meminfo", "MemTotal: 8192 kB\nMemFree: 1 kB\n", NULL);
+    sample(&fg_memory_source, "/proc/meminfo", "MemTotal: 8192 kB\nMemFree: 1 kB\n", nullptr);
     assert_value(FG_RAM_TOTAL_MIB, 8);
     assert_int_equal(values[FG_RAM_USED_MIB].status, FG_UNSUPPORTED);
 }
 
 static void resident_memory_is_in_pages(void **state)
 {
-    sample(&fg_process_source, "/proc/self/statm", "9000 256 1 1 0 1 0\n", NULL);
+    sample(&fg_process_source, "/proc/self/statm", "9000 256 1 1 0 1 0\n", nullptr);
     assert_value(FG_GAME_RAM_MIB, getpagesize() / 4096.0);
     assert_false(fg_value_ok(&values[FG_GAME_CPU_PCT]));
 }
 
 static void missing_files_and_pipes_give_a_reason(void **state)
 {
-    sample(&fg_memory_source, NULL, NULL, NULL);
+    sample(&fg_memory_source, nullptr, nullptr, nullptr);
     assert_string_equal(values[FG_RAM_USED_MIB].reason, "/proc/meminfo: No such file or directory");
     scratch_write("/proc/version", "");
     assert_int_equal(mkfifo(scratch_path("/proc/stat"), 0600), 0);
-    sample(&fg_cpu_source, NULL, NULL, NULL);
+    sample(&fg_cpu_source, nullptr, nullptr, nullptr);
     assert_false(fg_value_ok(&values[FG_CPU_LOAD_PCT]) || fg_value_ok(&values[FG_CPU_ONLINE_COUNT]));
 }
 
@@ -182,10 +182,10 @@ static void damaged_files_give_no_impossible_number(void **state)
         sample_cpus("2,5\n", idle_pair, stat);
         assert_missing_or_within(FG_CPU_LOAD_PCT, 100);
         mutate(meminfo);
-        sample(&fg_memory_source, "/proc/meminfo", meminfo, NULL);
+        sample(&fg_memory_source, "/proc/meminfo", meminfo, nullptr);
         assert_missing_or_within(FG_RAM_USED_MIB, values[FG_RAM_TOTAL_MIB].number);
         mutate(statm);
-        sample(&fg_process_source, "/proc/self/statm", statm, NULL);
+        sample(&fg_process_source, "/proc/self/statm", statm, nullptr);
         assert_missing_or_within(FG_GAME_RAM_MIB, 1e15);
     }
 }
@@ -198,7 +198,7 @@ static void a_number_is_read_whole_or_not_at_all(void **state)
         char *end;
         mutate(text);
         scratch_write("/number", text);
-        const int error = fg_read_number(NULL, &(struct fg_scope){.root = scratch}, &number, "/number");
+        const int error = fg_read_number(nullptr, &(struct fg_scope){.root = scratch}, &number, "/number");
         errno = 0;
         const long long expected = strtoll(text, &end, 10);
         const bool whole = end > text && !errno && !end[strspn(end, " \t\n")];
@@ -216,7 +216,7 @@ static void a_line_is_printable_and_trimmed(void **state)
         char line[32];
         mutate(text);
         scratch_write("/line", text);
-        const int error = fg_read_line(NULL, &(struct fg_scope){.root = scratch}, line, sizeof line, "/line");
+        const int error = fg_read_line(nullptr, &(struct fg_scope){.root = scratch}, line, sizeof line, "/line");
         assert_int_equal(error, *line ? 0 : -EBADMSG);
         assert_null(strpbrk(line, "\t\r\n"));
         assert_true(error || (*line != ' ' && line[strlen(line) - 1] != ' '));
@@ -242,5 +242,5 @@ int main(void)
         scratch_test(a_number_is_read_whole_or_not_at_all),
         scratch_test(a_line_is_printable_and_trimmed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -57,7 +57,7 @@ static void the_low_rounds_up_to_whole_frames(void **state)
 static void the_histogram_is_of_the_recent_frames(void **state)
 {
     static float recent_ms[FG_RECENT_LIMIT];
-    uint32_t expected[FG_HISTOGRAM_BINS] = {0};
+    uint32_t expected[FG_HISTOGRAM_BINS] = {};
 
     for (int i = 0; i < 3 * FG_RECENT_LIMIT; i++)
         add(1, i % 9 ? random_below(1U << 27) >> random_below(28) : FG_MS);
@@ -139,8 +139,8 @@ static void the_scale_ignores_a_spike_and_does_not_flicker(void **state)
     const float sixty[] = {16.7F, 16.6F, 900, 16.7F, 16.8F};
     const float seventy[] = {12.5F};
 
-    assert_float_equal(fg_frame_scale_fit(sixty, 5, (struct fg_frame_scale){0}).top_ms, 50, 0);
-    assert_float_equal(fg_frame_scale_fit(seventy, 1, (struct fg_frame_scale){0}).top_ms, 30, 0);
+    assert_float_equal(fg_frame_scale_fit(sixty, 5, (struct fg_frame_scale){}).top_ms, 50, 0);
+    assert_float_equal(fg_frame_scale_fit(seventy, 1, (struct fg_frame_scale){}).top_ms, 30, 0);
     assert_float_equal(fg_frame_scale_fit(seventy, 1, (struct fg_frame_scale){50, 29}).top_ms, 50, 0);
 }
 
@@ -156,5 +156,5 @@ int main(void)
         cmocka_unit_test_setup(bars_cover_their_span_and_keep_every_spike, reset),
         cmocka_unit_test(the_scale_ignores_a_spike_and_does_not_flicker),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

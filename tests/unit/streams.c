@@ -13,7 +13,7 @@ static int clean_up(void **state)
 {
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
         fg_ring_finish(&streams.places[i].ring);
-    streams = (struct fg_streams){0};
+    streams = (struct fg_streams){};
     fg_tracker_finish(&tracker);
     return 0;
 }
@@ -29,7 +29,7 @@ static void present(uintptr_t surface, int64_t ns)
 static void a_ring_keeps_order_through_bursts_and_reuses_its_pages(void **state)
 {
     struct fg_ring *ring = &streams.places[0].ring;
-    const struct fg_stamp *first_page = NULL;
+    const struct fg_stamp *first_page = nullptr;
     const struct fg_stamp *stamps;
     uint32_t pushed = 0;
     uint32_t popped = 0;
@@ -52,11 +52,11 @@ static void an_overflow_leaves_a_gap_and_no_false_frame_time(void **state)
 {
     for (int frame = 1; frame <= CAPACITY + 1000; frame++)
         present(1, frame);
-    assert_true(fg_tracker_drain(&tracker, &streams, NULL));
+    assert_true(fg_tracker_drain(&tracker, &streams, nullptr));
     assert_int_equal(tracker.tracks[0]->frames, CAPACITY);
     present(1, CAPACITY + 1001);
-    assert_true(fg_tracker_drain(&tracker, &streams, NULL));
-    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, CAPACITY);
+    assert_true(fg_tracker_drain(&tracker, &streams, nullptr));
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){}, CAPACITY);
     assert_int_equal(tracker.tracks[0]->frames, CAPACITY + 1001);
     assert_float_equal((tracker.tracks[0]->values[FG_MAX_FRAME_MS].number * 1e6), 1, 1e-3);
 }
@@ -67,7 +67,7 @@ static void a_reused_handle_is_a_new_stream(void **state)
     present(7, 2000);
     fg_stream_close(&streams, 7);
     present(7, 9000);
-    fg_tracker_drain(&tracker, &streams, NULL);
+    fg_tracker_drain(&tracker, &streams, nullptr);
     assert_int_equal(tracker.tracks[0]->stream, 1);
     assert_int_equal(tracker.tracks[0]->frames, 1);
     assert_true(fg_stream_graph(&streams.places[0])[FG_GRAPH_FRAMES - 1] < 0);
@@ -79,7 +79,7 @@ static void the_idlest_surface_gives_up_its_place(void **state)
         present(1, (int64_t)surface * 10);
         present(surface, (int64_t)surface * 10 - 1);
     }
-    fg_tracker_drain(&tracker, &streams, NULL);
+    fg_tracker_drain(&tracker, &streams, nullptr);
     assert_int_equal(tracker.tracks[0]->stream, 0);
     assert_int_equal(tracker.tracks[0]->frames, 98);
 }
@@ -93,10 +93,10 @@ static void the_main_stream_is_the_largest_that_presents(void **state)
     }
     streams.places[0].size = 100 << 16 | 100;
     streams.places[1].size = 800 << 16 | 600;
-    fg_tracker_drain(&tracker, &streams, NULL);
-    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, 1500 * FG_MS);
+    fg_tracker_drain(&tracker, &streams, nullptr);
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){}, 1500 * FG_MS);
     assert_int_equal(tracker.main, 1);
-    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, 3000 * FG_MS);
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){}, 3000 * FG_MS);
     assert_int_equal(tracker.main, 0);
 }
 
@@ -105,7 +105,7 @@ static void *present_many(void *surface)
     for (int frame = 0; frame < FRAMES_PER_THREAD; frame++)
         present(*(const uintptr_t *)surface, fg_now());
     threads_done++;
-    return NULL;
+    return nullptr;
 }
 
 static void threads_lose_no_frame_even_on_one_surface(void **state)
@@ -114,14 +114,14 @@ static void threads_lose_no_frame_even_on_one_surface(void **state)
     pthread_t threads[FG_COUNT(surfaces)];
 
     for (size_t i = 0; i < FG_COUNT(threads); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, present_many, &surfaces[i]), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, present_many, &surfaces[i]), 0);
     while (threads_done < (int)FG_COUNT(threads)) {
-        fg_tracker_drain(&tracker, &streams, NULL);
-        fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, fg_now());
+        fg_tracker_drain(&tracker, &streams, nullptr);
+        fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){}, fg_now());
     }
     for (size_t i = 0; i < FG_COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
-    fg_tracker_drain(&tracker, &streams, NULL);
+        pthread_join(threads[i], nullptr);
+    fg_tracker_drain(&tracker, &streams, nullptr);
     assert_int_equal(tracker.tracks[0]->frames + tracker.tracks[1]->frames, 3 * FRAMES_PER_THREAD);
     assert_null(tracker.tracks[2]);
 }
@@ -136,5 +136,5 @@ int main(void)
         cmocka_unit_test_teardown(the_main_stream_is_the_largest_that_presents, clean_up),
         cmocka_unit_test_teardown(threads_lose_no_frame_even_on_one_surface, clean_up),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

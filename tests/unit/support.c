@@ -30,22 +30,19 @@ void mutate(char *text)
         text[random_below(length)] = alphabet[random_below(sizeof alphabet)];
 }
 
-int scratch_create(void **state)
+int scratch_create(void **)
 {
-    (void)state;
     fg_format(scratch, sizeof scratch, "/tmp/frameglass-test.XXXXXX");
     return !mkdtemp(scratch);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)place;
     return remove(path);
 }
 
-int scratch_destroy(void **state)
+int scratch_destroy(void **)
 {
-    (void)state;
     fg_file_finish(&last_read);
     return nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

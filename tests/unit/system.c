@@ -52,7 +52,7 @@ static void sample_later(void)
 {
     const struct timespec pause = fg_timespec(4 * FG_MS);
 
-    nanosleep(&pause, NULL);
+    nanosleep(&pause, nullptr);
     sample();
 }
 
@@ -61,7 +61,7 @@ static void stop(void)
     if (open_source.state && open_source.source->finish)
         open_source.source->finish(open_source.state);
     free(open_source.state);
-    open_source.state = NULL;
+    open_source.state = nullptr;
 }
 
 static void start(const struct fg_source *source)
@@ -137,7 +137,7 @@ static const struct file {
     const char *path, *text, *later;
 } machine[] = {
     {&fg_memory_source, "/proc/meminfo",
-     "MemTotal: 8192 kB\nMemAvailable: 6144 kB\nSwapCached: 1 kB\nSwapTotal: 4096 kB\nSwapFree: 1024 kB\n", NULL},
+     "MemTotal: 8192 kB\nMemAvailable: 6144 kB\nSwapCached: 1 kB\nSwapTotal: 4096 kB\nSwapFree: 1024 kB\n", nullptr},
     {&fg_pressure_source, "/proc/pressure/cpu", "some avg10=9.00 total=5000\nfull avg10=0.00 total=0\n",
      "some avg10=9.00 total=6000\nfull avg10=0.00 total=0\n"},
     {&fg_pressure_source, "/proc/pressure/io", "some avg10=0.00 total=10\nfull avg10=0.00 total=1\n",
@@ -151,40 +151,40 @@ static const struct file {
     {&fg_network_source, ETH0 "statistics/tx_bytes", "0\n", "8388608\n"},
     {&fg_network_source, "/sys/class/net/lo/statistics/rx_bytes", "0\n", "999999999\n"},
     {&fg_network_source, "/sys/class/net/tun0/statistics/rx_bytes", "0\n", "104857600\n"},
-    {&fg_battery_source, BAT0 "type", "Battery\n", NULL},
-    {&fg_battery_source, BAT0 "present", "1\n", NULL},
-    {&fg_battery_source, BAT0 "status", "Discharging\n", NULL},
-    {&fg_battery_source, BAT0 "capacity", "50\n", NULL},
-    {&fg_battery_source, BAT0 "energy_now", "30000000\n", NULL},
-    {&fg_battery_source, BAT0 "energy_full", "60000000\n", NULL},
-    {&fg_battery_source, BAT0 "power_now", "8000000\n", NULL},
-    {&fg_battery_source, BAT1 "type", "Battery\n", NULL},
-    {&fg_battery_source, BAT1 "scope", "System\n", NULL},
-    {&fg_battery_source, BAT1 "status", "Discharging\n", NULL},
-    {&fg_battery_source, BAT1 "capacity", "90\n", NULL},
-    {&fg_battery_source, BAT1 "charge_now", "1800000\n", NULL},
-    {&fg_battery_source, BAT1 "charge_full", "2000000\n", NULL},
-    {&fg_battery_source, BAT1 "current_now", "-400000\n", NULL},
-    {&fg_battery_source, BAT1 "voltage_min_design", "10000000\n", NULL},
-    {&fg_battery_source, BAT1 "voltage_now", "10000000\n", NULL},
-    {&fg_battery_source, PAD "type", "Battery\n", NULL},
-    {&fg_battery_source, PAD "scope", "Device\n", NULL},
-    {&fg_battery_source, PAD "status", "Discharging\n", NULL},
-    {&fg_battery_source, "/sys/class/power_supply/AC/type", "Mains\n", NULL},
-    {&fg_fans_source, HWMON "0/name", "amdgpu\n", NULL},
-    {&fg_fans_source, HWMON "0/device/uevent", "DRIVER=amdgpu\n", NULL},
-    {&fg_fans_source, HWMON "0/fan1_input", "3000\n", NULL},
-    {&fg_fans_source, HWMON "1/name", "nct6779\n", NULL},
-    {&fg_fans_source, HWMON "1/fan1_input", "65535\n", NULL},
-    {&fg_fans_source, HWMON "1/fan2_input", "1200\n", NULL},
-    {&fg_process_source, "/proc/70/statm", "9000 256 1 1 0 1 0\n", NULL},
+    {&fg_battery_source, BAT0 "type", "Battery\n", nullptr},
+    {&fg_battery_source, BAT0 "present", "1\n", nullptr},
+    {&fg_battery_source, BAT0 "status", "Discharging\n", nullptr},
+    {&fg_battery_source, BAT0 "capacity", "50\n", nullptr},
+    {&fg_battery_source, BAT0 "energy_now", "30000000\n", nullptr},
+    {&fg_battery_source, BAT0 "energy_full", "60000000\n", nullptr},
+    {&fg_battery_source, BAT0 "power_now", "8000000\n", nullptr},
+    {&fg_battery_source, BAT1 "type", "Battery\n", nullptr},
+    {&fg_battery_source, BAT1 "scope", "System\n", nullptr},
+    {&fg_battery_source, BAT1 "status", "Discharging\n", nullptr},
+    {&fg_battery_source, BAT1 "capacity", "90\n", nullptr},
+    {&fg_battery_source, BAT1 "charge_now", "1800000\n", nullptr},
+    {&fg_battery_source, BAT1 "charge_full", "2000000\n", nullptr},
+    {&fg_battery_source, BAT1 "current_now", "-400000\n", nullptr},
+    {&fg_battery_source, BAT1 "voltage_min_design", "10000000\n", nullptr},
+    {&fg_battery_source, BAT1 "voltage_now", "10000000\n", nullptr},
+    {&fg_battery_source, PAD "type", "Battery\n", nullptr},
+    {&fg_battery_source, PAD "scope", "Device\n", nullptr},
+    {&fg_battery_source, PAD "status", "Discharging\n", nullptr},
+    {&fg_battery_source, "/sys/class/power_supply/AC/type", "Mains\n", nullptr},
+    {&fg_fans_source, HWMON "0/name", "amdgpu\n", nullptr},
+    {&fg_fans_source, HWMON "0/device/uevent", "DRIVER=amdgpu\n", nullptr},
+    {&fg_fans_source, HWMON "0/fan1_input", "3000\n", nullptr},
+    {&fg_fans_source, HWMON "1/name", "nct6779\n", nullptr},
+    {&fg_fans_source, HWMON "1/fan1_input", "65535\n", nullptr},
+    {&fg_fans_source, HWMON "1/fan2_input", "1200\n", nullptr},
+    {&fg_process_source, "/proc/70/statm", "9000 256 1 1 0 1 0\n", nullptr},
     {&fg_activity_source, "/proc/70/io", "rchar: 1\nread_bytes: 0\nwrite_bytes: 0\ncancelled_write_bytes: 0\n",
      "rchar: 2\nread_bytes: 1048576\nwrite_bytes: 8388608\ncancelled_write_bytes: 5\n"},
     {&fg_activity_source, "/proc/70/stat", STAT("a", "100", "10", "0", "500", "0"),
      STAT("a", "900", "13", "0", "500", "0")},
-    {&fg_threads_source, TASK "70/stat", STAT(") 1 (\n\033[", "0", "0", "95", "500", "4000"), NULL},
+    {&fg_threads_source, TASK "70/stat", STAT(") 1 (\n\033[", "0", "0", "95", "500", "4000"), nullptr},
     {&fg_threads_source, TASK "70/schedstat", "1000000000 2000000000 5\n", "1002000000 2000500000 6\n"},
-    {&fg_threads_source, TASK "70/status", "Name:\tx\nCpus_allowed_list:\t3,4000-4001\n", NULL},
+    {&fg_threads_source, TASK "70/status", "Name:\tx\nCpus_allowed_list:\t3,4000-4001\n", nullptr},
 };
 
 static const struct file *const machine_end = machine + FG_COUNT(machine);
@@ -212,7 +212,7 @@ static void sample_machine(const struct fg_source *source, const struct file *sp
 
 static void swap_is_apart_from_ram(void **state)
 {
-    sample_machine(&fg_memory_source, NULL);
+    sample_machine(&fg_memory_source, nullptr);
     assert_value(FG_RAM_USED_MIB, 2);
     assert_value(FG_SWAP_USED_MIB, 3);
     assert_value(FG_SWAP_TOTAL_MIB, 4);
@@ -224,7 +224,7 @@ static void swap_is_apart_from_ram(void **state)
 
 static void pressure_is_the_step_of_some(void **state)
 {
-    sample_machine(&fg_pressure_source, NULL);
+    sample_machine(&fg_pressure_source, nullptr);
     assert_rate(FG_CPU_PRESSURE_PCT, 0.1);
     assert_rate(FG_IO_PRESSURE_PCT, 0.005);
     assert_missing(FG_RAM_PRESSURE_PCT, "PSI");
@@ -239,14 +239,14 @@ static void a_sector_counts_once(void **state)
 {
     scratch_write("/sys/block/nvme0c0n1/device/uevent", "");
     scratch_write("/sys/block/nvme0c0n1/hidden", "1\n");
-    sample_machine(&fg_disk_source, NULL);
+    sample_machine(&fg_disk_source, nullptr);
     assert_rate(FG_DISK_READ_MIB_PER_S, 11);
     assert_rate(FG_DISK_WRITE_MIB_PER_S, 22);
 }
 
 static void drives_come_and_go_and_wrap(void **state)
 {
-    sample_machine(&fg_disk_source, NULL);
+    sample_machine(&fg_disk_source, nullptr);
     take_away("/sys/block/nvme0n1");
     scratch_write("/sys/block/sdb/device/uevent/unreadable", "");
     scratch_write("/sys/block/sdb/stat", "1 1 4294967000 1 1 1 70000000 1\n");
@@ -276,7 +276,7 @@ static void the_last_of_many_drives_counts(void **state)
 
 static void a_tunnel_counts_only_where_there_is_no_hardware(void **state)
 {
-    sample_machine(&fg_network_source, NULL);
+    sample_machine(&fg_network_source, nullptr);
     assert_rate(FG_NET_RECEIVE_MIB_PER_S, 1);
     assert_rate(FG_NET_SEND_MIB_PER_S, 8);
     take_away("/sys/class/net/eth0");
@@ -292,7 +292,7 @@ static void a_tunnel_counts_only_where_there_is_no_hardware(void **state)
 
 static void two_batteries_add_up_by_energy(void **state)
 {
-    sample_machine(&fg_battery_source, NULL);
+    sample_machine(&fg_battery_source, nullptr);
     assert_value(FG_BATTERY_PCT, 60);
     assert_value(FG_BATTERY_ENERGY_WH, 48);
     assert_value(FG_BATTERY_POWER_W, 12);
@@ -310,7 +310,7 @@ static void two_batteries_add_up_by_energy(void **state)
 
 static void one_battery_tells_its_own_share(void **state)
 {
-    write_machine(&fg_battery_source, false, NULL);
+    write_machine(&fg_battery_source, false, nullptr);
     scratch_write(BAT1 "present", "0\n");
     scratch_write(BAT0 "capacity", "49\n");
     scratch_write(BAT0 "power_now", "0\n");
@@ -328,7 +328,7 @@ static void one_battery_tells_its_own_share(void **state)
 static void the_fastest_real_fan_is_shown(void **state)
 {
     scratch_write(HWMON "2/fan1_input", "0\n");
-    sample_machine(&fg_fans_source, NULL);
+    sample_machine(&fg_fans_source, nullptr);
     assert_value(FG_FAN_RPM, 1200);
     take_away(HWMON "1");
     sample();
@@ -337,7 +337,7 @@ static void the_fastest_real_fan_is_shown(void **state)
 
 static void the_list_of_sensors_wakes_nothing_and_is_bounded(void **state)
 {
-    write_machine(&fg_fans_source, false, NULL);
+    write_machine(&fg_fans_source, false, nullptr);
     scratch_write(HWMON "2/name", "drivetemp\n");
     scratch_write(HWMON "2/temp1_input", "30000\n");
     scratch_write(HWMON "3/device/power/runtime_status", "suspended\n");
@@ -354,7 +354,7 @@ static void the_list_of_sensors_wakes_nothing_and_is_bounded(void **state)
 
 static void activity_is_of_one_process(void **state)
 {
-    sample_machine(&fg_activity_source, NULL);
+    sample_machine(&fg_activity_source, nullptr);
     assert_rate(FG_GAME_READ_MIB_PER_S, 1);
     assert_rate(FG_GAME_WRITE_MIB_PER_S, 8);
     assert_rate(FG_GAME_MINOR_FAULTS_PER_S, 800);
@@ -367,7 +367,7 @@ static void activity_is_of_one_process(void **state)
 
 static void a_thread_is_described(void **state)
 {
-    sample_machine(&fg_threads_source, NULL);
+    sample_machine(&fg_threads_source, nullptr);
     assert_string_equal(snapshot.threads->name, ") 1 (??[");
     assert_string_equal(snapshot.threads->affinity, "3,4000-4001");
     assert_int_equal(snapshot.threads->last_cpu, 4000);
@@ -379,7 +379,7 @@ static void a_thread_is_described(void **state)
 
 static void threads_come_and_go_and_ids_are_reused(void **state)
 {
-    sample_machine(&fg_threads_source, NULL);
+    sample_machine(&fg_threads_source, nullptr);
     scratch_write(TASK "9/stat", STAT("first", "0", "0", "0", "600", "1"));
     scratch_write(TASK "9/schedstat", "3000000 0 1\n");
     sample_later();
@@ -408,12 +408,12 @@ static void threads_come_and_go_and_ids_are_reused(void **state)
 
 static void ticks_stand_in_for_schedstat_but_are_not_mixed_with_it(void **state)
 {
-    write_machine(&fg_threads_source, false, NULL);
+    write_machine(&fg_threads_source, false, nullptr);
     scratch_write(TASK "70/schedstat", "0 0 0\n");
     start(&fg_threads_source);
     assert_float_equal(snapshot.threads->cpu_s, (100.0 / (double)sysconf(_SC_CLK_TCK)), 1e-6);
     assert_true(snapshot.threads->wait_s < 0);
-    write_machine(&fg_threads_source, true, NULL);
+    write_machine(&fg_threads_source, true, nullptr);
     sample_later();
     assert_missing(FG_BUSIEST_THREAD_PCT, "");
 }
@@ -509,7 +509,7 @@ static void mutated_files_give_possible_numbers_or_reasons(void **state)
     char text[256];
 
     for (const struct file *file = machine; file < machine_end; file++) {
-        sample_machine(file->source, NULL);
+        sample_machine(file->source, nullptr);
         for (int round = 0; round < 60; round++) {
             fg_format(text, sizeof text, "%s", file->later && round % 2 ? file->later : file->text);
             mutate(text);
@@ -570,5 +570,5 @@ int main(void)
         tree_test(mutated_files_give_possible_numbers_or_reasons),
         cmocka_unit_test(any_name_leaves_the_fields_in_place),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

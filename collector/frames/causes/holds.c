@@ -18,7 +18,7 @@ static void read_pressure(struct fg_hold_reader *reader, struct fg_holds *holds)
 
 void fg_holds_read(struct fg_hold_reader *reader, struct fg_holds *holds, bool has_quota, bool thoroughly)
 {
-    struct fg_quota quota = {0};
+    struct fg_quota quota = {};
 
     holds->has_throttled = has_quota && !fg_quota_read(&reader->groups, &live, &quota) && !quota.throttled_us.error;
     holds->throttled_us = quota.throttled_us.count;

@@ -70,7 +70,7 @@ static bool is_sleep(long number, const char *arguments)
     const bool first_is_zero = !strtoull(arguments, &second, 16);
 
     if (is_among(number, polls, FG_COUNT(polls)))
-        return !strtoull(second, NULL, 16);
+        return !strtoull(second, nullptr, 16);
     return is_among(number, sleeps, FG_COUNT(sleeps)) ||
            (first_is_zero && is_among(number, selects, FG_COUNT(selects)));
 }
@@ -87,7 +87,7 @@ enum fg_doing fg_look_classify(char state, const char *syscall_text, int *ioctl_
     if ((state != 'S' && state != 'D') || end == syscall_text)
         return state == 'S' ? FG_DOING_WAIT : FG_DOING_UNSEEN;
     if (number == SYS_ioctl)
-        *ioctl_fd = (int)strtoull(end, NULL, 16);
+        *ioctl_fd = (int)strtoull(end, nullptr, 16);
     if (state == 'S')
         return is_sleep(number, end) ? FG_DOING_SLEEP : FG_DOING_WAIT;
     if (number == NO_SYSCALL)
@@ -109,7 +109,7 @@ static bool read_stat(pid_t thread, struct fg_stat *stat)
 {
     char text[FG_STAT_SIZE];
 
-    return fg_read_bytes(NULL, &live, text, sizeof text, "/proc/self/task/%d/stat", (int)thread) > 0 &&
+    return fg_read_bytes(nullptr, &live, text, sizeof text, "/proc/self/task/%d/stat", (int)thread) > 0 &&
            fg_stat_parse(text, stat);
 }
 
@@ -119,7 +119,7 @@ static enum fg_doing doing_of(pid_t thread, char state)
     int fd;
 
     if (state != 'R')
-        fg_read_bytes(NULL, &live, text, sizeof text, "/proc/self/task/%d/syscall", (int)thread);
+        fg_read_bytes(nullptr, &live, text, sizeof text, "/proc/self/task/%d/syscall", (int)thread);
     const enum fg_doing doing = fg_look_classify(state, text, &fd);
     return fd >= 0 && is_gpu(thread, fd) ? FG_DOING_GPU : doing;
 }

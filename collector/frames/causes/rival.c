@@ -35,7 +35,7 @@ static void rest_for(struct fg_rivals *rivals, int64_t cpu_before_ns)
 void fg_rivals_note(struct fg_rivals *rivals)
 {
     const int64_t before_ns = own_cpu_ns();
-    DIR *proc = fg_now() >= rivals->rested_ns - FG_SECOND ? fg_open_folder(&live, "/proc") : NULL;
+    DIR *proc = fg_now() >= rivals->rested_ns - FG_SECOND ? fg_open_folder(&live, "/proc") : nullptr;
 
     if (!proc)
         return;
@@ -71,7 +71,7 @@ static bool has_thread_on(pid_t process, unsigned cpu, pid_t presenter, char nam
         return false;
     for (pid_t id; threads < THREAD_LIMIT && (id = fg_next_numbered(tasks, "")) >= 0; threads++) {
         is_there = id != presenter && !fg_thread_is_ours(id) &&
-                   fg_read_bytes(NULL, &live, text, sizeof text, "%s/%d/stat", folder, (int)id) > 0 &&
+                   fg_read_bytes(nullptr, &live, text, sizeof text, "%s/%d/stat", folder, (int)id) > 0 &&
                    fg_stat_parse(text, &stat) && stat.last_cpu == cpu;
         if (is_there && stat.state == 'R')
             break;
@@ -99,7 +99,7 @@ void fg_rivals_name(struct fg_rivals *rivals, pid_t presenter, unsigned cpu, str
     for (size_t i = 0; i < FG_MIN(rivals->count, CANDIDATES) && !*sightings->rival; i++) {
         const struct fg_rival *rival = &rivals->processes[i];
         if (rival->gained_ns >= least_ns && has_thread_on(rival->id, cpu, presenter, name) &&
-            !fg_read_line(NULL, &live, name, sizeof name, "/proc/%d/comm", (int)rival->id))
+            !fg_read_line(nullptr, &live, name, sizeof name, "/proc/%d/comm", (int)rival->id))
             fg_format(sightings->rival, sizeof sightings->rival, "%s", name);
     }
     if (!*sightings->rival)

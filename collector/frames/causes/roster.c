@@ -27,7 +27,7 @@ static int by_id(const void *left, const void *right)
 static struct fg_roster_thread *find(const struct fg_roster *roster, size_t count, pid_t id)
 {
     const struct fg_roster_thread wanted = {.id = id};
-    return count ? bsearch(&wanted, roster->threads, count, sizeof wanted, by_id) : NULL;
+    return count ? bsearch(&wanted, roster->threads, count, sizeof wanted, by_id) : nullptr;
 }
 
 static void add(struct fg_roster *roster, pid_t id)
@@ -245,7 +245,7 @@ static void name_worker(struct fg_workers *workers, struct fg_roster_thread *thr
 {
     char name[FG_THREAD_NAME_SIZE + 1];
 
-    if (!fg_read_line(NULL, &live, name, sizeof name, "/proc/self/task/%d/comm", (int)thread->id))
+    if (!fg_read_line(nullptr, &live, name, sizeof name, "/proc/self/task/%d/comm", (int)thread->id))
         fg_format(thread->name, sizeof thread->name, "%s", name);
     memcpy(workers->name, thread->name, sizeof workers->name);
     workers->id = thread->id;
@@ -255,8 +255,8 @@ static void name_worker(struct fg_workers *workers, struct fg_roster_thread *thr
 /* The process's time that no thread accounts for is that of threads which have ended. */
 static void examine_workers(struct fg_roster *roster, const struct window *window, pid_t presenter, float process_ms)
 {
-    struct fg_roster_thread *busiest = NULL;
-    struct fg_roster_thread *ended = NULL;
+    struct fg_roster_thread *busiest = nullptr;
+    struct fg_roster_thread *ended = nullptr;
     float most = 0;
 
     for (struct fg_roster_thread *thread = roster->threads; thread < roster->threads + roster->count; thread++) {
@@ -306,5 +306,5 @@ void fg_roster_finish(struct fg_roster *roster)
     for (size_t i = 0; i < roster->count; i++)
         fg_gauge_close(&roster->threads[i].schedstat);
     free(roster->threads);
-    *roster = (struct fg_roster){0};
+    *roster = (struct fg_roster){};
 }

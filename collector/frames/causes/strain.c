@@ -14,7 +14,7 @@ static double ms_of(struct timeval time)
 
 FG_HOT static struct fg_strain read_usage(int who, int64_t now_ns)
 {
-    struct rusage usage = {0};
+    struct rusage usage = {};
 
     getrusage(who, &usage);
     return (struct fg_strain){{(double)now_ns * 1e-6, ms_of(usage.ru_utime) + ms_of(usage.ru_stime),

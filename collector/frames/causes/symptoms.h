@@ -58,5 +58,5 @@ struct fg_symptoms {
 
     /* Beyond the usual, for this frame and those that were still in flight. */
     float gpu_least_ms, gpu_most_ms;
-    const char *gpu_throttle; /* constant; NULL if none */
+    const char *gpu_throttle; /* constant; nullptr if none */
 };

@@ -113,9 +113,9 @@ static void draw_map(struct fg_area area, const struct fg_scene *scene)
               own->topology.packages == 1 ? "" : "s", own->topology.cores, own->topology.cores == 1 ? "" : "s",
               own->topology.cpus);
     fg_draw_note(&title, FG_INK_DIM, own->topology.cores && own->topology.packages ? counts : "");
-    fg_draw_map(inside, marks ? &selected.affinity : NULL);
+    fg_draw_map(inside, marks ? &selected.affinity : nullptr);
     draw_legend((struct fg_area){area.x + 1, area.y + area.height - 1, area.width - 2, title.height}, own,
-                marks ? &selected : NULL);
+                marks ? &selected : nullptr);
 }
 
 static void draw(struct fg_scene *scene, struct fg_area area)
@@ -139,20 +139,18 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     fg_draw_cpu_load(area, scene, false);
 }
 
-static const struct fg_hint *hints(const struct fg_scene *scene)
+static const struct fg_hint *hints(const struct fg_scene *)
 {
     static const struct fg_hint list[] = {
-        {"Tab", "page", NULL, FG_KEY_TAB}, {"4", NULL, "Select a process there to see its affinity here", 0}, {0}};
+        {"Tab", "page", nullptr, FG_KEY_TAB}, {"4", nullptr, "Select a process there to see its affinity here", 0}, {}};
 
-    (void)scene;
     return list;
 }
 
-static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
+static void wish(const struct fg_scene *, struct fg_wish *wanted)
 {
-    (void)scene;
     wanted->sources |= FG_SOURCE_BIT(CGROUP) | FG_SOURCE_BIT(FANS) | FG_SOURCE_BIT(SENSORS) | FG_SOURCE_BIT(CPU_PERF);
     wanted->cpu_counters = FG_COUNTERS_AUTO;
 }
 
-const struct fg_page fg_cpu_page = {"CPU", draw, NULL, hints, wish};
+const struct fg_page fg_cpu_page = {"CPU", draw, nullptr, hints, wish};

@@ -81,8 +81,8 @@ static void draw_bars(struct fg_area area, struct fg_area legend, const struct f
     const unsigned bars = bars_per_column(game, capacity);
     const unsigned count = FG_MIN(about->bar_count / bars, capacity);
     const unsigned first = about->bar_count - count * bars;
-    float columns[FG_FEED_BAR_LIMIT] = {0};
-    uint8_t marks[FG_FEED_BAR_LIMIT] = {0};
+    float columns[FG_FEED_BAR_LIMIT] = {};
+    uint8_t marks[FG_FEED_BAR_LIMIT] = {};
     uint32_t causes = 0;
 
     for (unsigned i = 0; i < count * bars; i++) {
@@ -92,7 +92,7 @@ static void draw_bars(struct fg_area area, struct fg_area legend, const struct f
         columns[i / bars] = FG_MAX(columns[i / bars], about->bar_ms[first + i]);
         causes |= UINT32_C(1) << cause;
     }
-    const struct fg_frame_scale scale = fg_frame_scale_fit(columns, count, (struct fg_frame_scale){0});
+    const struct fg_frame_scale scale = fg_frame_scale_fit(columns, count, (struct fg_frame_scale){});
     fg_draw_plot(area, &(struct fg_plot){columns, count, scale.top_ms, FG_INK_FRAMES, marks}, "ms");
     draw_legend(legend, causes, bars * about->frames_per_bar);
 }
@@ -144,7 +144,7 @@ void fg_draw_histogram(struct fg_area area, const struct fg_subject *game)
 {
     const uint32_t *bins = game->seen->game.histogram;
     const double p99_ms = fg_subject_number(game, FG_P99_FRAME_MS);
-    double columns[FG_HISTOGRAM_BINS] = {0};
+    double columns[FG_HISTOGRAM_BINS] = {};
     double most = 0;
     int first = 0;
     int end = FG_HISTOGRAM_BINS;

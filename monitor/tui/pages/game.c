@@ -123,7 +123,7 @@ static void draw_split(struct fg_area area, const struct fg_subject *game)
         fg_draw_row(&label, fg_metrics[ids[i]].label, FG_INK_STRONG, fg_subject_text(game, ids[i]).text);
         fg_paint_meter(label, inks[i], fg_subject_number(game, ids[i]) / fg_subject_number(game, FG_FRAME_MS));
         fg_draw_graph(fg_take_lines(&area, height), game->scene,
-                      (struct fg_graph){game->track->values[ids[i]], inks[i], i ? NULL : "ms", top});
+                      (struct fg_graph){game->track->values[ids[i]], inks[i], i ? nullptr : "ms", top});
     }
 }
 
@@ -219,16 +219,15 @@ static const struct fg_hint *hints(const struct fg_scene *scene)
                                           {"L", "log", "Start or stop the game's log", 'L'},
                                           {"S", "save", "Save the game's flight recorder", 'S'},
                                           {"a", "all", "List all hitches and threads, or only a few", 'a'},
-                                          {"Tab", "page", NULL, FG_KEY_TAB},
-                                          {0}};
+                                          {"Tab", "page", nullptr, FG_KEY_TAB},
+                                          {}};
     const unsigned games = fg_view_game_count(scene->view);
 
     return list + (games ? games == 1 : 4);
 }
 
-static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
+static void wish(const struct fg_scene *scene, struct fg_wish *)
 {
-    (void)wanted;
     fg_errand_lease(fg_view_game(scene->view, scene->game),
                     FG_SOURCE_BIT(PROCESS) | FG_SOURCE_BIT(ACTIVITY) | FG_SOURCE_BIT(THREADS) |
                         FG_SOURCE_BIT(GAME_PERF) | FG_SOURCE_BIT(GPU_LIST) | FG_SOURCE_BIT(GPU_CLIENTS) |

@@ -119,19 +119,17 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     }
 }
 
-static const struct fg_hint *hints(const struct fg_scene *scene)
+static const struct fg_hint *hints(const struct fg_scene *)
 {
     static const struct fg_hint list[] = {
-        {"4", "processes", "See each process's GPU load and VRAM", '4'}, {"Tab", "page", NULL, FG_KEY_TAB}, {0}};
+        {"4", "processes", "See each process's GPU load and VRAM", '4'}, {"Tab", "page", nullptr, FG_KEY_TAB}, {}};
 
-    (void)scene;
     return list;
 }
 
-static void wish(const struct fg_scene *scene, struct fg_wish *wanted)
+static void wish(const struct fg_scene *, struct fg_wish *wanted)
 {
-    (void)scene;
     wanted->gpu_counters = true;
 }
 
-const struct fg_page fg_gpus_page = {"GPUs", draw, NULL, hints, wish};
+const struct fg_page fg_gpus_page = {"GPUs", draw, nullptr, hints, wish};

@@ -26,7 +26,7 @@ struct map {
 
 void fg_offline_cpus(const struct fg_snapshot *snapshot, struct fg_cpu_set *offline)
 {
-    *offline = (struct fg_cpu_set){0};
+    *offline = (struct fg_cpu_set){};
     FG_EACH_CPU (id, &snapshot->sets.present)
         if (snapshot->cpu_span && (id >= snapshot->cpu_span || !snapshot->cpus[id].online))
             fg_cpu_set_add(offline, id);
@@ -44,7 +44,7 @@ static void list_online(struct map *map, const struct fg_scene *scene)
 
     map->scene = scene;
     map->own = own;
-    map->marked = NULL;
+    map->marked = nullptr;
     map->style = LINE;
     map->online = 0;
     for (unsigned at = 0; at < (is_placed ? own->topology.cpus : own->cpu_span); at++)
@@ -104,7 +104,7 @@ static void draw_id(struct fg_area *line, const struct map *map, unsigned id, in
 
 static void draw_history(struct fg_area area, const struct map *map, unsigned id)
 {
-    fg_draw_graph(area, map->scene, (struct fg_graph){fg_past_of_cpu(map->scene->past, id), FG_INK_CPU, NULL, 100});
+    fg_draw_graph(area, map->scene, (struct fg_graph){fg_past_of_cpu(map->scene->past, id), FG_INK_CPU, nullptr, 100});
 }
 
 static struct fg_figure clock_text(float mhz)
@@ -181,7 +181,7 @@ static struct place_name name_place(const struct map *map, unsigned first)
     const struct fg_place place = place_at(map, first);
     const bool brief = map->style >= PAIR;
     const char *kind = fg_topology_kind_of(topology, map->ids[first]);
-    struct place_name name = {0};
+    struct place_name name = {};
 
     if (place.package >= 0)
         fg_format(name.package, sizeof name.package, "%s %d ", brief ? "Pkg" : "Package", place.package);
@@ -310,7 +310,7 @@ static int fit(struct map *map, int width, int height)
     for (int tall = TALLEST_TILE, style = TILE; style<STYLES; style += style> TILE || --tall < 2) {
         map->style = (enum style)style;
         map->cell_height = style == TILE ? tall : 1;
-        lines = draw_groups((struct fg_area){0}, map);
+        lines = draw_groups((struct fg_area){}, map);
         if (lines <= height)
             break;
     }

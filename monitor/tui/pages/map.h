@@ -6,7 +6,7 @@
 /* The lines that the map takes: no more than `height` if any level of detail allows. */
 int fg_map_height(const struct fg_scene *scene, int width, int height);
 
-/* As that last laid it out. `marked` may be NULL. */
+/* As that last laid it out. `marked` may be nullptr. */
 void fg_draw_map(struct fg_area area, const struct fg_cpu_set *marked);
 
 /* The online CPUs' loads alone, at the right of the area, which keeps the rest. */

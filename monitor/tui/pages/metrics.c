@@ -244,14 +244,13 @@ static bool take_key(struct fg_scene *scene, const struct fg_input *input)
     return true;
 }
 
-static const struct fg_hint *hints(const struct fg_scene *scene)
+static const struct fg_hint *hints(const struct fg_scene *)
 {
     static const struct fg_hint list[] = {{"/", "find", "Find by name or label; Esc shows all again", '/'},
                                           {"Enter", "pin", "Keep its graph in view, or no longer", FG_KEY_ENTER},
                                           {"c", "clear pins", "Unpin all", 'c'},
-                                          {0}};
+                                          {}};
 
-    (void)scene;
     return list;
 }
 

@@ -49,7 +49,7 @@ static void draw(struct fg_scene *scene, struct fg_area area)
     const struct fg_seen_game *seen = fg_view_game(scene->view, scene->game);
     const int height = area.height;
 
-    game_area = (struct fg_area){0};
+    game_area = (struct fg_area){};
     if (seen) {
         const struct fg_subject game = fg_game_subject(scene, seen);
         game_area = take_band(&area, FG_MAX(height * 28 / 100, LEAST_GAME), 3);
@@ -86,12 +86,12 @@ static const struct fg_hint *hints(const struct fg_scene *scene)
     static const struct fg_hint list[] = {{"n", "next game", "Show the next game", 'n'},
                                           {"L", "log", "Start or stop the game's log", 'L'},
                                           {"S", "save", "Save the game's flight recorder", 'S'},
-                                          {"Tab", "page", NULL, FG_KEY_TAB},
+                                          {"Tab", "page", nullptr, FG_KEY_TAB},
                                           {"/", "find", "Find a process", '/'},
-                                          {0}};
+                                          {}};
     const unsigned games = fg_view_game_count(scene->view);
 
     return list + (games ? games == 1 : 3);
 }
 
-const struct fg_page fg_overview_page = {"Overview", draw, take_key, hints, NULL};
+const struct fg_page fg_overview_page = {"Overview", draw, take_key, hints, nullptr};

@@ -26,31 +26,31 @@ struct panel {
 };
 
 static const struct panel of_system[] = {
-    {"Memory", FG_INK_RAM, 2, {{"RAM", "RAM", FG_RAM_USED_MIB}, {"Swap", "Swap", FG_SWAP_USED_MIB}}, {0}},
+    {"Memory", FG_INK_RAM, 2, {{"RAM", "RAM", FG_RAM_USED_MIB}, {"Swap", "Swap", FG_SWAP_USED_MIB}}, {}},
     {"Disk",
      FG_INK_DISK,
      2,
      {{"Read", "Disk read", FG_DISK_READ_MIB_PER_S}, {"Write", "Disk write", FG_DISK_WRITE_MIB_PER_S}},
-     {0}},
+     {}},
     {"Network",
      FG_INK_NET,
      2,
      {{"In", "Net in", FG_NET_RECEIVE_MIB_PER_S}, {"Out", "Net out", FG_NET_SEND_MIB_PER_S}},
-     {0}},
+     {}},
     {"Pressure",
      FG_INK_HEAT,
      3,
      {{"CPU", "CPU wait", FG_CPU_PRESSURE_PCT},
       {"RAM", "RAM wait", FG_RAM_PRESSURE_PCT},
       {"I/O", "I/O wait", FG_IO_PRESSURE_PCT}},
-     {0}},
+     {}},
     {"Power",
      FG_INK_POWER,
      3,
      {{"CPU", "CPU power", FG_CPU_POWER_W},
       {"Battery", "Battery", FG_BATTERY_PCT},
       {"Draw", "Draw", FG_BATTERY_POWER_W}},
-     {0}},
+     {}},
 };
 
 /* Keeps the traces that the machine has, and returns whether there are any. */
@@ -170,10 +170,10 @@ static void draw_column(struct fg_area area, const struct panel *panels, int cou
 /* Every subject's first trace comes before any one's second. */
 static void draw_in_one_box(struct fg_area area, const struct panel *panels, int count)
 {
-    int shown[PANEL_LIMIT] = {0};
+    int shown[PANEL_LIMIT] = {};
     int left = 0;
 
-    area = fg_paint_box(area, FG_INK_STRONG, "System", NULL);
+    area = fg_paint_box(area, FG_INK_STRONG, "System", nullptr);
     for (int i = 0; i < count * TRACE_LIMIT && left < area.height; i++)
         if (i / count < panels[i % count].count) {
             shown[i % count]++;

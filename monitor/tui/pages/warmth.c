@@ -11,7 +11,7 @@ static int kernel_id(const struct fg_view *view, unsigned cpu, int which)
 {
     static int32_t ids_plus_one[FG_CPU_LIMIT][2];
     int32_t *known = &ids_plus_one[cpu][which];
-    struct fg_file file = {0};
+    struct fg_file file = {};
     uint64_t id;
 
     if (*known == UNREAD) {

@@ -40,7 +40,7 @@ int main(int argc, char **argv)
     fill(&machine, argv[1]);
     fg_cpu_set_add(&sample.online, 3);
     for (size_t i = 0; i < COUNT(games); i++) { /* two are outside the pid namespace */
-        games[i].next = i + 1 < COUNT(games) ? &games[i + 1] : NULL;
+        games[i].next = i + 1 < COUNT(games) ? &games[i + 1] : nullptr;
         games[i].pid = i ? 0 : 7;
         games[i].game.bound = FG_BOUND_GPU;
         fg_format(games[i].feed_name, sizeof games[i].feed_name, "feed%zu", i);

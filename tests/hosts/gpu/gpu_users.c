@@ -11,11 +11,10 @@
 
 static atomic_int links;
 
-static void count_link(const char *path, const char *content, size_t size, bool is_link)
+static void count_link(const char *path, const char *, size_t, bool is_link)
 {
     const char *watched = getenv("WATCHED");
 
-    (void)content, (void)size;
     links += is_link && (!watched || strstr(path, watched));
 }
 

@@ -15,7 +15,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,22 +43,22 @@ static void note(const char *words, const struct device *device)
 static int setting(const char *variable, const char *key)
 {
     const char *text = getenv(variable);
-    const char *found = text ? strstr(text, key) : NULL;
+    const char *found = text ? strstr(text, key) : nullptr;
 
     if (!found || (*key && found[strlen(key)] != '='))
         return 0;
-    return (int)strtol(*key ? found + strlen(key) + 1 : found, NULL, 10);
+    return (int)strtol(*key ? found + strlen(key) + 1 : found, nullptr, 10);
 }
 
 static void tear_down(void)
 {
     if (blocked)
-        note("torn-down-in-a-call", NULL);
+        note("torn-down-in-a-call", nullptr);
 }
 
 __attribute__((constructor)) static void set_up(void)
 {
-    note("loaded", NULL);
+    note("loaded", nullptr);
     CHECK(!atexit(tear_down));
 }
 
@@ -106,11 +105,11 @@ static void *rest(void *unused)
 
 int nvmlInit_v2(void)
 {
-    const int result = obey(__func__, NULL);
+    const int result = obey(__func__, nullptr);
 
     if (!result && !opens) {
         held = memfd_create("nvidiactl", MFD_CLOEXEC);
-        CHECK(!fstat(held, &held_status) && !pthread_create(&own_thread, NULL, rest, NULL));
+        CHECK(!fstat(held, &held_status) && !pthread_create(&own_thread, nullptr, rest, nullptr));
     }
     opens += !result;
     return result;
@@ -118,18 +117,18 @@ int nvmlInit_v2(void)
 
 int nvmlShutdown(void)
 {
-    const int result = ENTER(NULL);
+    const int result = ENTER(nullptr);
 
     if (!result && !--opens) {
         close(held);
-        CHECK(!pthread_cancel(own_thread) && !pthread_join(own_thread, NULL));
+        CHECK(!pthread_cancel(own_thread) && !pthread_join(own_thread, nullptr));
     }
     return result;
 }
 
 int nvmlDeviceGetCount_v2(unsigned *count)
 {
-    return give(ENTER(NULL), count, COUNT(devices));
+    return give(ENTER(nullptr), count, COUNT(devices));
 }
 
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, const struct device **device)
@@ -270,7 +269,7 @@ int nvmlGpmQueryDeviceSupport(const struct device *device, struct gpm_support *s
 
 int nvmlGpmSampleAlloc(struct gpm_sample **sample)
 {
-    const int result = ENTER(NULL);
+    const int result = ENTER(nullptr);
 
     if (!result)
         *sample = calloc(1, sizeof **sample);
@@ -280,7 +279,7 @@ int nvmlGpmSampleAlloc(struct gpm_sample **sample)
 int nvmlGpmSampleFree(struct gpm_sample *sample)
 {
     free(sample);
-    return ENTER(NULL);
+    return ENTER(nullptr);
 }
 
 int nvmlGpmSampleGet(const struct device *device, struct gpm_sample *sample)
@@ -310,7 +309,7 @@ int nvmlGpmMetricsGet(struct gpm_request *request)
         return VERSION_MISMATCH;
     CHECK(request->older->seconds > 0 && request->count <= COUNT(request->metrics));
     if (is_too_close)
-        note("too-close", NULL);
+        note("too-close", nullptr);
     for (size_t i = 0; i < COUNT(request->metrics); i++) {
         struct gpm_metric *metric = &request->metrics[i];
         metric->short_name = metric->long_name = metric->unit = "text";
@@ -318,6 +317,6 @@ int nvmlGpmMetricsGet(struct gpm_request *request)
             work_out(metric);
         metric->value /= is_too_close ? 2 : 1;
     }
-    return ENTER(NULL);
+    return ENTER(nullptr);
 }
 #endif

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define NVML(name) ((__typeof__(&(name)))dlsym(dlopen("libnvidia-ml.so.1", RTLD_NOW), #name))
+#define NVML(name) ((typeof(&(name)))dlsym(dlopen("libnvidia-ml.so.1", RTLD_NOW), #name))
 
 static struct stage stage;
 
@@ -18,7 +18,7 @@ static int calls(const char *name)
     int count = 0;
 
     while (file && fgets(line, sizeof line, file))
-        count += strstr(line, name) != NULL;
+        count += strstr(line, name) != nullptr;
     if (file)
         fclose(file);
     return count;
@@ -82,7 +82,7 @@ static void ends_with_its_last_thread(void)
     play_on();
     eglMakeCurrent(stage.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglTerminate(stage.display); /* ends the driver's threads */
-    pthread_exit(NULL);
+    pthread_exit(nullptr);
 }
 
 static void until_told(void)
@@ -101,6 +101,6 @@ int main(int argc, char **argv)
                                                 {"closes-twice", closes_twice},
                                                 {"exits-in-a-call", exits_in_a_call}};
 
-    stage = stage_open((struct stage_options){0});
+    stage = stage_open((struct stage_options){});
     return play_named(scenarios, COUNT(scenarios), argc, argv);
 }

@@ -35,7 +35,7 @@ static void *hear(void *argument)
             dprintf(file, "%s\n", actions[action][0]);
         fg_event_wait(&link->wake, seen, FG_NEVER);
     }
-    return NULL;
+    return nullptr;
 }
 
 __attribute__((constructor)) static void start(void)

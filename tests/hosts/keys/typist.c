@@ -10,7 +10,6 @@
 #include <SDL_syswm.h>
 #include <poll.h>
 #include <pthread.h>
-#include <stdbool.h>
 
 static bool has_word(char **words, const char *word)
 {
@@ -25,12 +24,12 @@ static void play(bool grabs)
 
     CHECK(!SDL_Init(SDL_INIT_VIDEO));
     SDL_Window *window = SDL_CreateWindow("typist", 0, 0, 640, 480, SDL_WINDOW_OPENGL);
-    SDL_GLContext context = window ? SDL_GL_CreateContext(window) : NULL;
+    SDL_GLContext context = window ? SDL_GL_CreateContext(window) : nullptr;
     SDL_VERSION(&system.version);
     CHECK(context && SDL_GetWindowWMInfo(window, &system));
     SDL_SetWindowKeyboardGrab(window, grabs);
-    __typeof__(glClearColor) *set_colour = SDL_GL_GetProcAddress("glClearColor");
-    __typeof__(glClear) *clear = SDL_GL_GetProcAddress("glClear");
+    typeof(glClearColor) *set_colour = SDL_GL_GetProcAddress("glClearColor");
+    typeof(glClear) *clear = SDL_GL_GetProcAddress("glClear");
 
     for (long frame = 0; !poll(&(struct pollfd){.events = POLLIN}, 1, 10); frame++) {
         set_colour(1, 1, 1, 1);
@@ -59,9 +58,8 @@ static bool is_to_go_on(void)
     return false;
 }
 
-int main(int argc, char **argv)
+int main(int, char **argv)
 {
-    (void)argc;
     setlinebuf(stdout);
     do {
         SDL_SetHint(SDL_HINT_VIDEO_X11_FORCE_EGL, has_word(argv, "egl") ? "1" : "0");
@@ -69,6 +67,6 @@ int main(int argc, char **argv)
         play(has_word(argv, "grab"));
     } while (is_to_go_on());
     if (has_word(argv, "leave"))
-        pthread_exit(NULL);
+        pthread_exit(nullptr);
     return 0;
 }

@@ -18,13 +18,13 @@ static struct theatre open_with_maintenance(void)
                                  VK_KHR_GET_SURFACE_CAPABILITIES_2_EXTENSION_NAME,
                                  VK_EXT_SURFACE_MAINTENANCE_1_EXTENSION_NAME};
     const char *of_device[] = {VK_KHR_SWAPCHAIN_EXTENSION_NAME, VK_EXT_SWAPCHAIN_MAINTENANCE_1_EXTENSION_NAME};
-    struct theatre theatre = {.x = xcb_connect(NULL, NULL), .queue_count = 1};
+    struct theatre theatre = {.x = xcb_connect(nullptr, nullptr), .queue_count = 1};
 
     VK(vkCreateInstance(
         INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
              .pApplicationInfo = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3),
              .enabledExtensionCount = COUNT(of_instance), .ppEnabledExtensionNames = of_instance),
-        NULL, &theatre.instance));
+        nullptr, &theatre.instance));
     VK(vkEnumeratePhysicalDevices(theatre.instance, &(uint32_t){1}, &theatre.gpu));
     VK(vkCreateDevice(
         theatre.gpu,
@@ -35,19 +35,19 @@ static struct theatre open_with_maintenance(void)
              .pQueueCreateInfos = INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                        .pQueuePriorities = &(float){1}),
              .enabledExtensionCount = COUNT(of_device), .ppEnabledExtensionNames = of_device),
-        NULL, &theatre.device));
+        nullptr, &theatre.device));
     vkGetDeviceQueue(theatre.device, 0, 0, theatre.queues);
     VK(vkCreateCommandPool(theatre.device,
                            INFO(VkCommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO,
                                 .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT),
-                           NULL, theatre.pools));
+                           nullptr, theatre.pools));
     return theatre;
 }
 
 /* The list comes second, so that taking it out means copying. */
 static void create(const char *digits)
 {
-    VkPresentModeKHR modes[4] = {0};
+    VkPresentModeKHR modes[4] = {};
     uint32_t count = 0;
 
     for (; digits[count] && count < COUNT(modes); count++)
@@ -57,10 +57,10 @@ static void create(const char *digits)
     const void *formats = INFO(VkImageFormatListCreateInfo, IMAGE_FORMAT_LIST_CREATE_INFO, .pNext = list,
                                .viewFormatCount = 1, .pViewFormats = &window.format.format);
     window.mode = modes[0];
-    window.extension = count > 1 ? formats : NULL;
+    window.extension = count > 1 ? formats : nullptr;
     VK(vkDeviceWaitIdle(window.theatre->device));
-    vkDestroySwapchainKHR(window.theatre->device, window_renew(&window), NULL);
-    window.extension = NULL;
+    vkDestroySwapchainKHR(window.theatre->device, window_renew(&window), nullptr);
+    window.extension = nullptr;
     names_mode = false;
 }
 
@@ -70,9 +70,9 @@ static void present(void)
                             .pPresentModes = &named);
 
     window_draw(&window, false);
-    window.extension = names_mode ? mode : NULL;
+    window.extension = names_mode ? mode : nullptr;
     VK(window_present(&window, window.theatre->queues[0]));
-    window.extension = NULL;
+    window.extension = nullptr;
 }
 
 int main(int argc, char **argv)
@@ -81,7 +81,7 @@ int main(int argc, char **argv)
     const char *value;
 
     CHECK(argc > 1);
-    theatre = getenv("MAINTENANCE") ? open_with_maintenance() : theatre_open(NULL);
+    theatre = getenv("MAINTENANCE") ? open_with_maintenance() : theatre_open(nullptr);
     window = window_open(&theatre);
     for (char **step = argv + 1; *step; step++) {
         if ((value = after(*step, "create="))) {

@@ -18,7 +18,7 @@ static char *pattern;
 static const char *arrangement;
 static struct row {
     double returned, cpu;
-} * rows;
+} *rows;
 
 static double cpu_seconds(void)
 {
@@ -46,7 +46,7 @@ static void note(long frame, double cpu_before)
 
 static void *play_second_window(void *unused)
 {
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage stage = stage_open((struct stage_options){});
 
     for (long frame = 0; frame < frames; frame++)
         stage_frame(&stage);
@@ -57,12 +57,12 @@ static void play_gl(void)
 {
     const bool has_two = !strcmp(arrangement, "windows");
     const bool has_thread = !strcmp(arrangement, "threads");
-    const struct stage second = has_two ? stage_open((struct stage_options){0}) : (struct stage){0};
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage second = has_two ? stage_open((struct stage_options){}) : (struct stage){};
+    const struct stage stage = stage_open((struct stage_options){});
     char *cursor = pattern;
     pthread_t thread = 0;
 
-    CHECK(!has_thread || !pthread_create(&thread, NULL, play_second_window, NULL));
+    CHECK(!has_thread || !pthread_create(&thread, nullptr, play_second_window, nullptr));
     for (long frame = 0; frame < frames; frame++) {
         draw_scene();
         work(&cursor);
@@ -76,7 +76,7 @@ static void play_gl(void)
             stage_use(&stage, stage.context);
         }
     }
-    CHECK(!has_thread || !pthread_join(thread, NULL));
+    CHECK(!has_thread || !pthread_join(thread, nullptr));
 }
 
 static void present_together(const struct window *a, const struct window *b)
@@ -92,7 +92,7 @@ static void play_vulkan(void)
 {
     const bool is_together = !strcmp(arrangement, "together");
     const int count = *arrangement ? 2 : 1;
-    struct theatre theatre = theatre_open(NULL);
+    struct theatre theatre = theatre_open(nullptr);
     struct window windows[2];
     char *cursor = pattern;
 
@@ -121,7 +121,7 @@ static void play_vulkan(void)
 int main(int argc, char **argv)
 {
     CHECK(argc > 3);
-    frames = strtol(argv[2], NULL, 10);
+    frames = strtol(argv[2], nullptr, 10);
     pattern = argv[3];
     arrangement = argc > 4 ? argv[4] : "";
     rows = calloc((size_t)frames, sizeof *rows);

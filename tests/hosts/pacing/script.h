@@ -4,18 +4,17 @@
 #include "tests/hosts/check.h"
 
 #include <poll.h>
-#include <stdbool.h>
 #include <unistd.h>
 
-/* What follows `verb` in the step, or NULL. */
+/* What follows `verb` in the step, or nullptr. */
 static inline const char *after(const char *step, const char *verb)
 {
-    return strncmp(step, verb, strlen(verb)) ? NULL : step + strlen(verb);
+    return strncmp(step, verb, strlen(verb)) ? nullptr : step + strlen(verb);
 }
 
 static inline int number(const char *text)
 {
-    return (int)strtol(text, NULL, 10);
+    return (int)strtol(text, nullptr, 10);
 }
 
 /* "ask" prints itself, and then calls `frame` every few ms until a line comes in. */
@@ -29,5 +28,5 @@ static inline void play_until_answered(void (*frame)(void))
         frame();
         fflush(stdout);
     }
-    CHECK(read(0, &(char){0}, 1) == 1);
+    CHECK(read(0, &(char){}, 1) == 1);
 }

@@ -5,7 +5,7 @@
 
 int nanosleep(const struct timespec *time, struct timespec *left)
 {
-    static _Bool has_slept;
+    static bool has_slept;
 
     CHECK(!clock_nanosleep(CLOCK_MONOTONIC, 0, time, left));
     CHECK(has_slept || (puts("ready") >= 0 && !fflush(stdout)));

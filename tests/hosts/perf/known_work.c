@@ -39,7 +39,7 @@ static void *work(void *unused)
 {
     const long long end_ns = cpu_ns() + WORK_NS;
     const size_t page = (size_t)getpagesize();
-    volatile char *memory = mmap(NULL, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    volatile char *memory = mmap(nullptr, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     CHECK(memory != MAP_FAILED);
     for (int i = 0; i < FAULTS; i++) {
@@ -56,7 +56,7 @@ static pthread_t start(void *(*run)(void *))
 {
     pthread_t thread;
 
-    CHECK(!pthread_create(&thread, NULL, run, NULL));
+    CHECK(!pthread_create(&thread, nullptr, run, nullptr));
     return thread;
 }
 
@@ -81,8 +81,8 @@ static void *spin_late(void *unused)
 
 static void *work_late(void *unused)
 {
-    work(NULL);
-    pthread_join(start(work), NULL);
+    work(nullptr);
+    pthread_join(start(work), nullptr);
     sem_post(&done);
     return rest(unused);
 }
@@ -92,8 +92,8 @@ static void *serve(void *unused)
     prctl(PR_SET_NAME, "early");
     for (sem_post(&done); !sem_wait(&asked); sem_post(&done)) {
         while (order == 'c')
-            pthread_join(start(work), NULL);
-        (order == 's' ? spin : work)(NULL);
+            pthread_join(start(work), nullptr);
+        (order == 's' ? spin : work)(nullptr);
     }
     return unused;
 }
@@ -102,25 +102,25 @@ static void work_everywhere(void)
 {
     sem_post(&asked);
     start(work_late);
-    work(NULL);
+    work(nullptr);
     for (int i = 0; i < SHORT_LIVED; i++)
-        pthread_join(start(work), NULL);
+        pthread_join(start(work), nullptr);
     CHECK(!sem_wait(&done) && !sem_wait(&done));
     const pid_t child = forks ? fork() : -1;
     if (!child)
-        _exit(work(NULL) != NULL);
-    CHECK(!forks || waitpid(child, NULL, 0) == child);
+        _exit(work(nullptr) != nullptr);
+    CHECK(!forks || waitpid(child, nullptr, 0) == child);
     puts("done");
 }
 
 int main(int argc, char **argv)
 {
     const bool is_game = argc > 2;
-    const struct stage stage = is_game ? stage_open((struct stage_options){0}) : (struct stage){0};
+    const struct stage stage = is_game ? stage_open((struct stage_options){}) : (struct stage){};
 
     CHECK(argc > 1 && !sem_init(&asked, 0, 0) && !sem_init(&done, 0, 0));
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    for (long i = strtol(argv[1], NULL, 10); i > 0; i--)
+    setvbuf(stdout, nullptr, _IOLBF, 0);
+    for (long i = strtol(argv[1], nullptr, 10); i > 0; i--)
         start(rest);
     start(serve);
     sem_wait(&done);

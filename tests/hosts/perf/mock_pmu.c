@@ -11,14 +11,13 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+#define REAL(name) ((typeof(name) *)dlsym(RTLD_NEXT, #name))
 #define DEVICES "/sys/bus/event_source/devices"
 
 enum { FD_LIMIT = 8192, MEMBER_LIMIT = 8, CYCLES_PER_NS = 4 };
@@ -59,7 +58,7 @@ static double per_ns(const struct perf_event_attr *attr)
 /* A CPU counts nothing while it is idle. */
 static double idle_ns(int cpu)
 {
-    FILE *stat = cpu < 0 ? NULL : fopen("/proc/stat", "re");
+    FILE *stat = cpu < 0 ? nullptr : fopen("/proc/stat", "re");
     char line[256];
     char name[16];
     double ticks = 0;
@@ -87,7 +86,7 @@ static long open_event(struct perf_event_attr attr, pid_t thread, int cpu, int l
     const bool is_made_up = attr.type != PERF_TYPE_SOFTWARE && attr.type != PERF_TYPE_TRACEPOINT;
     const double rate = per_ns(&attr);
 
-    if (paranoid && strtol(paranoid, NULL, 10) > (thread < 0 ? 0 : 1 + attr.exclude_kernel))
+    if (paranoid && strtol(paranoid, nullptr, 10) > (thread < 0 ? 0 : 1 + attr.exclude_kernel))
         return refuse(EACCES);
     if (is_made_up && rate < 0)
         return refuse(ENOENT);

@@ -36,11 +36,11 @@ int main(int argc, char **argv)
     if (!command)
         CHECK(!execvp(argv[1], argv + 1));
     start("first");
-    while (command > 0 && !waitpid(command, NULL, WNOHANG)) {
+    while (command > 0 && !waitpid(command, nullptr, WNOHANG)) {
         sleep_ms(20);
         if (unlink("replace"))
             continue;
-        CHECK(!kill(shared_id, SIGKILL) && waitpid(shared_id, NULL, 0) == shared_id);
+        CHECK(!kill(shared_id, SIGKILL) && waitpid(shared_id, nullptr, 0) == shared_id);
         start("second");
     }
 }

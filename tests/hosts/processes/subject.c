@@ -33,12 +33,13 @@ int main(int argc, char **argv)
 {
     pthread_t thread;
 
-    CHECK(argc >= 3 && !sigemptyset(&wake) && !sigaddset(&wake, SIGUSR1) && !pthread_sigmask(SIG_BLOCK, &wake, NULL));
-    CHECK(mmap(NULL, (strtoul(argv[2], NULL, 10) << 20) + 1, PROT_READ | PROT_WRITE,
+    CHECK(argc >= 3 && !sigemptyset(&wake) && !sigaddset(&wake, SIGUSR1) &&
+          !pthread_sigmask(SIG_BLOCK, &wake, nullptr));
+    CHECK(mmap(nullptr, (strtoul(argv[2], nullptr, 10) << 20) + 1, PROT_READ | PROT_WRITE,
                MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED);
     for (int i = 3; i < argc; i++)
-        CHECK(!pthread_create(&thread, NULL, i + 1 < argc ? rest : spin_when_woken, NULL) &&
+        CHECK(!pthread_create(&thread, nullptr, i + 1 < argc ? rest : spin_when_woken, nullptr) &&
               !pthread_setname_np(thread, argv[i]));
     CHECK(!prctl(PR_SET_NAME, argv[1]) && puts("ready") >= 0 && !fflush(stdout));
-    (argc > 3 ? rest : spin_when_woken)(NULL);
+    (argc > 3 ? rest : spin_when_woken)(nullptr);
 }

@@ -52,7 +52,7 @@ static void steady_frames(int count)
 {
     while (count--) {
         usual_work();
-        CHECK(!nanosleep(&(struct timespec){0, 2 * FG_MS}, NULL));
+        CHECK(!nanosleep(&(struct timespec){0, 2 * FG_MS}, nullptr));
     }
 }
 
@@ -93,7 +93,7 @@ static pthread_t spawn(void *(*run)(void *), void *argument)
 {
     pthread_t thread;
 
-    CHECK(!pthread_create(&thread, NULL, run, argument));
+    CHECK(!pthread_create(&thread, nullptr, run, argument));
     return thread;
 }
 
@@ -109,12 +109,12 @@ static void *brief_worker(void *name)
 {
     prctl(PR_SET_NAME, name);
     build_mesh(HITCH_MS);
-    return NULL;
+    return nullptr;
 }
 
 static void wait_for_new_worker(void)
 {
-    pthread_join(spawn(brief_worker, arguments[0] ? arguments[0] : (char[]){"loader"}), NULL);
+    pthread_join(spawn(brief_worker, arguments[0] ? arguments[0] : (char[]){"loader"}), nullptr);
 }
 
 /* Hitches with two causes. */
@@ -137,9 +137,9 @@ static void worker(void)
 /* The decoys run in one function, and for longer than the hitch's own. */
 static void decoys(void)
 {
-    spawn(decoy, NULL);
+    spawn(decoy, nullptr);
     start();
-    spawn(decoy, NULL);
+    spawn(decoy, nullptr);
     for (int i = 0; i < 4; i++) {
         steady_frames(40);
         hitch(FG_CAUSE_CPU, planted_caller);
@@ -169,7 +169,7 @@ static void deleted_library(void)
 PLANTED static void touch_pages(void)
 {
     const size_t size = 64 << 20;
-    volatile char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    volatile char *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     CHECK(memory != MAP_FAILED);
     madvise((void *)memory, size, MADV_NOHUGEPAGE);
@@ -189,9 +189,8 @@ PLANTED static void watch_clock(void)
         fg_now();
 }
 
-static void on_signal(int number)
+static void on_signal(int)
 {
-    (void)number;
     planted();
     NO_TAIL_CALL();
 }
@@ -221,7 +220,7 @@ static void run_made_code(unsigned char *page, enum fg_cause cause)
 /* Code from a compiler, and code laid out as Wine does it, after the header in the file that the argument names. */
 static void made_code(void)
 {
-    unsigned char *memory = mmap(NULL, (size_t)8 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unsigned char *memory = mmap(nullptr, (size_t)8 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     start();
     CHECK(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED, open(arguments[0], O_RDONLY), 0) == memory);
@@ -250,7 +249,7 @@ static long locked_kib(void)
 
     for (char line[512], *rest; fgets(line, sizeof line, maps);) {
         const unsigned long start = strtoul(line, &rest, 16);
-        sum += strstr(line, "[perf_event]") ? (long)(strtoul(rest + 1, NULL, 16) - start) / 1024 : 0;
+        sum += strstr(line, "[perf_event]") ? (long)(strtoul(rest + 1, nullptr, 16) - start) / 1024 : 0;
     }
     fclose(maps);
     return sum;
@@ -260,7 +259,7 @@ static long locked_kib(void)
 static void crowd(void)
 {
     for (int i = 0; i < 500; i++) {
-        spawn(pooled, NULL);
+        spawn(pooled, nullptr);
         sem_wait(&done);
     }
     start();
@@ -304,11 +303,11 @@ static void others(void)
     close(lowest);
     start();
     CHECK(dup(0) == lowest && !close(lowest));
-    spawn(our_own, NULL);
+    spawn(our_own, nullptr);
     hitch(FG_CAUSE_CPU, work_with_others);
     fg_profile_place(profile, "run.csv");
     settle();
-    execl("/bin/sh", "sh", "-c", "ls -l /proc/self/fd/; cat /proc/self/maps", NULL);
+    execl("/bin/sh", "sh", "-c", "ls -l /proc/self/fd/; cat /proc/self/maps", nullptr);
 }
 
 static void *brief(void *unused)
@@ -319,7 +318,7 @@ static void *brief(void *unused)
 static void churn_once(void)
 {
     for (int i = 0; i < 300; i++) {
-        pthread_join(spawn(brief, NULL), NULL);
+        pthread_join(spawn(brief, nullptr), nullptr);
         dlclose(dlopen(arguments[0], RTLD_NOW));
     }
     planted();
@@ -355,7 +354,7 @@ static double time_threads_us(void)
     const int64_t before = fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - fg_threads_cpu_ns();
 
     for (int i = 0; i < 200; i++)
-        pthread_join(spawn(brief, NULL), NULL);
+        pthread_join(spawn(brief, nullptr), nullptr);
     return (double)(fg_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - fg_threads_cpu_ns() - before) / 200e3;
 }
 
@@ -363,8 +362,8 @@ static double time_threads_us(void)
 static void cost(void)
 {
     enum { ROUNDS = 40 };
-    double work[2] = {0};
-    double threads[2] = {0};
+    double work[2] = {};
+    double threads[2] = {};
     double ours = 0;
 
     for (int round = 0; round < 2 * ROUNDS; round++) {
@@ -375,7 +374,7 @@ static void cost(void)
         ours += round % 2 ? (double)(fg_threads_cpu_ns() - before) : 0;
         threads[round % 2] += time_threads_us() / ROUNDS;
         fg_profile_destroy(profile);
-        profile = NULL;
+        profile = nullptr;
     }
     printf(
         "a busy thread: %+.1f %%\nfg-profile: %.1f %% of that thread's time\nstarting a thread: %.0f us, from %.0f\n",

@@ -21,11 +21,11 @@ static void *spin(void *arguments)
     cpu_set_t one;
 
     CPU_ZERO(&one);
-    CPU_SET(strtoul(argv[2], NULL, 10), &one);
+    CPU_SET(strtoul(argv[2], nullptr, 10), &one);
     CHECK(!sched_setaffinity(0, sizeof one, &one) && !prctl(PR_SET_NAME, argv[3]));
     while (seconds() > 0)
         continue;
-    return NULL;
+    return nullptr;
 }
 
 static void *rest(void *unused)
@@ -38,7 +38,7 @@ static void *rest(void *unused)
 static void *touch_pages(void *unused)
 {
     const size_t size = (size_t)PAGE * PAGES_PER_FRAME;
-    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     CHECK(pages != MAP_FAILED);
     memset(pages, 1, size);
@@ -49,20 +49,20 @@ static void *touch_pages(void *unused)
 int main(int argc, char **argv)
 {
     static const char page[PAGE];
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage stage = stage_open((struct stage_options){});
     const int saved = open("saved", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     pthread_t thread;
 
     CHECK(argc == 4 && saved >= 0);
-    for (long i = strtol(argv[1], NULL, 10); i > 0; i--)
-        CHECK(!pthread_create(&thread, NULL, rest, NULL));
-    CHECK(!pthread_create(&thread, NULL, spin, argv));
+    for (long i = strtol(argv[1], nullptr, 10); i > 0; i--)
+        CHECK(!pthread_create(&thread, nullptr, rest, nullptr));
+    CHECK(!pthread_create(&thread, nullptr, spin, argv));
     for (;;) {
-        CHECK(!pthread_create(&thread, NULL, touch_pages, NULL));
+        CHECK(!pthread_create(&thread, nullptr, touch_pages, nullptr));
         CHECK(pwrite(saved, page, PAGE, 0) == PAGE && !fdatasync(saved));
         CHECK(eglSwapBuffers(stage.display, stage.surface));
         glFinish();
         sleep_ms(40);
-        CHECK(!pthread_join(thread, NULL));
+        CHECK(!pthread_join(thread, nullptr));
     }
 }

@@ -7,7 +7,7 @@
 
 ssize_t pread64(int fd, void *buffer, size_t size, off64_t offset)
 {
-    __typeof__(pread64) *real = dlsym(RTLD_NEXT, "pread64");
+    typeof(pread64) *real = dlsym(RTLD_NEXT, "pread64");
     const char *pattern = getenv("STUCK_FILE");
     char link[64];
     char target[512] = "";

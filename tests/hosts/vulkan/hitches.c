@@ -10,7 +10,6 @@
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <stdbool.h>
 
 enum { POOL = 3, FRAME_MS = 10, WARM_UP_FRAMES = 120, STEADY_FRAMES = 15 };
 
@@ -36,7 +35,7 @@ static void *serve(void *argument)
         sem_wait(&worker->asked);
         worker->job(worker->ms);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *stay_busy(void *unused)
@@ -53,10 +52,10 @@ static void start_pool(void)
     for (int i = 0; i < POOL; i++) {
         snprintf(workers[i].name, sizeof workers[i].name, "job-%d", i);
         CHECK(!sem_init(&workers[i].asked, 0, 0) && !sem_init(&workers[i].done, 0, 0));
-        CHECK(!pthread_create(&thread, NULL, serve, &workers[i]));
+        CHECK(!pthread_create(&thread, nullptr, serve, &workers[i]));
         sem_wait(&workers[i].done);
     }
-    CHECK(!pthread_create(&thread, NULL, stay_busy, NULL));
+    CHECK(!pthread_create(&thread, nullptr, stay_busy, nullptr));
 }
 
 static void share_out(struct worker *first, int count, void (*job)(double ms), double ms)
@@ -74,7 +73,7 @@ static void *load(void *ms)
 {
     pthread_setname_np(pthread_self(), "loader");
     plant_work(*(double *)ms);
-    return NULL;
+    return nullptr;
 }
 
 static void plant_builds(double ms)
@@ -101,7 +100,7 @@ static const char *plant(const char *cause, double ms, int round)
     pthread_t thread;
 
     if (!strcmp(cause, "worker") && !has_pool) {
-        CHECK(!pthread_create(&thread, NULL, load, &ms) && !pthread_join(thread, NULL));
+        CHECK(!pthread_create(&thread, nullptr, load, &ms) && !pthread_join(thread, nullptr));
         return "loader";
     }
     if (!strcmp(cause, "worker"))
@@ -168,7 +167,7 @@ int main(int argc, char **argv)
         start_pool();
     for (int i = 0; i < WARM_UP_FRAMES; i++)
         play_frame();
-    for (int round = 0; round < strtol(argv[3], NULL, 10); round++) {
+    for (int round = 0; round < strtol(argv[3], nullptr, 10); round++) {
         for (int i = 4; i < argc; i++) {
             const double ms = 30 + (round * 37 + i * 11) % 71;
             printf("%ld %s %s\n", frame, argv[i], plant(argv[i], ms, round + i));

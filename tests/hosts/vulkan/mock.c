@@ -3,7 +3,6 @@
 #include "tests/hosts/check.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <vulkan/vk_layer.h>
 
 #define NEXT(name) ((PFN_##name)next_device_function(device, #name))
@@ -48,7 +47,7 @@ static void count_unknown(const VkBaseInStructure *chain)
 
 static const void *find_only(const VkBaseInStructure *chain, VkStructureType type)
 {
-    const void *found = NULL;
+    const void *found = nullptr;
 
     for (; chain; chain = chain->pNext) {
         CHECK(chain->sType != type || !found);
@@ -99,7 +98,7 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
     NEXT(vkDestroyDevice)(handle, allocator);
 }
 
-static void get_families(VkPhysicalDevice gpu, uint32_t *count, VkQueueFamilyProperties *families)
+static void get_families(VkPhysicalDevice, uint32_t *count, VkQueueFamilyProperties *families)
 {
     const uint32_t bits = getenv(MOCK_NO_TIMESTAMPS) ? 0 : 36;
     const VkQueueFamilyProperties all[FAMILIES] = {
@@ -108,7 +107,6 @@ static void get_families(VkPhysicalDevice gpu, uint32_t *count, VkQueueFamilyPro
         [MOCK_TRANSFER_FAMILY] = {VK_QUEUE_TRANSFER_BIT, 1, 0, {1, 1, 1}},
     };
 
-    (void)gpu;
     *count = families && *count < FAMILIES ? *count : FAMILIES;
     if (families)
         memcpy(families, all, *count * sizeof *all);
@@ -120,7 +118,7 @@ static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *pro
 
     next_get_properties(gpu, properties);
     if (vendor) {
-        properties->vendorID = (uint32_t)strtoul(vendor, NULL, 16);
+        properties->vendorID = (uint32_t)strtoul(vendor, nullptr, 16);
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     }
 }
@@ -205,9 +203,8 @@ static VkResult create_command_pool(VkDevice handle, const VkCommandPoolCreateIn
     return NEXT(vkCreateCommandPool)(handle, &first_family, allocator, pool);
 }
 
-static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
+static VkResult submit(VkQueue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
 {
-    (void)queue;
     for (uint32_t i = 0; i < count; i++)
         count_unknown(batches[i].pNext);
     pthread_mutex_lock(&queue_lock);
@@ -216,9 +213,8 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batche
     return result;
 }
 
-static VkResult wait_idle(VkQueue queue)
+static VkResult wait_idle(VkQueue)
 {
-    (void)queue;
     pthread_mutex_lock(&queue_lock);
     const VkResult result = NEXT(vkQueueWaitIdle)(real_queue);
     pthread_mutex_unlock(&queue_lock);
@@ -281,7 +277,7 @@ static VkResult acquire(VkDevice handle, VkSwapchainKHR swapchain, uint64_t time
                         VkFence fence, uint32_t *image)
 {
     const char *refresh = getenv(MOCK_REFRESH_MS);
-    const long period_us = refresh ? 1000 * strtol(refresh, NULL, 10) : 0;
+    const long period_us = refresh ? 1000 * strtol(refresh, nullptr, 10) : 0;
 
     CHECK(handle == device && timeout);
     if (period_us)
@@ -298,14 +294,14 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     VkResult result = first ? VK_ERROR_OUT_OF_DATE_KHR : VK_SUCCESS;
     VkPipelineStageFlags stages[WAIT_LIMIT];
 
-    CHECK(!waits || strtoul(waits, NULL, 10) == info->waitSemaphoreCount);
+    CHECK(!waits || strtoul(waits, nullptr, 10) == info->waitSemaphoreCount);
     if (first && !strcmp(first, "no memory"))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     presented = true;
     const VkSwapchainPresentModeInfoEXT *modes =
         find_only(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
     for (uint32_t i = 0; i < info->swapchainCount; i++)
-        show_in_mode((struct swapchain *)info->pSwapchains[i], modes ? &modes->pPresentModes[i] : NULL);
+        show_in_mode((struct swapchain *)info->pSwapchains[i], modes ? &modes->pPresentModes[i] : nullptr);
     count_unknown(info->pNext);
     for (size_t i = 0; i < WAIT_LIMIT; i++)
         stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
@@ -367,7 +363,7 @@ static PFN_vkVoidFunction own_function(const char *name)
     for (size_t i = 0; i < COUNT(functions); i++)
         if (!strcmp(functions[i].name, name))
             return functions[i].function;
-    return NULL;
+    return nullptr;
 }
 
 static PFN_vkVoidFunction get_instance_function(VkInstance handle, const char *name)

@@ -50,7 +50,7 @@ static struct fg_picture *paint(void)
         fg_hud_sample(hud, &input);
     }
     CHECK(!fg_font_create("", &font));
-    struct fg_picture *picture = fg_hud_paint(hud, NULL, font, &input);
+    struct fg_picture *picture = fg_hud_paint(hud, nullptr, font, &input);
     CHECK(picture);
     const struct fg_canvas canvas = {picture->pixels, picture->panel.width, picture->panel.height};
     for (int i = 0; i < (int)COUNT(swatches); i++)
@@ -92,7 +92,7 @@ static void set_frame_times(void)
 static void play_gl(float scene)
 {
     static uint32_t pixels[STAGE_HEIGHT][STAGE_WIDTH];
-    const struct stage stage = stage_open((struct stage_options){0});
+    const struct stage stage = stage_open((struct stage_options){});
 
     stage_frame(&stage);
     post_picture();
@@ -111,7 +111,7 @@ static void play_gl(float scene)
 
 static void play_vulkan(VkSurfaceFormatKHR format, float scene)
 {
-    struct theatre theatre = theatre_open(NULL);
+    struct theatre theatre = theatre_open(nullptr);
     struct window window = window_open(&theatre);
 
     window.format = format;
@@ -135,12 +135,12 @@ static void play_vulkan(VkSurfaceFormatKHR format, float scene)
 int main(int argc, char **argv)
 {
     const char *text = getenv("SCENE");
-    const float scene = text ? strtof(text, NULL) : 0;
+    const float scene = text ? strtof(text, nullptr) : 0;
 
     is_live = getenv("LIVE");
     if (argc > 2)
         play_vulkan(
-            (VkSurfaceFormatKHR){(VkFormat)strtol(argv[1], NULL, 10), (VkColorSpaceKHR)strtol(argv[2], NULL, 10)},
+            (VkSurfaceFormatKHR){(VkFormat)strtol(argv[1], nullptr, 10), (VkColorSpaceKHR)strtol(argv[2], nullptr, 10)},
             scene);
     else
         play_gl(scene);

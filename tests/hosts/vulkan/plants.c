@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -13,7 +12,7 @@ enum { HOGS = 6, BLOCK = 64 << 10, BLOCKS = 64, PAGE = 4096 };
 static pid_t hogs[HOGS];
 static int orders[2];
 static int file;
-static _Alignas(PAGE) char block[BLOCK];
+static alignas(PAGE) char block[BLOCK];
 
 static void hog(void)
 {
@@ -99,7 +98,7 @@ void plant_faults(double ms)
     const size_t size = 1 << 20;
 
     for (const double end = seconds() + ms / 1000; seconds() < end;) {
-        volatile char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        volatile char *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         CHECK(memory != MAP_FAILED);
         for (size_t at = 0; at < size; at += PAGE)
             memory[at] = 1;
@@ -129,7 +128,7 @@ void plant_sleep(double ms)
     static int turn;
 
     if (turn++ % 2)
-        poll(NULL, 0, (int)ms);
+        poll(nullptr, 0, (int)ms);
     else
         sleep_ms(ms);
 }

@@ -46,7 +46,7 @@ static void draw_and_present_gl(void)
 
 static void open_glx(void)
 {
-    x_display = XOpenDisplay(NULL);
+    x_display = XOpenDisplay(nullptr);
     CHECK(x_display);
     XVisualInfo *visual = glXChooseVisual(x_display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
     XSetWindowAttributes attributes = {
@@ -54,7 +54,7 @@ static void open_glx(void)
     x_window = XCreateWindow(x_display, DefaultRootWindow(x_display), 0, 0, STAGE_WIDTH, STAGE_HEIGHT, 0, visual->depth,
                              InputOutput, visual->visual, CWColormap, &attributes);
     XMapWindow(x_display, x_window);
-    CHECK(glXMakeCurrent(x_display, x_window, glXCreateContext(x_display, visual, NULL, True)));
+    CHECK(glXMakeCurrent(x_display, x_window, glXCreateContext(x_display, visual, nullptr, True)));
 }
 
 /* Each is new, so that no cache has it. */
@@ -86,7 +86,7 @@ static struct player open_gl(bool windowed)
     if (windowed)
         open_glx();
     else
-        stage = stage_open((struct stage_options){0});
+        stage = stage_open((struct stage_options){});
     const GLuint program = create_program();
     glUseProgram(program);
     turns_at = glGetUniformLocation(program, "turns");
@@ -134,7 +134,7 @@ static VkPipelineShaderStageCreateInfo stage_of(VkShaderStageFlagBits kind, cons
 
     VK(vkCreateShaderModule(theatre.device,
                             INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code),
-                            NULL, &module));
+                            nullptr, &module));
     return *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = kind, .module = module,
                  .pName = "main");
 }
@@ -160,13 +160,13 @@ static VkPipeline create_pipeline(void)
         .pColorBlendState =
             INFO(VkPipelineColorBlendStateCreateInfo, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1,
                  .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}));
-    VK(vkCreateGraphicsPipelines(theatre.device, VK_NULL_HANDLE, 1, info, NULL, &made));
+    VK(vkCreateGraphicsPipelines(theatre.device, VK_NULL_HANDLE, 1, info, nullptr, &made));
     return made;
 }
 
 static void build_vulkan(void)
 {
-    vkDestroyPipeline(theatre.device, create_pipeline(), NULL);
+    vkDestroyPipeline(theatre.device, create_pipeline(), nullptr);
 }
 
 static void enter_vulkan(void)
@@ -180,7 +180,7 @@ static void finish_vulkan(void)
 
 static struct player open_vulkan(void)
 {
-    theatre = theatre_open(NULL);
+    theatre = theatre_open(nullptr);
     window = window_open(&theatre);
     window.mode = VK_PRESENT_MODE_FIFO_KHR;
     window.add_commands = add_load;
@@ -190,13 +190,13 @@ static struct player open_vulkan(void)
                              INFO(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = window.images[i],
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = window.format.format,
                                   .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}),
-                             NULL, &views[i]));
+                             nullptr, &views[i]));
     stages[0] = stage_of(VK_SHADER_STAGE_VERTEX_BIT, load_vert, sizeof load_vert);
     stages[1] = stage_of(VK_SHADER_STAGE_FRAGMENT_BIT, load_frag, sizeof load_frag);
     VK(vkCreatePipelineLayout(theatre.device,
                               INFO(VkPipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1,
                                    .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_FRAGMENT_BIT, 0, 4}),
-                              NULL, &layout));
+                              nullptr, &layout));
     pipeline = create_pipeline();
     return (struct player){draw_vulkan, draw_and_present_vulkan, build_vulkan, enter_vulkan, finish_vulkan};
 }

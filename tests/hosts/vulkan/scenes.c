@@ -27,7 +27,7 @@ static void renew(struct window *window)
     VkSwapchainKHR old = window_renew(window);
 
     VK(vkDeviceWaitIdle(window->theatre->device));
-    vkDestroySwapchainKHR(window->theatre->device, old, NULL);
+    vkDestroySwapchainKHR(window->theatre->device, old, nullptr);
 }
 
 /* Over several pictures. */
@@ -75,8 +75,8 @@ static void no_attachment_usage(void)
                           .imageType = VK_IMAGE_TYPE_2D, .format = window.format.format,
                           .extent = {window.size.width, window.size.height, 1}, .mipLevels = 1, .arrayLayers = 1,
                           .samples = VK_SAMPLE_COUNT_1_BIT, .usage = window.usage),
-                     NULL, &alias));
-    vkDestroyImage(theatre.device, alias, NULL);
+                     nullptr, &alias));
+    vkDestroyImage(theatre.device, alias, nullptr);
     leave(&window);
 }
 
@@ -110,7 +110,7 @@ static void play_together(uint32_t count)
         for (uint32_t i = 0; i < count; i++)
             shown += window_draw(&windows[i], true) &&
                      is_panel(find_hud_from_top(windows[i].pixels, STAGE_WIDTH, STAGE_HEIGHT));
-        VK(present_together(windows, count, NULL));
+        VK(present_together(windows, count, nullptr));
         CHECK(seconds() < deadline);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -156,7 +156,7 @@ static void no_semaphores_and_many(void)
     CHECK(is_panel(window_look(&window)));
     leave(&window);
     for (size_t i = 0; i < MANY; i++)
-        vkDestroySemaphore(theatre.device, many[i], NULL);
+        vkDestroySemaphore(theatre.device, many[i], nullptr);
 }
 
 /* An image that was acquired before its swapchain was retired may still be presented. */
@@ -172,11 +172,11 @@ static void retired(void)
         VK(window_present(&earlier, theatre.queues[0]));
         VK(vkDeviceWaitIdle(theatre.device));
         window_frame(&window);
-        vkDestroySwapchainKHR(theatre.device, earlier.swapchain, NULL);
+        vkDestroySwapchainKHR(theatre.device, earlier.swapchain, nullptr);
         CHECK(is_panel(window_look(&window)));
     }
-    vkDestroySwapchainKHR(theatre.device, VK_NULL_HANDLE, NULL);
-    vkDestroySurfaceKHR(theatre.instance, VK_NULL_HANDLE, NULL);
+    vkDestroySwapchainKHR(theatre.device, VK_NULL_HANDLE, nullptr);
+    vkDestroySurfaceKHR(theatre.instance, VK_NULL_HANDLE, nullptr);
     leave(&window);
 }
 
@@ -210,7 +210,7 @@ static void out_of_date(void)
         window_draw(&windows[0], false);
         window_draw(&windows[1], false);
         setenv(MOCK_FIRST_RESULT, round < 2 ? "suboptimal" : "out of date", 1);
-        const VkResult result = present_together(windows, 2, round % 2 ? results : NULL);
+        const VkResult result = present_together(windows, 2, round % 2 ? results : nullptr);
         unsetenv(MOCK_FIRST_RESULT);
         CHECK(result == (round < 2 ? VK_SUBOPTIMAL_KHR : VK_ERROR_OUT_OF_DATE_KHR));
         CHECK(round % 2 == 0 || (results[0] == result && results[1] == VK_SUCCESS));
@@ -225,7 +225,7 @@ static void out_of_date(void)
 /* With the mock, which counts the structure. */
 static void unknown_structures(void)
 {
-    const VkBaseInStructure unknown = {(VkStructureType)MOCK_UNKNOWN_STRUCTURE, NULL};
+    const VkBaseInStructure unknown = {(VkStructureType)MOCK_UNKNOWN_STRUCTURE, nullptr};
     struct window window = window_open(&theatre);
 
     window.extension = &unknown;
@@ -237,7 +237,7 @@ static void unknown_structures(void)
 /* With the mock, which takes no damage regions. What comes before and after them must reach it. */
 static void damage(void)
 {
-    const VkBaseInStructure unknown = {(VkStructureType)MOCK_UNKNOWN_STRUCTURE, NULL};
+    const VkBaseInStructure unknown = {(VkStructureType)MOCK_UNKNOWN_STRUCTURE, nullptr};
     const VkPresentRegionKHR region = {1, &(VkRectLayerKHR){{300, 200}, {10, 10}, 0}};
     struct window window = ready_window(&theatre);
 
@@ -342,7 +342,7 @@ static void finished_on_compute(void)
     window_frame(&window);
     leave(&window);
     for (size_t i = 1; i < MANY; i++)
-        vkDestroySemaphore(theatre.device, many[i], NULL);
+        vkDestroySemaphore(theatre.device, many[i], nullptr);
 }
 
 static _Atomic bool stop;
@@ -358,7 +358,7 @@ static void *submit_to_side_queue(void *argument)
                          VK_NULL_HANDLE));
         VK(vkQueueWaitIdle(theatre.queues[family]));
     }
-    return NULL;
+    return nullptr;
 }
 
 static void three_queues(void)
@@ -368,11 +368,11 @@ static void three_queues(void)
     pthread_t threads[COUNT(families)];
 
     for (size_t i = 0; i < COUNT(families); i++)
-        CHECK(!pthread_create(&threads[i], NULL, submit_to_side_queue, &families[i]));
+        CHECK(!pthread_create(&threads[i], nullptr, submit_to_side_queue, &families[i]));
     check_every_frame(&window);
     stop = true;
     for (size_t i = 0; i < COUNT(families); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     leave(&window);
 }
 
@@ -394,7 +394,7 @@ static void submits(void)
         second[i] = *INFO(VkSubmitInfo2, SUBMIT_INFO_2, .commandBufferInfoCount = i % 2, .pCommandBufferInfos = info);
     }
     for (uint32_t frame = 0; frame < BATCHES; frame++, sleep_ms(5)) {
-        first[1].pNext = frame == 20 ? group : NULL;
+        first[1].pNext = frame == 20 ? group : nullptr;
         VK(vkQueueSubmit(theatre.queues[0], frame, first, VK_NULL_HANDLE));
         VK(vkQueueSubmit2(theatre.queues[0], frame, second, VK_NULL_HANDLE));
         window_frame(&window);
@@ -404,24 +404,24 @@ static void submits(void)
 
 static void *play_own_device(void *own_instance)
 {
-    struct theatre own = own_instance ? theatre_open(NULL) : theatre_add_device(&theatre);
+    struct theatre own = own_instance ? theatre_open(nullptr) : theatre_add_device(&theatre);
     struct window window = ready_window(&own);
 
     check_every_frame(&window);
     leave(&window);
     (own_instance ? theatre_close : theatre_drop_device)(&own);
-    return NULL;
+    return nullptr;
 }
 
 static void instances_and_devices(void)
 {
     pthread_t threads[2];
 
-    CHECK(!pthread_create(&threads[0], NULL, play_own_device, NULL));
-    CHECK(!pthread_create(&threads[1], NULL, play_own_device, &theatre));
+    CHECK(!pthread_create(&threads[0], nullptr, play_own_device, nullptr));
+    CHECK(!pthread_create(&threads[1], nullptr, play_own_device, &theatre));
     plain();
-    pthread_join(threads[0], NULL);
-    pthread_join(threads[1], NULL);
+    pthread_join(threads[0], nullptr);
+    pthread_join(threads[1], nullptr);
 }
 
 static long entries_of(const char *path)
@@ -445,7 +445,7 @@ static void print_holdings(void)
 static long rounds(void)
 {
     const char *text = getenv("ROUNDS");
-    return text ? strtol(text, NULL, 10) : 20;
+    return text ? strtol(text, nullptr, 10) : 20;
 }
 
 /* These two print bytes of heap, descriptors and threads, once warm and again at the end. */
@@ -471,7 +471,7 @@ static void device_churn(void)
     for (long round = -10; round < rounds(); round++) {
         if (!round)
             print_holdings();
-        struct theatre own = round % 2 ? theatre_open(NULL) : theatre_add_device(&theatre);
+        struct theatre own = round % 2 ? theatre_open(nullptr) : theatre_add_device(&theatre);
         struct window window = ready_window(&own);
         window_await_hud(&window);
         window_close(&window);
@@ -493,7 +493,7 @@ static void exit_while_presenting(void)
 
     window = ready_window(&theatre);
     window_await_hud(&window);
-    CHECK(!pthread_create(&thread, NULL, play_for_ever, &window));
+    CHECK(!pthread_create(&thread, nullptr, play_for_ever, &window));
     sleep_ms(20);
     exit(7);
 }

@@ -50,18 +50,18 @@ int main(int argc, char **argv)
     VkQueryPool queries;
     VkSemaphore gate;
 
-    theatre = theatre_open(NULL);
+    theatre = theatre_open(nullptr);
     struct window window = window_open(&theatre);
     window_renew(&window);
     VK(vkCreateSemaphore(theatre.device,
                          INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO,
                               .pNext = INFO(VkSemaphoreTypeCreateInfo, SEMAPHORE_TYPE_CREATE_INFO,
                                             .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE)),
-                         NULL, &gate));
+                         nullptr, &gate));
     VK(vkCreateQueryPool(theatre.device,
                          INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP,
                               .queryCount = 2 * SUBMITS),
-                         NULL, &queries));
+                         nullptr, &queries));
     for (uint32_t i = 0; i < SUBMITS; i++) {
         commands[i][0] = record(queries, 2 * i);
         commands[i][1] = record(VK_NULL_HANDLE, 0);

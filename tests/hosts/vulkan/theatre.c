@@ -14,7 +14,7 @@ struct theatre theatre_add_device(const struct theatre *theatre)
     void *timelines =
         INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .timelineSemaphore = VK_TRUE);
 
-    vkGetPhysicalDeviceQueueFamilyProperties(more.gpu, &more.queue_count, NULL);
+    vkGetPhysicalDeviceQueueFamilyProperties(more.gpu, &more.queue_count, nullptr);
     CHECK(more.queue_count <= QUEUE_LIMIT);
     vkGetPhysicalDeviceQueueFamilyProperties(more.gpu, &more.queue_count, families);
     for (uint32_t i = 0; i < more.queue_count; i++)
@@ -26,13 +26,13 @@ struct theatre theatre_add_device(const struct theatre *theatre)
                                          .pNext = timelines, .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE),
                            .queueCreateInfoCount = more.queue_count, .pQueueCreateInfos = queues,
                            .enabledExtensionCount = 1, .ppEnabledExtensionNames = &extension),
-                      NULL, &more.device));
+                      nullptr, &more.device));
     for (uint32_t i = 0; i < more.queue_count; i++) {
         vkGetDeviceQueue(more.device, i, 0, &more.queues[i]);
         VK(vkCreateCommandPool(more.device,
                                INFO(VkCommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, .queueFamilyIndex = i),
-                               NULL, &more.pools[i]));
+                               nullptr, &more.pools[i]));
     }
     return more;
 }
@@ -41,15 +41,15 @@ void theatre_drop_device(struct theatre *theatre)
 {
     VK(vkDeviceWaitIdle(theatre->device));
     for (uint32_t i = 0; i < theatre->queue_count; i++)
-        vkDestroyCommandPool(theatre->device, theatre->pools[i], NULL);
-    vkDestroyDevice(theatre->device, NULL);
+        vkDestroyCommandPool(theatre->device, theatre->pools[i], nullptr);
+    vkDestroyDevice(theatre->device, nullptr);
 }
 
 struct theatre theatre_open(const char *engine)
 {
     const char *extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME, VK_KHR_XCB_SURFACE_EXTENSION_NAME,
                                 VK_EXT_SWAPCHAIN_COLOR_SPACE_EXTENSION_NAME};
-    struct theatre theatre = {.x = xcb_connect(NULL, NULL)};
+    struct theatre theatre = {.x = xcb_connect(nullptr, nullptr)};
     uint32_t count = 1;
 
     CHECK(!xcb_connection_has_error(theatre.x));
@@ -58,7 +58,7 @@ struct theatre theatre_open(const char *engine)
              .pApplicationInfo =
                  INFO(VkApplicationInfo, APPLICATION_INFO, .pEngineName = engine, .apiVersion = VK_API_VERSION_1_3),
              .enabledExtensionCount = getenv("COLOUR_SPACES") ? 3 : 2, .ppEnabledExtensionNames = extensions),
-        NULL, &theatre.instance));
+        nullptr, &theatre.instance));
     VK(vkEnumeratePhysicalDevices(theatre.instance, &count, &theatre.gpu));
     CHECK(count);
     return theatre_add_device(&theatre);
@@ -67,7 +67,7 @@ struct theatre theatre_open(const char *engine)
 void theatre_close(struct theatre *theatre)
 {
     theatre_drop_device(theatre);
-    vkDestroyInstance(theatre->instance, NULL);
+    vkDestroyInstance(theatre->instance, nullptr);
     xcb_disconnect(theatre->x);
 }
 
@@ -86,7 +86,7 @@ VkSemaphore theatre_semaphore(const struct theatre *theatre)
 {
     VkSemaphore semaphore;
 
-    VK(vkCreateSemaphore(theatre->device, INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO), NULL, &semaphore));
+    VK(vkCreateSemaphore(theatre->device, INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO), nullptr, &semaphore));
     return semaphore;
 }
 
@@ -99,8 +99,8 @@ static void create_copy(struct window *window)
 
     VK(vkCreateBuffer(
         device, INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT),
-        NULL, &window->copy));
-    VK(vkAllocateMemory(device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = size), NULL,
+        nullptr, &window->copy));
+    VK(vkAllocateMemory(device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = size), nullptr,
                         &window->copy_memory));
     VK(vkBindBufferMemory(device, window->copy, window->copy_memory, 0));
     VK(vkMapMemory(device, window->copy_memory, 0, size, 0, &pixels));
@@ -122,19 +122,19 @@ struct window window_open(const struct theatre *theatre)
     };
 
     xcb_create_window(theatre->x, 0, window.x_window, screen->root, 0, 0, STAGE_WIDTH, STAGE_HEIGHT, 0,
-                      XCB_WINDOW_CLASS_INPUT_OUTPUT, screen->root_visual, 0, NULL);
+                      XCB_WINDOW_CLASS_INPUT_OUTPUT, screen->root_visual, 0, nullptr);
     xcb_map_window(theatre->x, window.x_window);
     VK(vkCreateXcbSurfaceKHR(theatre->instance,
                              INFO(VkXcbSurfaceCreateInfoKHR, XCB_SURFACE_CREATE_INFO_KHR, .connection = theatre->x,
                                   .window = window.x_window),
-                             NULL, &window.surface));
+                             nullptr, &window.surface));
     for (size_t i = 0; i < IMAGE_LIMIT; i++)
         window.drawn[i] = theatre_semaphore(theatre);
     for (struct turn *turn = window.turns; turn < window.turns + FRAMES_IN_FLIGHT; turn++) {
         turn->acquired = theatre_semaphore(theatre);
         turn->commands = theatre_commands(theatre, 0);
         VK(vkCreateFence(theatre->device,
-                         INFO(VkFenceCreateInfo, FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT), NULL,
+                         INFO(VkFenceCreateInfo, FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT), nullptr,
                          &turn->done));
     }
     create_copy(&window);
@@ -146,17 +146,17 @@ void window_close(struct window *window)
     VkDevice device = window->theatre->device;
 
     VK(vkDeviceWaitIdle(device));
-    vkDestroySwapchainKHR(device, window->swapchain, NULL);
-    vkDestroySurfaceKHR(window->theatre->instance, window->surface, NULL);
+    vkDestroySwapchainKHR(device, window->swapchain, nullptr);
+    vkDestroySurfaceKHR(window->theatre->instance, window->surface, nullptr);
     for (size_t i = 0; i < IMAGE_LIMIT; i++)
-        vkDestroySemaphore(device, window->drawn[i], NULL);
+        vkDestroySemaphore(device, window->drawn[i], nullptr);
     for (struct turn *turn = window->turns; turn < window->turns + FRAMES_IN_FLIGHT; turn++) {
-        vkDestroySemaphore(device, turn->acquired, NULL);
-        vkDestroyFence(device, turn->done, NULL);
+        vkDestroySemaphore(device, turn->acquired, nullptr);
+        vkDestroyFence(device, turn->done, nullptr);
         vkFreeCommandBuffers(device, window->theatre->pools[0], 1, &turn->commands);
     }
-    vkDestroyBuffer(device, window->copy, NULL);
-    vkFreeMemory(device, window->copy_memory, NULL);
+    vkDestroyBuffer(device, window->copy, nullptr);
+    vkFreeMemory(device, window->copy_memory, nullptr);
     xcb_destroy_window(window->theatre->x, window->x_window);
 }
 
@@ -178,8 +178,8 @@ VkSwapchainKHR window_renew(struct window *window)
              .queueFamilyIndexCount = theatre->queue_count, .pQueueFamilyIndices = families,
              .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR, .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
              .presentMode = window->mode, .oldSwapchain = old),
-        NULL, &window->swapchain));
-    VK(vkGetSwapchainImagesKHR(theatre->device, window->swapchain, &window->image_count, NULL));
+        nullptr, &window->swapchain));
+    VK(vkGetSwapchainImagesKHR(theatre->device, window->swapchain, &window->image_count, nullptr));
     CHECK(window->image_count <= IMAGE_LIMIT);
     VK(vkGetSwapchainImagesKHR(theatre->device, window->swapchain, &window->image_count, window->images));
     memset(window->presented, 0, sizeof window->presented);
@@ -191,7 +191,8 @@ static void barrier(const struct window *window, VkCommandBuffer commands, VkIma
     const VkAccessFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1,
-                         INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = any, .dstAccessMask = any), 0, NULL, 1,
+                         INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = any, .dstAccessMask = any), 0, nullptr,
+                         1,
                          INFO(VkImageMemoryBarrier, IMAGE_MEMORY_BARRIER, .srcAccessMask = any, .dstAccessMask = any,
                               .oldLayout = from, .newLayout = to, .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                               .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .image = window->images[window->image],

@@ -54,7 +54,7 @@ struct window {
     const void *pixels; /* top row first */
 };
 
-/* `engine` may be NULL. */
+/* `engine` may be nullptr. */
 struct theatre theatre_open(const char *engine);
 void theatre_close(struct theatre *theatre);
 

@@ -1,8 +1,6 @@
 /* A game on gl_on_vulkan.c. Swaps until the HUD shows, and prints how often. */
 #include "tests/hosts/check.h"
 
-#include <stdbool.h>
-
 unsigned eglSwapBuffers(void *display, void *surface);
 bool shows_panel(void);
 

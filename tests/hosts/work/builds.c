@@ -46,7 +46,7 @@ static int by_address(void)
 
 static int looked_up(void)
 {
-    ((build_function *)find(NULL, "glCompileShader"))(shader);
+    ((build_function *)find(nullptr, "glCompileShader"))(shader);
     ((build_function *)find("libGL.so.1", "glCompileShader"))(shader);
     ((build_function *)find("libGLESv2.so.2", "glCompileShader"))(shader);
     ((build_function *)eglGetProcAddress("glCompileShader"))(shader);
@@ -112,7 +112,7 @@ static int on_another_thread(void)
 {
     pthread_t loader;
 
-    CHECK(!pthread_create(&loader, NULL, load, NULL) && !pthread_join(loader, NULL));
+    CHECK(!pthread_create(&loader, nullptr, load, nullptr) && !pthread_join(loader, nullptr));
     return 1;
 }
 
@@ -124,7 +124,7 @@ int main(void)
     stage = stage_open((struct stage_options){.profile = getenv("ES") ? ES : COMPATIBILITY});
     shader = glCreateShader(GL_VERTEX_SHADER);
     program = glCreateProgram();
-    glShaderSource(shader, 1, &source, NULL);
+    glShaderSource(shader, 1, &source, nullptr);
     glAttachShader(program, shader);
     const int first = stage_await_hud(&stage);
     for (size_t i = 0; i < 2 * COUNT(ways); i++) {

@@ -24,7 +24,7 @@ static GLuint build(const GLenum *stages, const char *const *sources, int count)
 
     for (int i = 0; i < count; i++) {
         const GLuint shader = glCreateShader(stages[i]);
-        glShaderSource(shader, 1, &sources[i], NULL);
+        glShaderSource(shader, 1, &sources[i], nullptr);
         glCompileShader(shader);
         glAttachShader(program, shader);
     }
@@ -207,7 +207,7 @@ static void query_buffer(void)
 
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_QUERY_BUFFER, buffer);
-    glBufferData(GL_QUERY_BUFFER, 64, NULL, GL_DYNAMIC_READ);
+    glBufferData(GL_QUERY_BUFFER, 64, nullptr, GL_DYNAMIC_READ);
     plain();
 }
 
@@ -282,13 +282,11 @@ static void moved_to_a_thread(void)
     pthread_t thread;
 
     CHECK(eglMakeCurrent(stage.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT));
-    CHECK(!pthread_create(&thread, NULL, play_on, NULL) && !pthread_join(thread, NULL));
+    CHECK(!pthread_create(&thread, nullptr, play_on, nullptr) && !pthread_join(thread, nullptr));
 }
 
-static void hear(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text,
-                 const void *unused)
+static void hear(GLenum, GLenum type, GLuint, GLenum, GLsizei, const char *text, const void *)
 {
-    (void)source, (void)id, (void)severity, (void)length, (void)unused;
     CHECK(type != GL_DEBUG_TYPE_ERROR || strstr(text, "glEnable"));
 }
 
@@ -296,7 +294,7 @@ static void hear(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei
 static void steady(void)
 {
     glEnable(GL_DEBUG_OUTPUT);
-    glDebugMessageCallback(hear, NULL);
+    glDebugMessageCallback(hear, nullptr);
     for (;; frame()) {
         glEnable(GL_TRIANGLES);
         for (int i = 0; i < 2; i++, swap())
@@ -309,7 +307,7 @@ static void steady(void)
 static void paced(void)
 {
     static uint32_t pixels[STAGE_HEIGHT][STAGE_WIDTH];
-    char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *page = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     const double start = seconds();
     const clock_t start_cpu = clock();
 

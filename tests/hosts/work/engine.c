@@ -1,5 +1,4 @@
 /* A library that is linked to base.c, and relies on the order of constructors. */
-#include <stdbool.h>
 #include <stdlib.h>
 
 extern bool base_is_ready;

@@ -6,7 +6,6 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -26,9 +25,10 @@ __attribute__((visibility("default"))) void *dlopen(const char *file, int mode)
 
 static void create_context(void)
 {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
 
-    CHECK(eglInitialize(display, NULL, NULL) && eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, NULL));
+    CHECK(eglInitialize(display, nullptr, nullptr) &&
+          eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr));
 }
 
 static void *load(const char *file, int mode)
@@ -61,7 +61,7 @@ static void fork_beside_lookups(void)
     pthread_t thread;
     int status;
 
-    CHECK(!pthread_create(&thread, NULL, look_up, NULL));
+    CHECK(!pthread_create(&thread, nullptr, look_up, nullptr));
     for (int i = 0; i < 200; i++) {
         const pid_t child = fork();
         if (!child) {
@@ -73,9 +73,8 @@ static void fork_beside_lookups(void)
 }
 
 /* Makes the sealed engine's imports writable, or writes to them. */
-static int touch_imports(struct dl_phdr_info *library, size_t size, void *writes)
+static int touch_imports(struct dl_phdr_info *library, size_t, void *writes)
 {
-    (void)size;
     for (int i = 0; i < library->dlpi_phnum && strstr(library->dlpi_name, "libengine"); i++) {
         const ElfW(Phdr) *header = &library->dlpi_phdr[i];
         const uintptr_t last = library->dlpi_addr + header->p_vaddr + header->p_memsz - 1;
@@ -109,7 +108,7 @@ int main(int argc, char **argv)
     } else if (!strcmp(argv[1], "unsealed")) {
         load("./libbase.so", RTLD_LAZY);
         void *engine = load("./libengine_sealed.so", RTLD_LAZY);
-        dl_iterate_phdr(touch_imports, NULL);
+        dl_iterate_phdr(touch_imports, nullptr);
         call(engine);
         dl_iterate_phdr(touch_imports, engine);
     } else {

@@ -118,7 +118,7 @@ static void choose(GLuint name, GLboolean enable, GLuint group, GLint count, con
 static void begin(GLuint name)
 {
     struct monitor *monitor = monitor_at(name);
-    GLint used[COUNT(groups)] = {0};
+    GLint used[COUNT(groups)] = {};
     bool refused = false;
 
     CHECK(!active);

@@ -13,10 +13,10 @@ void compile_with(void (*function)(unsigned), unsigned shader)
         abort();
     glCompileShader = function;
     glCompileShader(shader);
-    glCompileShader = NULL;
+    glCompileShader = nullptr;
 }
 
 int can_link(void)
 {
-    return glLinkProgram != NULL;
+    return glLinkProgram != nullptr;
 }

@@ -80,5 +80,5 @@ int main(void)
         cmocka_unit_test_teardown(a_row_replaces_the_rows_and_a_bad_one_changes_nothing, finish),
         cmocka_unit_test_teardown(a_change_that_the_file_makes_wrong_gives_way, finish),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,7 +9,7 @@
 static void each_comes_once_in_the_order_of_its_time(void **state)
 {
     for (int round = 0; round < 300; round++) {
-        struct fg_markers markers = {0};
+        struct fg_markers markers = {};
         const unsigned count = random_below(FG_MARKER_LIMIT + 1);
         char names[FG_MARKERS_SIZE];
         unsigned taken = 0;
@@ -24,9 +24,9 @@ static void each_comes_once_in_the_order_of_its_time(void **state)
             const bool are_due = fg_markers_are_due(&markers, time);
             fg_markers_take(&markers, time, names);
             assert_int_equal(are_due, *names != 0);
-            for (char *rest = are_due ? names : NULL, *name; (name = strsep(&rest, "|")); taken++) {
-                assert_true(strtol(name, NULL, 10) > latest);
-                latest = strtol(name, NULL, 10);
+            for (char *rest = are_due ? names : nullptr, *name; (name = strsep(&rest, "|")); taken++) {
+                assert_true(strtol(name, nullptr, 10) > latest);
+                latest = strtol(name, nullptr, 10);
                 assert_true(latest / 100 <= time);
             }
         }
@@ -36,7 +36,7 @@ static void each_comes_once_in_the_order_of_its_time(void **state)
 
 static void what_does_not_fit_is_refused_and_the_rest_stays(void **state)
 {
-    struct fg_markers markers = {0};
+    struct fg_markers markers = {};
     char name[FG_MARKER_SIZE + 1] = "";
 
     memset(name, 'x', FG_MARKER_SIZE);
@@ -80,8 +80,8 @@ static void a_block_takes_the_longest_with_any_sample(void **state)
         for (unsigned i = 0; i < FG_READING_COUNT; i++)
             readings.units[i] = INT64_MAX >> round % 64;
         fg_block_begin(&block, &packer, 0, round % 2);
-        while (fg_block_add(&block, &packer, &frame, frame.number ? NULL : &readings))
-            frame.marker = ++frame.number % 2 ? NULL : names;
+        while (fg_block_add(&block, &packer, &frame, frame.number ? nullptr : &readings))
+            frame.marker = ++frame.number % 2 ? nullptr : names;
         assert_true(frame.number > 0 && block.length <= sizeof block.bytes);
         assert_int_equal(fg_block_unpack(&block, &(struct fg_block_visitor){ignore_sample, expect_marker, names}),
                          frame.number);
@@ -95,5 +95,5 @@ int main(void)
         cmocka_unit_test(what_does_not_fit_is_refused_and_the_rest_stays),
         cmocka_unit_test(a_block_takes_the_longest_with_any_sample),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -32,7 +32,7 @@ static void it_is_within_its_stated_error_of_the_definitions(void **state)
     for (unsigned round = 0; round < 120; round++) {
         const unsigned count = round < 3 ? round + 1 : round < 6 ? round + 96 : 1 + random_below(MOST_FRAMES);
         const unsigned shift = random_below(24);
-        struct fg_totals totals = {0};
+        struct fg_totals totals = {};
         for (unsigned i = 0; i < count; i++) {
             ns[i] = (int64_t)(1 + (random_below(1U << 16) >> random_below(8))) << shift;
             fg_totals_add(&totals, &(struct fg_frame){.frame_ns = ns[i], .blame.cause = i % 7 ? 0 : FG_CAUSE_IO});
@@ -51,7 +51,7 @@ static void it_is_within_its_stated_error_of_the_definitions(void **state)
 
 static void it_is_of_the_stream_with_the_most_frames(void **state)
 {
-    struct fg_totals totals = {0};
+    struct fg_totals totals = {};
 
     fg_totals_add(&totals, &(struct fg_frame){.stream = 3, .frame_ns = -1});
     assert_int_equal(fg_totals_summary(&totals).frames, 0);
@@ -94,7 +94,7 @@ static void an_interval_keeps_hitches_and_markers_and_sums_up_every_frame(void *
                                            .time_ns = i * (10 * FG_MS),
                                            .frame_ns = 10 * FG_MS,
                                            .blame.cause = i == 13 ? FG_CAUSE_IO : 0,
-                                           .marker = i == 25 ? "here" : NULL});
+                                           .marker = i == 25 ? "here" : nullptr});
     fg_log_end(log);
     assert_true(fg_log_sync(log, FG_NEVER));
     const char *name = fg_log_status(log).path + strlen(scratch);
@@ -112,7 +112,7 @@ static void a_cancelled_log_is_removed_only_if_it_has_no_row(void **state)
     for (int rows = 0; rows < 2; rows++) {
         struct fg_log *log = open_log(0);
         if (rows)
-            fg_log_add(log, &(struct fg_frame){0});
+            fg_log_add(log, &(struct fg_frame){});
         fg_log_cancel(log);
         assert_true(fg_log_sync(log, FG_NEVER));
         assert_int_equal(!access(fg_log_status(log).path, F_OK), rows);
@@ -128,5 +128,5 @@ int main(void)
         scratch_test(an_interval_keeps_hitches_and_markers_and_sums_up_every_frame),
         scratch_test(a_cancelled_log_is_removed_only_if_it_has_no_row),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

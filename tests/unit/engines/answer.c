@@ -38,13 +38,13 @@ static const struct {
     {"compute engine is full", {{FG_GPU_GRAPHICS_PCT, 59}, {FG_GPU_COMPUTE_PCT, 97}}},
     {"video engine is full", {{FG_GPU_GRAPHICS_PCT, 5}, {FG_GPU_VIDEO_PCT, 100}}},
     {"", {{FG_GPU_VIDEO_PCT, 100}}},
-    {"", {{0}}},
+    {"", {}},
 };
 
 static void an_answer_needs_all_of_its_evidence(void **state)
 {
     for (size_t i = 0; i < FG_COUNT(cases); i++) {
-        struct fg_gpu gpu = {0};
+        struct fg_gpu gpu = {};
         for (size_t j = 0; j < FG_GPU_METRIC_COUNT; j++)
             gpu.values[j].number = 100 * random_below(2); /* means nothing in a missing value */
         for (const struct reading *reading = cases[i].readings; reading->id; reading++)
@@ -58,5 +58,5 @@ static void an_answer_needs_all_of_its_evidence(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(an_answer_needs_all_of_its_evidence)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

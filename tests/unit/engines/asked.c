@@ -89,7 +89,7 @@ static void ask_for_second(bool by_address)
     restart();
     scope.witness = count_second;
     second_opens = 0;
-    wish.gpu_address = by_address ? SECOND_ADDRESS : NULL;
+    wish.gpu_address = by_address ? SECOND_ADDRESS : nullptr;
     wish.numbered_gpus = by_address ? 0 : 1 << 1;
 }
 
@@ -144,5 +144,5 @@ int main(void)
         tree_test(an_idle_gpu_is_left_alone_for_longer_than_its_delay),
         tree_test(the_games_own_gpu_is_read_while_idle_also_if_it_is_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

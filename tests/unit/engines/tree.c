@@ -43,10 +43,10 @@ void restart(void)
         if (states[i] && sources[i]->finish)
             sources[i]->finish(states[i]);
         free(states[i]);
-        states[i] = NULL;
+        states[i] = nullptr;
     }
     snapshot.gpu_count = 0;
-    snapshot.main_gpu = NULL;
+    snapshot.main_gpu = nullptr;
 }
 
 int set_up(void **state)

@@ -183,7 +183,7 @@ static void a_process_has_its_highest_load_and_all_of_its_memory(void **state)
     watch_the_system();
     for (snapshot.gpu_count = 0; snapshot.gpu_count < FG_COUNT(parts); snapshot.gpu_count++) {
         struct fg_gpu_users *users = &snapshot.gpus[snapshot.gpu_count].users;
-        fg_gpu_users_reset(users, NULL);
+        fg_gpu_users_reset(users, nullptr);
         *fg_gpu_users_add(users, GAME) = parts[snapshot.gpu_count];
     }
     assert_user(GAME, FG_GPU_USAGE_SOME, 30, 12);
@@ -202,7 +202,7 @@ static void full_lists_stay_truthful(void **state)
     snapshot.gpu_count = 1;
     for (int round = 0; round < 40; round++) {
         const uint32_t rarity = 3 + random_below(30);
-        fg_gpu_users_reset(&users, NULL);
+        fg_gpu_users_reset(&users, nullptr);
         for (pid_t pid = 1; pid < PIDS; pid++) {
             truth[pid] = random_below(rarity) ? FG_GPU_USAGE_NONE : FG_GPU_USAGE_UNKNOWN;
             if (truth[pid] == FG_GPU_USAGE_UNKNOWN) {
@@ -233,5 +233,5 @@ int main(void)
         tree_test(a_process_has_its_highest_load_and_all_of_its_memory),
         tree_test(full_lists_stay_truthful),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

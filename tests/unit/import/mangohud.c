@@ -64,7 +64,7 @@ static void import(const char *text)
     assert_int_equal(status, 0);
     assert_is_text(printed);
     assert_is_text(told);
-    fg_settings_parse(&settings, printed, NULL, reject, NULL);
+    fg_settings_parse(&settings, printed, nullptr, reject, nullptr);
 }
 
 static void assert_told(const char *words)
@@ -78,32 +78,32 @@ static void rows_are_what_mangohud_drew(void **state)
     static const struct {
         const char *text, *rows, *note;
     } cases[] = {
-        {"", GPU "\n" CPU "\n" FPS " | frame_ms\nframes\n", NULL},
-        {"ram\ncpu_stats=0\nframetime=0\nframe_timing=0", GPU "\n" RAM "\n" FPS "\n", NULL},
+        {"", GPU "\n" CPU "\n" FPS " | frame_ms\nframes\n", nullptr},
+        {"ram\ncpu_stats=0\nframetime=0\nframe_timing=0", GPU "\n" RAM "\n" FPS "\n", nullptr},
         {"\xef\xbb\xbflegacy_layout=false\r\n fps # why\r\nram#\r\nfps\r\n",
-         FPS " | frame_ms\n" RAM "\n" FPS " | frame_ms\n", NULL},
+         FPS " | frame_ms\n" RAM "\n" FPS " | frame_ms\n", nullptr},
         {OWN_ORDER "ram=true\ncpu_stats", CPU "\n", ":2: ram: MangoHud read 'true' as off"},
         {OWN_ORDER "ram\ncpu_stats\nram=0", CPU "\n", ":2: ram: line 4 replaces it"},
         {OWN_ORDER "gpu_temp\nram", RAM "\n", ":2: gpu_temp: left out: MangoHud showed it only with gpu_stats"},
         {OWN_ORDER "cpu_power\ncpu_mhz\ncpu_temp\ncpu_stats",
-         CPU " | cpu_temp_c\ncpu_clock_mhz label=\"\" | cpu_power_w\n", NULL},
-        {OWN_ORDER "cpu_mhz\ncpu_temp\ncpu_stats\ntable_columns=4", CPU " | cpu_temp_c | cpu_clock_mhz\n", NULL},
+         CPU " | cpu_temp_c\ncpu_clock_mhz label=\"\" | cpu_power_w\n", nullptr},
+        {OWN_ORDER "cpu_mhz\ncpu_temp\ncpu_stats\ntable_columns=4", CPU " | cpu_temp_c | cpu_clock_mhz\n", nullptr},
         {OWN_ORDER "cpu_stats\ncpu_load_change\ncpu_load_value=50+80\ncpu_load_color=111111:222222",
-         CPU " warn=50,80 colours=111111,222222,ffffff\n", NULL},
+         CPU " warn=50,80 colours=111111,222222,ffffff\n", nullptr},
         {OWN_ORDER "cpu_stats\ncpu_load_change\ncpu_load_value=90,90", CPU " warn=60,90 colours=39f900,fdfd09,b22222\n",
          "two rising numbers"},
         {"fps_only\nfps_color_change\nfps_value=40,120\nfps_color=aa0000,bbbb00,00cc00",
-         "fps label=\"\" warn=120,40 colours=00cc00,bbbb00,aa0000\n", NULL},
-        {"preset=1", "fps label=\"\"\n", NULL},
+         "fps label=\"\" warn=120,40 colours=00cc00,bbbb00,aa0000\n", nullptr},
+        {"preset=1", "fps label=\"\"\n", nullptr},
         {OWN_ORDER "gpu_stats\ngpu_temp\ngpu_list=1,0\ngpu_text=big",
          "gpu_load_pct gpu=1 label=\"big\" | gpu_temp_c gpu=1\ngpu_load_pct gpu=0 label=\"GPU1\" | gpu_temp_c gpu=0\n",
-         NULL},
+         nullptr},
         {OWN_ORDER "fps_metrics=AVG+0.01+1",
          "avg_fps label=\"AVG\" colour=eb5b5b\nlow_1pct_fps label=\"1%\" colour=eb5b5b\n", "ignored '1'"},
         {OWN_ORDER "io_write\nio_read", "game_read_mib_per_s label=\"IO RW\" colour=a491d3 | game_write_mib_per_s\n",
-         NULL},
+         nullptr},
         {OWN_ORDER "frame_timing\nframe_timing", "frames\n", ":3: frame_timing: a HUD has this graph once"},
-        {OWN_ORDER "core_load\ncore_bars\ngraphs=ram", "cores bar\nram_used_mib graph\n", NULL},
+        {OWN_ORDER "core_load\ncore_bars\ngraphs=ram", "cores bar\nram_used_mib graph\n", nullptr},
         {OWN_ORDER "custom_text=a \"b\" | fps ; \\\nexec=echo 'x  y'\nexec=cat ~/f\nexec=uname -r",
          "text=\"a \\\"b\\\" | fps ; \\\\\"\ntext=\"x  y\"\nfile=\"~/f\"\n", ":5: exec: no equal"},
         {"custom_text=hi\ngpu_stats=0\nfps=0\nframe_timing=0", CPU "\n", "only with legacy_layout=0"},
@@ -121,36 +121,36 @@ static void values_have_their_equals(void **state)
     static const struct {
         const char *text, *equal, *note;
     } cases[] = {
-        {"vsync=0\ngl_vsync=-1", "vsync=adaptive", NULL},
+        {"vsync=0\ngl_vsync=-1", "vsync=adaptive", nullptr},
         {"vsync=1", "vsync=off", "OpenGL too"},
-        {"vsync=2\ngl_vsync=2", "gl_vsync=2", NULL},
+        {"vsync=2\ngl_vsync=2", "gl_vsync=2", nullptr},
         {"vsync=3\ngl_vsync=n", "gl_vsync=0", ":2: gl_vsync: MangoHud read 'n' as 0"},
         {"vsync=4", "vsync=game", "ignored 4"},
-        {"vsync=3\nvulkan_present_mode=Mailbox\ngl_vsync=0", "vsync=mailbox", NULL},
+        {"vsync=3\nvulkan_present_mode=Mailbox\ngl_vsync=0", "vsync=mailbox", nullptr},
         {"fps_limit=0+59.94:x,30", "fps_limit=0,59.94,30", "ignored 'x'"},
         {"fps_limit=1,2,3,4,5,6,7,8,9", "fps_limit=1,2,3,4,5,6,7,8", "first 8"},
-        {"fps_limit_method=early", "fps_limit_method=early", NULL},
-        {"position=bottom-center", "position=bottom-centre", NULL},
+        {"fps_limit_method=early", "fps_limit_method=early", nullptr},
+        {"position=bottom-center", "position=bottom-centre", nullptr},
         {"position=Top-Right", "position=top-left", "as top-left"},
-        {"font_size=20\nfont_scale=2", "scale=2", NULL},
+        {"font_size=20\nfont_scale=2", "scale=2", nullptr},
         {"font_size=2", "scale=0.5", "nearest scale"},
-        {"font_size=40\nposition=top-right\noffset_x=-100", "offset_x=50", NULL},
-        {"offset_y=40", "margin=0", NULL},
+        {"font_size=40\nposition=top-right\noffset_x=-100", "offset_x=50", nullptr},
+        {"offset_y=40", "margin=0", nullptr},
         {"text_color=#FF0000", "text_colour=000000", "# starts a comment"},
         {"background_alpha=0,4", "opacity=0", "as 0"},
-        {"preset=0", "hidden=yes", NULL},
-        {"preset=0\nno_display=0", "hidden=no", NULL},
+        {"preset=0", "hidden=yes", nullptr},
+        {"preset=0\nno_display=0", "hidden=no", nullptr},
         {"preset=2,3", "horizontal=yes", "only the first"},
-        {OWN_ORDER, "hidden=yes", NULL},
-        {"toggle_hud=Control_L + F1", "key_hud=Control_L+F1", NULL},
-        {"toggle_hud=", "key_hud=none", NULL},
-        {"toggle_logging=Shift_L+F3", "key_save=none", NULL},
-        {"autostart_log=5", "log_delay=5s", NULL},
-        {"autostart_log=0", "log_autostart=no", NULL},
-        {"log_interval=100", "log_interval=100ms", NULL},
-        {"output_folder=~/my logs ;x", "log_folder=~/my logs ;x", NULL},
+        {OWN_ORDER, "hidden=yes", nullptr},
+        {"toggle_hud=Control_L + F1", "key_hud=Control_L+F1", nullptr},
+        {"toggle_hud=", "key_hud=none", nullptr},
+        {"toggle_logging=Shift_L+F3", "key_save=none", nullptr},
+        {"autostart_log=5", "log_delay=5s", nullptr},
+        {"autostart_log=0", "log_autostart=no", nullptr},
+        {"log_interval=100", "log_interval=100ms", nullptr},
+        {"output_folder=~/my logs ;x", "log_folder=~/my logs ;x", nullptr},
         {"output_folder=logs", "log_folder=", "neither / nor ~"},
-        {"pci_dev=0:0a:0.0", "gpu=0000:0a:00.0", NULL},
+        {"pci_dev=0:0a:0.0", "gpu=0000:0a:00.0", nullptr},
         {"pci_dev=0:0a:0.0\ngpu_list=0", "gpu=auto", "beside gpu_list"},
         {"blacklist=a b.exe+c,-steam", "blocklist=default,a b.exe,c", "'-steam' is left out"},
         {"\n\ngpu_tmep", "hidden=no",
@@ -187,7 +187,7 @@ static void the_users_presets_replace_or_inherit_the_built_in_ones(void **state)
                   "[preset 1]\n" OWN_ORDER "ram\n\n [preset 2]\r\ninherit\r\ngamemode\n");
     import("preset=1\ncpu_stats");
     assert_string_equal(settings.look.rows, RAM "\n" CPU "\n");
-    assert_told(NULL);
+    assert_told(nullptr);
     import("preset=2");
     assert_true(settings.look.horizontal);
     assert_told("presets.conf:7: gamemode: no equal");
@@ -317,5 +317,5 @@ int main(void)
         scratch_test(no_text_breaks_the_output_or_adds_a_setting),
         scratch_test(rows_past_the_limit_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

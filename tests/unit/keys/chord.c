@@ -35,8 +35,8 @@ static void chords_are_read_as_people_type_them(void **state)
     reads_as("Super+Shift+/",
              (struct fg_chord){3, {{{XK_Super_L, XK_Super_R}}, {{XK_Shift_L, XK_Shift_R}}, {{XK_slash, XK_slash}}}});
     reads_as("0+0x6c1", (struct fg_chord){2, {{{XK_0, XK_0}}, {{XK_Cyrillic_a, XK_Cyrillic_a}}}});
-    reads_as(" None", (struct fg_chord){0});
-    reads_as("", (struct fg_chord){0});
+    reads_as(" None", (struct fg_chord){});
+    reads_as("", (struct fg_chord){});
 }
 
 static void a_bad_chord_is_told_what_is_wrong(void **state)
@@ -106,5 +106,5 @@ int main(void)
         cmocka_unit_test(every_name_is_read_in_any_case),
         cmocka_unit_test(any_text_gives_keys_or_a_reason),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -32,12 +32,12 @@ static uint32_t symbol_at(const void *context, unsigned keycode, unsigned column
 static void bind(const char *first, const char *second, const char *third)
 {
     const char *const texts[] = {first, second, third};
-    struct fg_chords chords = {0};
+    struct fg_chords chords = {};
     char error[100];
 
     for (size_t i = 0; i < FG_COUNT(texts); i++)
         assert_true(fg_chord_parse(texts[i], &chords.of[i], error, sizeof error));
-    fg_keyboard_bind(&keyboard, &chords, &(struct fg_keymap){FG_COUNT(symbols), COLUMNS, symbol_at, NULL});
+    fg_keyboard_bind(&keyboard, &chords, &(struct fg_keymap){FG_COUNT(symbols), COLUMNS, symbol_at, nullptr});
 }
 
 /* What the last of them strikes. */
@@ -122,5 +122,5 @@ int main(void)
         cmocka_unit_test(a_key_of_no_layout_is_in_its_us_place_unless_that_is_another),
         cmocka_unit_test(any_typing_strikes_as_the_rule_says),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -99,5 +99,5 @@ int main(void)
         cmocka_unit_test(a_cut_file_has_no_cookie_and_a_damaged_one_does_no_harm),
         cmocka_unit_test(only_displays_of_this_machine_have_a_number),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -81,5 +81,5 @@ int main(void)
         cmocka_unit_test(numbers_groups_and_aliases),
         cmocka_unit_test(damaged_text_is_read_within_its_bounds),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

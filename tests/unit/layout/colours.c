@@ -98,5 +98,5 @@ int main(void)
         cmocka_unit_test(the_default_colours_differ_to_every_sight),
         cmocka_unit_test(so_do_those_of_the_causes_and_of_the_graph_that_they_are_on),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -61,7 +61,7 @@ struct fg_picture *paint(int window_width, int window_height)
 {
     input.window_width = window_width;
     input.window_height = window_height;
-    struct fg_picture *picture = fg_hud_paint(hud, NULL, font, &input);
+    struct fg_picture *picture = fg_hud_paint(hud, nullptr, font, &input);
 
     assert_non_null(picture);
     return picture;

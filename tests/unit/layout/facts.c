@@ -113,7 +113,7 @@ static void await_line(struct fg_fact_finder *finder, const char *text)
 static void a_first_line_is_followed_and_no_file_holds_it_up(void **state)
 {
     static struct fg_settings settings;
-    struct fg_fact_finder finder = {0};
+    struct fg_fact_finder finder = {};
 
     fg_format(settings.look.rows, FG_ROWS_SIZE, "file=%s/text | file=%s/fifo | file=%s/huge | file=/dev/zero | clock\n",
               scratch, scratch, scratch);
@@ -146,7 +146,7 @@ static void note_finish(void *data)
 
 static void a_chore_that_blocks_is_left_to_end_by_itself(void **state)
 {
-    struct fg_chore *chore = fg_chore_create(1, block, note_finish, NULL);
+    struct fg_chore *chore = fg_chore_create(1, block, note_finish, nullptr);
 
     fg_chore_start(chore);
     fg_event_reach(&finished, 1, FG_NEVER);

@@ -130,5 +130,5 @@ int main(void)
         cmocka_unit_test(any_text_survives_its_quotes),
         cmocka_unit_test(any_row_is_read_or_refused_in_printable_words),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -212,7 +212,7 @@ static void notes_add_to_the_panel_and_leave_the_rows_where_they_are(void **stat
         assert_int_equal(told->panel.width, plain->panel.width);
         assert_int_equal(told->panel.y + told->graph.area.y, plain->panel.y + plain->graph.area.y);
         input.log = FG_MARK_NONE;
-        input.message = NULL;
+        input.message = nullptr;
         free(plain);
         free(told);
     }
@@ -283,7 +283,7 @@ static void any_rows_stay_within_any_window(void **state)
         lay_out(lines);
         set_all(random_below(1U << random_below(31)));
         sample();
-        input.message = round % 4 ? NULL : lines;
+        input.message = round % 4 ? nullptr : lines;
         const int width = 1 + (int)random_below(900);
         const int height = 1 + (int)random_below(700);
         struct fg_picture *picture = paint(width, height);
@@ -295,7 +295,7 @@ static void any_rows_stay_within_any_window(void **state)
         assert_true(graph.x > 0 && graph.y > 0 && graph.x + graph.width <= panel.width &&
                     graph.y + graph.height <= panel.height);
         free(picture);
-        input.message = NULL;
+        input.message = nullptr;
     }
 }
 

@@ -63,7 +63,7 @@ static void any_text_anywhere_leaves_whole_printable_characters(void **state)
 
 static void a_graph_tells_zero_from_missing(void **state)
 {
-    const struct fg_plot plot = {(const float[]){NAN, NAN, 0, 2, 4, 99}, 6, 4, FG_INK_CPU, NULL};
+    const struct fg_plot plot = {(const float[]){NAN, NAN, 0, 2, 4, 99}, 6, 4, FG_INK_CPU, nullptr};
 
     fg_paint_plot(blank(4, 1), &plot);
     assert_shows(L"  ⣠⣿");
@@ -107,5 +107,5 @@ int main(void)
         cmocka_unit_test(figures_are_short),
     };
 
-    return !setlocale(LC_CTYPE, "C.UTF-8") || cmocka_run_group_tests(tests, NULL, NULL);
+    return !setlocale(LC_CTYPE, "C.UTF-8") || cmocka_run_group_tests(tests, nullptr, nullptr);
 }

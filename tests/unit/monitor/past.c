@@ -50,5 +50,5 @@ int main(void)
         cmocka_unit_test(an_event_never_inherits_anothers_history),
     };
 
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

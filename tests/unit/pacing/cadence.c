@@ -78,7 +78,7 @@ static void a_game_that_is_slower_never_waits_and_earns_nothing(void **state)
 static double wake(int64_t period_ns, uint32_t least_ns, uint32_t most_ns)
 {
     enum { WAKES = 5000 };
-    struct fg_alarm_clock clock = {0};
+    struct fg_alarm_clock clock = {};
     int64_t spun_ns = 0;
     int late = 0;
 
@@ -121,5 +121,5 @@ int main(void)
         cmocka_unit_test(the_margin_covers_the_machines_latency_within_the_budget),
         cmocka_unit_test(a_lower_limit_is_no_hitch),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -32,7 +32,7 @@ static int end(void **state)
     for (size_t i = 0; i < FG_STREAM_LIMIT; i++)
         fg_ring_finish(&shared.streams.places[i].ring);
     fg_tracker_finish(&tracker);
-    shared.streams = (struct fg_streams){0};
+    shared.streams = (struct fg_streams){};
     return 0;
 }
 
@@ -44,7 +44,7 @@ static int64_t present(void)
     struct fg_hold hold;
 
     fg_pulse_beat(&shared, 1, now_ns);
-    fg_frame_count(&shared, FG_API_GL, 1, (struct fg_stamp){.ns = now_ns}, &(struct fg_gpu_times){0}, 1, &counted);
+    fg_frame_count(&shared, FG_API_GL, 1, (struct fg_stamp){.ns = now_ns}, &(struct fg_gpu_times){}, 1, &counted);
     if (!fg_hold_begin(&hold, &shared, true, now_ns))
         return 0;
     fg_hold_join(&hold, 1);
@@ -58,7 +58,7 @@ static void *present_on_thread(void *held_ns)
     errno = EDOM;
     *(int64_t *)held_ns = present();
     has_returned = errno == EDOM;
-    return NULL;
+    return nullptr;
 }
 
 static pthread_t start_waiting(double fps, int64_t *held_ns)
@@ -66,7 +66,7 @@ static pthread_t start_waiting(double fps, int64_t *held_ns)
     pthread_t thread;
 
     limit_to(fps);
-    assert_int_equal(pthread_create(&thread, NULL, present_on_thread, held_ns), 0);
+    assert_int_equal(pthread_create(&thread, nullptr, present_on_thread, held_ns), 0);
     while (!is_waiting)
         usleep(100);
     return thread;
@@ -79,7 +79,7 @@ static void keep(void *context, const struct fg_frame *frame)
 
 static void drain(void)
 {
-    assert_true(fg_tracker_drain(&tracker, &shared.streams, &(struct fg_frame_sink){keep, NULL, NULL}));
+    assert_true(fg_tracker_drain(&tracker, &shared.streams, &(struct fg_frame_sink){keep, nullptr, nullptr}));
 }
 
 static void a_wait_follows_a_new_limit_and_holds_no_lock(void **state)
@@ -91,7 +91,7 @@ static void a_wait_follows_a_new_limit_and_holds_no_lock(void **state)
     usleep(5000);
     fg_flag_unlock(&fg_stream_lock_existing(&shared.streams, 1)->busy);
     limit_to(fps);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     assert_in_range(held_ns, fps > 0 ? 20 * FG_MS : 1, 50 * FG_SECOND);
     present();
     drain();
@@ -108,12 +108,12 @@ static void neither_signals_nor_cancellation_cut_it_short(void **state)
 {
     int64_t held_ns;
 
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, nullptr);
     const pthread_t thread = start_waiting(25, &held_ns);
     pthread_cancel(thread);
     for (int i = 0; i < 10; i++, usleep(1000))
         pthread_kill(thread, SIGUSR1);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     assert_true(has_returned && held_ns >= 40 * FG_MS);
 }
 
@@ -151,13 +151,12 @@ static void a_reset_forgets_the_recent_frames(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate_setup_teardown(a_wait_follows_a_new_limit_and_holds_no_lock, begin, end,
-                                                 &(double){0}),
+        cmocka_unit_test_prestate_setup_teardown(a_wait_follows_a_new_limit_and_holds_no_lock, begin, end, &(double){}),
         cmocka_unit_test_prestate_setup_teardown(a_wait_follows_a_new_limit_and_holds_no_lock, begin, end,
                                                  &(double){50}),
         cmocka_unit_test_setup_teardown(neither_signals_nor_cancellation_cut_it_short, begin, end),
         cmocka_unit_test_setup_teardown(its_cpu_time_is_ours_and_a_lower_limit_raises_no_alarm, begin, end),
         cmocka_unit_test_setup_teardown(a_reset_forgets_the_recent_frames, begin, end),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,7 +30,7 @@ static void answers_follow_the_thresholds(void **state)
     static const enum fg_source_id sources[] = {FG_SOURCE_CPU_PERF, FG_SOURCE_GAME_PERF};
 
     for (size_t i = 0; i < FG_COUNT(cases) * 2; i++) {
-        struct fg_value values[FG_METRIC_COUNT] = {{0}};
+        struct fg_value values[FG_METRIC_COUNT] = {};
         for (unsigned figure = 0; figure <= FG_FIGURE_COUNTED; figure++)
             if (cases[i / 2].figures[figure] >= 0)
                 fg_value_set(&values[fg_first_figure(sources[i % 2]) + figure], cases[i / 2].figures[figure]);
@@ -42,5 +42,5 @@ static void answers_follow_the_thresholds(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(answers_follow_the_thresholds)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

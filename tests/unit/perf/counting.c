@@ -12,7 +12,7 @@
 #include <sys/resource.h>
 
 #define STALLS (1 << PERF_COUNT_HW_STALLED_CYCLES_FRONTEND | 1 << PERF_COUNT_HW_STALLED_CYCLES_BACKEND)
-#define PLAIN(registers) .pmus = {{"cpu", NULL, PERF_TYPE_RAW, registers, 0, 4, 8}}
+#define PLAIN(registers) .pmus = {{"cpu", nullptr, PERF_TYPE_RAW, registers, 0, 4, 8}}
 #define HYBRID(p_registers, e_registers)                                                                               \
     .pmus = {{"cpu_core", "0-1\n", PERF_TYPE_RAW, p_registers, 0, 5, 15},                                              \
              {"cpu_atom", "2-3\n", 10, e_registers, STALLS, 2, 2}}
@@ -43,7 +43,7 @@ static void stop(void)
     if (source_state)
         source->finish(source_state);
     free(source_state);
-    source_state = NULL;
+    source_state = nullptr;
     assert_int_equal(mock.held, 0);
 }
 
@@ -160,7 +160,7 @@ static void any_number_of_registers_gives_right_figures_or_none(void **state)
 static void a_group_that_never_runs_is_missing_and_then_split(void **state)
 {
     mock_start((struct mock){PLAIN(6), .taken = 3});
-    watch(MAIN, NULL);
+    watch(MAIN, nullptr);
     run_and_sample(MAIN, 600);
     assert_missing(&values[FG_GAME_IPC], FG_STALE, FG_REASON_NO_TURN);
     for (int i = 0; i < 3; i++)
@@ -228,7 +228,7 @@ static void each_of_arms_clusters_counts(void **state)
 
 static void what_the_cpu_lacks_is_left_out_alone(void **state)
 {
-    mock_start((struct mock){.pmus = {{"cpu", NULL, PERF_TYPE_RAW, 4, STALLS, 4, 8}}});
+    mock_start((struct mock){.pmus = {{"cpu", nullptr, PERF_TYPE_RAW, 4, STALLS, 4, 8}}});
     watch(MAIN, "stalled-cycles-backend,no-such-thing,faults");
     run_and_sample(MAIN, 100);
     assert_missing(&values[FG_GAME_BACKEND_STALL_PCT], FG_UNSUPPORTED, "does not have this event");
@@ -241,8 +241,8 @@ static void what_the_cpu_lacks_is_left_out_alone(void **state)
 
 static void without_a_pmu_only_named_events_cost_anything(void **state)
 {
-    mock_start((struct mock){0});
-    watch(MAIN, NULL);
+    mock_start((struct mock){});
+    watch(MAIN, nullptr);
     assert_settled();
     assert_int_equal(mock.opens, 0);
     assert_missing(&values[FG_BUSIEST_THREAD_IPC], FG_UNSUPPORTED, FG_REASON_NO_PMU);
@@ -258,7 +258,7 @@ static void a_virtual_machine_counts_only_when_told(void **state)
 {
     mock_start((struct mock){PLAIN(6)});
     scratch_write("/proc/cpuinfo", "processor\t: 0\nflags\t\t: fpu hypervisor sse\n");
-    watch(MAIN, NULL);
+    watch(MAIN, nullptr);
     assert_missing(&values[FG_GAME_IPC], FG_UNSUPPORTED, FG_REASON_VIRTUAL);
     assert_int_equal(mock.opens, 0);
     wish.cpu_counters = FG_COUNTERS_ON;
@@ -270,7 +270,7 @@ static void a_virtual_machine_counts_only_when_told(void **state)
 static void a_captured_tree_asks_the_real_kernel_nothing(void **state)
 {
     mock_start((struct mock){PLAIN(6)});
-    fg_perf_kernel_replace(NULL);
+    fg_perf_kernel_replace(nullptr);
     watch(MAIN, "faults");
     assert_missing(&values[FG_GAME_IPC], FG_UNSUPPORTED, FG_REASON_CAPTURED);
     assert_missing(&named[0].value, FG_UNSUPPORTED, FG_REASON_CAPTURED);
@@ -558,5 +558,5 @@ int main(void)
 
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = 1024;
-    return setrlimit(RLIMIT_NOFILE, &limit) || cmocka_run_group_tests(tests, NULL, NULL);
+    return setrlimit(RLIMIT_NOFILE, &limit) || cmocka_run_group_tests(tests, nullptr, nullptr);
 }

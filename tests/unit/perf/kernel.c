@@ -93,9 +93,9 @@ static int open_event(const struct perf_event_attr *attr, pid_t thread, int cpu,
     group->members[group->size++] = fd;
     mock.held++;
     mock.most_held = FG_MAX(mock.most_held, mock.held);
-    void (*const hook)(void) = thread > 0 ? mock.on_open : NULL;
+    void (*const hook)(void) = thread > 0 ? mock.on_open : nullptr;
     if (hook) {
-        mock.on_open = NULL;
+        mock.on_open = nullptr;
         hook();
     }
     return fd;
@@ -179,7 +179,7 @@ void mock_start(struct mock machine)
     thread_count = turn = age = 0;
     fd_span = 0;
     now_ns = cpu_ns = FG_SECOND;
-    write_pmu("software", PERF_TYPE_SOFTWARE, "", NULL);
+    write_pmu("software", PERF_TYPE_SOFTWARE, "", nullptr);
     write_pmu("uncore", MOCK_UNCORE_TYPE, "cpumask", "0\n");
     for (const struct mock_pmu *pmu = mock.pmus; pmu < mock.pmus + MOCK_PMU_LIMIT && pmu->name; pmu++)
         write_pmu(pmu->name, pmu->type, "cpus", pmu->cpus);

@@ -10,7 +10,7 @@ enum { MOCK_PID = 1000, MOCK_THREAD_LIMIT = 600, MOCK_PMU_LIMIT = 3, MOCK_UNCORE
 
 /* What a core does in 1 ns of a thread whose `effort` is 1. Any other event happens once in 1,000 ns. */
 struct mock_pmu {
-    const char *name, *cpus; /* `cpus` is NULL for a plain "cpu" */
+    const char *name, *cpus; /* `cpus` is nullptr for a plain "cpu" */
     uint32_t type;
     unsigned registers;
     uint32_t lacks; /* a bit for each generic event */

@@ -23,7 +23,7 @@ static void assert_event(const char *name, uint32_t type, uint64_t config, enum 
 static const char *complaint(const char *names)
 {
     static char error[FG_NAMED_ERROR_SIZE];
-    struct fg_named_list list = {0};
+    struct fg_named_list list = {};
 
     assert_true(fg_named_parse(&list, names, error));
     return fg_events_check(&list, error) ? "" : error;
@@ -116,7 +116,7 @@ static void a_damaged_name_is_found_or_explained(void **state)
     for (int round = 0; round < 600; round++) {
         struct fg_perf_event event;
         char name[FG_NAMED_SIZE];
-        const char *why = NULL;
+        const char *why = nullptr;
         fg_format(name, sizeof name, "%s", names[round % 3]);
         mutate(name);
         assert_true(fg_perf_event_find(name, &event, &why) ? event.modes <= FG_PERF_BOTH : why && *why);
@@ -135,5 +135,5 @@ int main(void)
     };
 
     setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

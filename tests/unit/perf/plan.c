@@ -81,12 +81,12 @@ static void check_wish(struct problem *problem, const struct fg_plan *plan, unsi
 
 static void any_wish_is_placed_whole_or_rightly_rejected(void **state)
 {
-    unsigned outcomes[FG_PLAN_INVALID + 1] = {0};
+    unsigned outcomes[FG_PLAN_INVALID + 1] = {};
 
     for (int round = 0; round < 1500; round++) {
         struct problem problem;
         struct fg_plan plan;
-        uint64_t wanted[FG_PLAN_WISH_LIMIT] = {0};
+        uint64_t wanted[FG_PLAN_WISH_LIMIT] = {};
         invent(&problem);
         fg_plan_make(&plan, &problem.input);
         assert_true(plan.group_count <= problem.input.wish_count);
@@ -113,7 +113,7 @@ static void ratios_share_a_group_while_it_has_room(void **state)
 
     for (unsigned capacity = 0; capacity < FG_COUNT(groups_by_capacity); capacity++) {
         struct fg_plan plan;
-        fg_plan_make(&plan, &(struct fg_plan_input){&capacity, 1, counters, 4, wishes, 4, NULL, NULL});
+        fg_plan_make(&plan, &(struct fg_plan_input){&capacity, 1, counters, 4, wishes, 4, nullptr, nullptr});
         assert_int_equal(plan.group_count, groups_by_capacity[capacity]);
         assert_true((plan.wishes[0].outcome == FG_PLAN_NO_REGISTER) == (capacity == 0));
         assert_true((plan.wishes[0].outcome == FG_PLAN_TOO_MANY) == (capacity == 1));
@@ -126,5 +126,5 @@ int main(void)
         cmocka_unit_test(any_wish_is_placed_whole_or_rightly_rejected),
         cmocka_unit_test(ratios_share_a_group_while_it_has_room),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -38,7 +38,7 @@ static const struct fg_process *update(pid_t id)
 static void stop(pid_t id)
 {
     assert_int_equal(kill(id, SIGSTOP), 0);
-    assert_int_equal(waitpid(id, NULL, WUNTRACED), id);
+    assert_int_equal(waitpid(id, nullptr, WUNTRACED), id);
 }
 
 /* It spins when it is not stopped, and is stopped now. */
@@ -53,7 +53,7 @@ static void start_child(void)
         while (fg_now())
             continue;
     }
-    assert_int_equal(waitpid(child, NULL, WUNTRACED), child);
+    assert_int_equal(waitpid(child, nullptr, WUNTRACED), child);
     fg_format(child_folder, sizeof child_folder, "/proc/%d/", child);
 }
 
@@ -61,7 +61,7 @@ static void end_child(void)
 {
     if (child) {
         kill(child, SIGKILL);
-        waitpid(child, NULL, 0);
+        waitpid(child, nullptr, 0);
     }
     child = 0;
 }
@@ -169,10 +169,10 @@ static void an_idle_orphan_gets_its_new_parent(void **state)
 
 static void a_grip_holds_only_what_was_chosen(void **state)
 {
-    const struct fg_scope scope = {0};
-    struct fg_grip grip = {0};
-    struct fg_file file = {0};
-    struct fg_cpu_set one = {0};
+    const struct fg_scope scope = {};
+    struct fg_grip grip = {};
+    struct fg_file file = {};
+    struct fg_cpu_set one = {};
     struct fg_cpu_set now;
     struct fg_pinning result;
     int status;
@@ -214,5 +214,5 @@ int main(void)
         live_test(an_idle_orphan_gets_its_new_parent),
         live_test(a_grip_holds_only_what_was_chosen),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -27,7 +27,7 @@ static const char *arranged(struct fg_arrangement how)
 {
     static char text[256];
 
-    assert_true(fg_rows_arrange(&rows, &list, &how, NULL));
+    assert_true(fg_rows_arrange(&rows, &list, &how, nullptr));
     text[0] = 0;
     for (const struct fg_row *row = rows.rows; row < rows.rows + rows.count; row++)
         fg_format(text + strlen(text), sizeof text - strlen(text), "%s%.*s%s%s%.0u%s", *text ? " " : "",
@@ -89,13 +89,13 @@ static void any_parents_give_each_process_one_row_under_its_parent(void **state)
         const struct fg_process_list random = {.processes = processes, .count = random_below(MOST)};
         const struct fg_arrangement how = {.sort = random_below(FG_COLUMN_COUNT), random_below(2), .is_tree = true};
         const struct fg_row *above[MOST];
-        bool seen[MOST] = {0};
+        bool seen[MOST] = {};
 
         for (int i = 0; i < MOST; i++)
             processes[i] = (struct fg_process){.id = i + 1,
                                                .parent = (pid_t)random_below((uint32_t)random.count + 3),
                                                .cpu_pct = random_below(5) ? (float)random_below(3) : NAN};
-        assert_true(fg_rows_arrange(&rows, &random, &how, NULL));
+        assert_true(fg_rows_arrange(&rows, &random, &how, nullptr));
         assert_int_equal(rows.count, random.count);
         for (size_t i = 0; i < rows.count; i++) {
             const struct fg_row *row = above[rows.rows[i].depth] = &rows.rows[i];
@@ -123,7 +123,8 @@ static void a_chain_may_be_as_deep_as_it_likes(void **state)
     assert_non_null(chain.processes);
     for (int i = 0; i < DEPTH; i++)
         chain.processes[i] = (struct fg_process){.id = i + 1, .parent = i, .cpu_pct = (float)i};
-    assert_true(fg_rows_arrange(&rows, &chain, &(struct fg_arrangement){.sort = FG_COLUMN_CPU, .is_tree = true}, NULL));
+    assert_true(
+        fg_rows_arrange(&rows, &chain, &(struct fg_arrangement){.sort = FG_COLUMN_CPU, .is_tree = true}, nullptr));
     assert_true(rows.count == DEPTH && rows.rows[DEPTH - 1].depth == DEPTH - 1);
     free(chain.processes);
 }
@@ -165,5 +166,5 @@ int main(void)
         cmocka_unit_test(a_chain_may_be_as_deep_as_it_likes),
         cmocka_unit_test(columns_fill_any_width),
     };
-    return cmocka_run_group_tests(tests, NULL, tear_down);
+    return cmocka_run_group_tests(tests, nullptr, tear_down);
 }

@@ -25,7 +25,7 @@ static struct fg_process_list list;
 static int tear_down(void **state)
 {
     fg_process_table_destroy(table);
-    table = NULL;
+    table = nullptr;
     fg_process_list_finish(&list);
     return scratch_destroy(state);
 }
@@ -185,7 +185,7 @@ static void a_rate_never_spans_a_time_when_it_was_not_read(void **state)
     put(5, "io", "read_bytes: 0\nwrite_bytes: 0\n");
     update_with(1, &watching);
     put(5, "io", "read_bytes: 9000\nwrite_bytes: 0\n");
-    update_with(2, &(struct fg_process_wish){0});
+    update_with(2, &(struct fg_process_wish){});
     assert_true(isnan(row(5)->read_bytes_per_s));
     update_with(3, &watching);
     assert_true(isnan(row(5)->read_bytes_per_s));
@@ -208,10 +208,10 @@ static void the_busiest_are_read_before_they_are_in_view(void **state)
 
 static void a_tree_with_no_proc_says_so_and_a_capture_is_never_acted_on(void **state)
 {
-    struct fg_grip grip = {0};
+    struct fg_grip grip = {};
 
     table = fg_process_table_create(&(struct fg_scope){.root = scratch});
-    fg_process_table_update(table, &(struct fg_process_wish){0});
+    fg_process_table_update(table, &(struct fg_process_wish){});
     fg_process_table_publish(table, &list);
     assert_true(list.error == -ENOENT && !list.count);
     MAKE(getpid(), .ticks = 0);
@@ -255,9 +255,9 @@ static void merging_keeps_order_and_contents(void **state)
     struct item {
         pid_t id;
         int mark;
-    } *items = NULL;
-    struct fg_ids ids = {0};
-    bool has[300] = {0};
+    } *items = nullptr;
+    struct fg_ids ids = {};
+    bool has[300] = {};
     size_t count = 0;
     size_t expected = 0;
     int error = 0;
@@ -295,5 +295,5 @@ int main(void)
         tree_test(damaged_files_give_no_wild_number),
         cmocka_unit_test(merging_keeps_order_and_contents),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

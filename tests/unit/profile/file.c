@@ -17,7 +17,7 @@ static size_t size;
 
 static void add_mapping(int64_t time_ns, uint64_t start, uint64_t end, enum fg_mapping_kind kind, const char *path)
 {
-    const struct fg_profile_mapping mapping = {time_ns, start, end, 0, kind, 0, {0}};
+    const struct fg_profile_mapping mapping = {time_ns, start, end, 0, kind, 0, {}};
 
     fg_profile_writer_add(&writer, FG_RECORD_MAPPING, &mapping, sizeof mapping, path);
 }
@@ -33,7 +33,7 @@ static void add_samples(int count, uint32_t weight, int64_t time_ms, uint32_t th
 
     while (count--)
         fg_profile_writer_add(&writer, weight > 1 ? FG_RECORD_BASELINE : FG_RECORD_SAMPLE, &sample, sizeof sample,
-                              NULL);
+                              nullptr);
 }
 
 /* A second of 10 ms frames beside three busy threads, then a hitch of 30 ms. */
@@ -45,16 +45,16 @@ static int write_profile(void **state)
         .frame_ms = 30, .usual_ms = 10};
 
     scratch_create(state);
-    fg_profile_writer_add(&writer, FG_RECORD_TALLY, &tally, sizeof tally, NULL);
+    fg_profile_writer_add(&writer, FG_RECORD_TALLY, &tally, sizeof tally, nullptr);
     add_mapping(0, 0x1000, 0x2000, FG_MAPPING_FILE, "/no/game");
     add_mapping(2 * FG_SECOND, 0x1800, 0x3000, FG_MAPPING_FILE, "/no/later");
     add_mapping(2 * FG_SECOND, 0x2800, 0x3000, FG_MAPPING_WINDOWS, "/no/better");
     add_mapping(3 * FG_SECOND, 0x1000, 0x1400, FG_MAPPING_UNKNOWN, "");
-    fg_profile_writer_add(&writer, 999, &tally, sizeof tally, NULL);
+    fg_profile_writer_add(&writer, 999, &tally, sizeof tally, nullptr);
     add_samples(10, 100, 500, PRESENTER, USUAL_AT);
     add_samples(28, 100, 500, DECOY, DECOY_AT);
     add_samples(1, 100, 1010, PRESENTER, PLANTED_AT);
-    fg_profile_writer_add(&writer, FG_RECORD_HITCH, &hitch, sizeof hitch, NULL);
+    fg_profile_writer_add(&writer, FG_RECORD_HITCH, &hitch, sizeof hitch, nullptr);
     add_samples(20, 1, 1010, PRESENTER, PLANTED_AT);
     add_samples(10, 1, 1010, PRESENTER, USUAL_AT);
     add_samples(90, 1, 1010, DECOY, DECOY_AT);
@@ -124,7 +124,7 @@ static void a_cut_loses_only_the_end(void **state)
 
     for (size_t length = 0; length <= size; length += FG_MIN(1 + random_below(40), FG_MAX(size - length, 1))) {
         struct fg_profile_report *report = parse(length, &wrong);
-        assert_int_equal(wrong != NULL, length < sizeof report->file.header);
+        assert_int_equal(wrong != nullptr, length < sizeof report->file.header);
         assert_in_range(report->file.unread, 0, 120);
         assert_true(report->file.sample_count >= samples);
         samples = report->file.sample_count;

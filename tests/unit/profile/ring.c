@@ -57,10 +57,10 @@ static void samples_survive_wrapping_and_strange_neighbours(void **state)
         const uint32_t pid = ids[random_below(4)];
         const uint32_t thread = ids[random_below(4)];
         const uint64_t depth = random_below(50);
-        put_record(100 + random_below(1000), 0, (uint64_t[4]){0}, random_below(5));
+        put_record(100 + random_below(1000), 0, (uint64_t[4]){}, random_below(5));
         put_record(PERF_RECORD_LOST, 0, (uint64_t[]){77, time, pair(pid, thread), time, 77}, 5);
         put_sample(pid, thread, time, depth);
-        put_record(PERF_RECORD_THROTTLE, 0, (uint64_t[6]){0}, 6);
+        put_record(PERF_RECORD_THROTTLE, 0, (uint64_t[6]){}, 6);
 
         struct fg_perf_cursor cursor = begin(false);
         assert_true(fg_perf_ring_next(&cursor, &record) && record.news == FG_PERF_LOST && record.lost == time);
@@ -148,7 +148,7 @@ static void only_addresses_are_kept_and_memory_is_bounded(void **state)
     static struct fg_code code;
     static struct fg_recent recent;
     static uint64_t stack[FG_STACK_LIMIT / 8] = {0x64726f7773736170, 0x500123, 12345, 0x7000020};
-    struct fg_profile_writer writer = {0};
+    struct fg_profile_writer writer = {};
     struct fg_perf_record record = {
         .sample = {.sp = 0x7000000, .bx = 42, .bp = 0x7000010}, .stack = (void *)stack, .stack_size = sizeof stack};
 
@@ -181,5 +181,5 @@ int main(void)
         cmocka_unit_test(noise_ends_and_stays_in_bounds),
         cmocka_unit_test(only_addresses_are_kept_and_memory_is_bounded),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

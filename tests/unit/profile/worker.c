@@ -64,5 +64,5 @@ int main(void)
         scratch_test(every_hitch_is_kept_or_counted),
         cmocka_unit_test(a_full_ring_is_noticed_and_its_losses_are_counted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

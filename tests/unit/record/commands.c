@@ -35,14 +35,14 @@ static void obey(void *context, const struct fg_order *order)
 static void play(int told_fd)
 {
     static const struct fg_snapshot snapshot;
-    struct fg_event never = {0};
+    struct fg_event never = {};
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (fg_feed_writer_init(&feed) || write(told_fd, feed.name, sizeof feed.name) < 0)
         _exit(1);
     for (;;) {
-        fg_feed_publish(&feed, &(struct fg_game){0}, &snapshot);
-        fg_inbox_take(&inbox, &feed, obey, NULL);
+        fg_feed_publish(&feed, &(struct fg_game){}, &snapshot);
+        fg_inbox_take(&inbox, &feed, obey, nullptr);
         fg_inbox_wait(&inbox, &feed, &never, 0, fg_now() + 50 * FG_MS);
     }
 }
@@ -66,7 +66,7 @@ static int end_game(void **state)
 {
     if (game) {
         kill(game, SIGKILL);
-        waitpid(game, NULL, 0);
+        waitpid(game, nullptr, 0);
     }
     game = 0;
     shm_unlink(feed.name);
@@ -76,7 +76,7 @@ static int end_game(void **state)
 static void stop_game(void)
 {
     kill(game, SIGSTOP);
-    waitpid(game, NULL, WUNTRACED);
+    waitpid(game, nullptr, WUNTRACED);
 }
 
 static int send_number(struct fg_command *command, uint32_t number)
@@ -147,7 +147,7 @@ static void senders_that_die_free_their_slots(void **state)
             send_number(&command, NEVER_ANSWERED);
             raise(SIGKILL);
         }
-        waitpid(sender, NULL, 0);
+        waitpid(sender, nullptr, 0);
     }
     assert_true(ask_anew() > FG_FEED_SLOTS);
 }
@@ -213,5 +213,5 @@ int main(void)
         game_test(a_game_that_is_stopped_or_ends_is_told_of),
         game_test(the_game_outlives_a_file_that_is_cut_and_scribbled_on),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

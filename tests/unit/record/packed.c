@@ -78,8 +78,8 @@ static void format_frame(void *context, const struct fg_frame *frame)
     seen++;
 }
 
-static const struct fg_block_visitor expecting = {take_sample, expect_frame, NULL};
-static const struct fg_block_visitor formatting = {take_sample, format_frame, NULL};
+static const struct fg_block_visitor expecting = {take_sample, expect_frame, nullptr};
+static const struct fg_block_visitor formatting = {take_sample, format_frame, nullptr};
 
 static void feed_frames(unsigned count, unsigned frames_per_flush)
 {
@@ -151,7 +151,7 @@ static void a_damaged_block_gives_only_frames_that_can_be_written(void **state)
     struct fg_block good;
 
     fg_block_begin(&good, &packer, 0, true);
-    for (unsigned i = 0; fg_block_add(&good, &packer, &frames[i], i ? NULL : samples); i++)
+    for (unsigned i = 0; fg_block_add(&good, &packer, &frames[i], i ? nullptr : samples); i++)
         continue;
     assert_int_equal(fg_block_unpack(&good, &formatting), good.frame_count);
     for (int round = 0; round < 2000; round++) {

@@ -17,7 +17,7 @@ static char name[PATH_MAX];
 static int begin(void **state)
 {
     fg_recorder_finish(&recorder);
-    recorder = (struct fg_recorder){0};
+    recorder = (struct fg_recorder){};
     frame =
         (struct fg_frame){.number = UINT64_MAX, .limiter_ns = -1, .gpu_ns = -1, .work = {-1, -1, -1, -1, -1, -1, 0}};
     fg_readings_clear(&readings);
@@ -51,31 +51,31 @@ static const char *save(const char *trigger)
 {
     struct fg_log_plan plan = {
         FG_LOG_IN_FOLDER, scratch, FG_TRIGGER_TAG, -1, {"game", 0, trigger}, fg_columns_of_frames(false), 0,
-        ignore,           NULL};
+        ignore,           nullptr};
 
     fg_columns_add(&plan.columns, FG_CPU_LOAD_PCT);
-    struct fg_save *saving = fg_save_start(&recorder, &plan, &(struct fg_log_output){0});
+    struct fg_save *saving = fg_save_start(&recorder, &plan, &(struct fg_log_output){});
     assert_non_null(saving);
     const struct fg_frame later = {.number = frame.number + 1, .time_ns = frame.time_ns};
     fg_recorder_add(&recorder, &later, &readings, false); /* recording goes on meanwhile */
     result = *fg_save_await(saving, FG_NEVER);
     fg_save_destroy(saving);
     fg_format(name, sizeof name, "%s", result.text + strlen(scratch));
-    return result.has_file ? scratch_read(name) : NULL;
+    return result.has_file ? scratch_read(name) : nullptr;
 }
 
 static double cell(const char *row, int index)
 {
     while (index--)
         row = strchr(row, ',') + 1;
-    return strtod(row, NULL);
+    return strtod(row, nullptr);
 }
 
 static void a_minute_at_240_fps_is_small_and_comes_back_to_the_microsecond(void **state)
 {
     play(240, 150);
     assert_in_range(recorder.count * FG_BLOCK_SIZE, 1, 150 << 10);
-    const char *row = fg_next_line(save(NULL));
+    const char *row = fg_next_line(save(nullptr));
     assert_float_equal(result.seconds, 60, 0.01);
     assert_int_equal(result.lost_rows, 0);
 
@@ -94,7 +94,7 @@ static void a_fast_game_keeps_its_newest_frames(void **state)
 {
     play(20000, 5);
     assert_int_equal(recorder.count, FG_RECORDER_BLOCKS);
-    assert_non_null(fg_find_line(save(NULL), "99999,"));
+    assert_non_null(fg_find_line(save(nullptr), "99999,"));
     assert_in_range(result.seconds * 10, 15, 40);
 }
 
@@ -103,7 +103,7 @@ static void lost_frames_are_counted_in_the_save(void **state)
     play(60, 1);
     fg_recorder_lose(&recorder, 5);
     play(60, 1);
-    assert_non_null(save(NULL));
+    assert_non_null(save(nullptr));
     assert_int_equal(result.lost_rows, 5);
 }
 
@@ -119,7 +119,7 @@ static void triggers_stop_at_the_folders_limit_and_remove_nothing(void **state)
     assert_non_null(fg_find_line(scratch_read(name), "trigger = fps < 5\n"));
     assert_null(save("fps < 5"));
     assert_int_equal(fg_log_count_tagged(scratch, FG_TRIGGER_TAG), FG_TRIGGER_FILE_LIMIT);
-    assert_non_null(save(NULL));
+    assert_non_null(save(nullptr));
 }
 
 #define recorder_test(function) cmocka_unit_test_setup_teardown(function, begin, scratch_destroy)
@@ -132,5 +132,5 @@ int main(void)
         recorder_test(lost_frames_are_counted_in_the_save),
         recorder_test(triggers_stop_at_the_folders_limit_and_remove_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

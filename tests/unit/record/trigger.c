@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const names[FG_NAMED_KINDS] = {"cs,cpu/event=1/", NULL};
+static const char *const names[FG_NAMED_KINDS] = {"cs,cpu/event=1/", nullptr};
 static struct fg_trigger trigger;
 static char error[FG_SETTING_ERROR_SIZE];
 
@@ -90,7 +90,7 @@ static void damaged_text_is_refused_whole_or_is_sound(void **state)
     for (int round = 0; round < 1500; round++) {
         char text[] = "frame_ms > 50, gpu_temp_c >= 90.5,cs_count=3";
         mutate(text);
-        trigger = (struct fg_trigger){0};
+        trigger = (struct fg_trigger){};
         error[0] = 0;
         assert_true(parse(text) || (!trigger.count && *error));
         for (unsigned i = 0; i < trigger.count; i++)
@@ -122,5 +122,5 @@ int main(void)
         cmocka_unit_test(damaged_text_is_refused_whole_or_is_sound),
         cmocka_unit_test(the_settings_are_checked_and_made_absolute),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

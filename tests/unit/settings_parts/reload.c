@@ -132,5 +132,5 @@ int main(void)
         scratch_test(a_new_problem_holds_the_file_back_and_an_old_one_does_not),
         scratch_test(settings_are_whole_while_the_file_is_rewritten),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -180,7 +180,7 @@ static void the_variable_is_split_before_each_key(void **state)
 
 static void each_place_overrides_those_before_it_key_by_key(void **state)
 {
-    struct fg_origin origins[FG_SETTING_LIMIT] = {0};
+    struct fg_origin origins[FG_SETTING_LIMIT] = {};
     const struct fg_merge merge = {.file = "margin=1\noffset_x=1\noffset_y=1\ncorners=1\n"
                                            "[game]\noffset_x=2\noffset_y=2\ncorners=2",
                                    .variable = "offset_y=3,corners=3",
@@ -202,7 +202,7 @@ static void whatever_damaged_text_sets_reads_back(void **state)
         char text[128];
         fg_format(text, sizeof text, "%.*s", (int)(fg_next_line(fg_next_line(start)) - start), start);
         mutate(text);
-        const struct fg_merge merge = {.file = round % 2 ? text : NULL, .variable = round % 2 ? NULL : text};
+        const struct fg_merge merge = {.file = round % 2 ? text : nullptr, .variable = round % 2 ? nullptr : text};
         fg_format(first, sizeof first, "%s", merged(merge));
         assert_true(settings.look.opacity >= 0 && settings.look.opacity <= 1 && settings.pace.limit_count);
         assert_string_equal(from_file(first), first);
@@ -225,7 +225,7 @@ static void the_file_is_found_or_its_fault_is_named(void **state)
     scratch_write("/.config/frameglass/frameglass.ini", "margin=1");
     scratch_write("/frameglass/frameglass.ini", "margin=2");
     scratch_write("/wide.ini", "\xff\xfem");
-    assert_true(!*problem_with((struct fg_surroundings){0}) && settings.look.margin == 10);
+    assert_true(!*problem_with((struct fg_surroundings){}) && settings.look.margin == 10);
     assert_true(!*problem_with((struct fg_surroundings){.home = scratch, .config_home = "relative"}));
     assert_int_equal(settings.look.margin, 1);
     assert_true(!*problem_with((struct fg_surroundings){.home = scratch, .config_home = scratch}));
@@ -254,5 +254,5 @@ int main(void)
     };
 
     fg_settings_init(&defaults);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

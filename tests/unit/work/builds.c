@@ -15,7 +15,7 @@ static atomic_int threads_done;
 static int clean_up(void **state)
 {
     memset(&builds, 0, sizeof builds);
-    reader = (struct fg_builds_reader){0};
+    reader = (struct fg_builds_reader){};
     return 0;
 }
 
@@ -80,7 +80,7 @@ static void *build_many(void *thread)
         fg_build_end(&builds, &building, 0);
     }
     threads_done++;
-    return NULL;
+    return nullptr;
 }
 
 static void among_threads_each_is_read_whole_or_counted_as_lost(void **state)
@@ -92,7 +92,7 @@ static void among_threads_each_is_read_whole_or_counted_as_lost(void **state)
     int64_t last_ns = 0;
 
     for (size_t i = 0; i < FG_COUNT(ids); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, build_many, &ids[i]), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, build_many, &ids[i]), 0);
     for (bool last = false; !last;) {
         last = threads_done == (int)FG_COUNT(ids);
         for (size_t count = fg_builds_under_way(&builds, seen); count--;)
@@ -101,7 +101,7 @@ static void among_threads_each_is_read_whole_or_counted_as_lost(void **state)
             assert_true(seen->begin_ns == seen->thread && seen->end_ns >= last_ns);
     }
     for (size_t i = 0; i < FG_COUNT(ids); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     assert_int_equal(read + reader.lost, FG_COUNT(ids) * BUILDS_PER_THREAD);
 }
 
@@ -113,5 +113,5 @@ int main(void)
         cmocka_unit_test_teardown(a_slow_reader_loses_the_oldest_and_knows_it, clean_up),
         cmocka_unit_test_teardown(among_threads_each_is_read_whole_or_counted_as_lost, clean_up),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -49,7 +49,7 @@ static const struct fg_value *report(void)
 {
     assert_true(fg_tracker_drain(&tracker, &streams, &sink));
     tracker.tracks[0]->description.graphics.family = FG_API_GL;
-    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){0}, now_ns);
+    fg_tracker_report(&tracker, &streams, &(struct fg_thread_load){}, now_ns);
     return tracker.tracks[0]->values;
 }
 
@@ -79,7 +79,7 @@ static void a_row_waits_for_its_counts_until_a_later_frame_has_its_own(void **st
     report();
     assert_int_equal(row_count, 1);
     for (unsigned work = 0; work < FG_WORK_STATISTICS; work++)
-        fg_frame_add_count(streams.places, id, work, 10 + work, work == FG_WORK_COMPUTE ? "taken" : NULL);
+        fg_frame_add_count(streams.places, id, work, 10 + work, work == FG_WORK_COMPUTE ? "taken" : nullptr);
     const struct fg_value *values = report();
     assert_int_equal(row_count, 3);
     assert_true(rows[1].work[FG_WORK_FRAGMENTS] < 0 && rows[2].work[FG_WORK_COMPUTE] < 0);
@@ -94,7 +94,7 @@ static void a_named_counter_is_the_mean_of_the_frames_that_counted_it(void **sta
     for (int frame = 0; frame < 8; frame++) {
         const struct fg_frame_id id = present(false);
         if (frame % 4 == 0)
-            fg_frame_add_count(streams.places, id, FG_WORK_EVENT + 1, 10 + frame, NULL);
+            fg_frame_add_count(streams.places, id, FG_WORK_EVENT + 1, 10 + frame, nullptr);
     }
     report();
     const struct fg_named_list *events = tracker.tracks[0]->gpu_events;
@@ -121,5 +121,5 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_row_waits_for_its_counts_until_a_later_frame_has_its_own, set_up, clean_up),
         cmocka_unit_test_setup_teardown(a_named_counter_is_the_mean_of_the_frames_that_counted_it, set_up, clean_up),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -71,7 +71,7 @@ unsigned eglSwapBuffers(void *display, void *surface)
 
 void *eglGetProcAddress(const char *name)
 {
-    return strcmp(name, "glGetString") ? NULL : get_string;
+    return strcmp(name, "glGetString") ? nullptr : get_string;
 }
 
 #else
@@ -171,7 +171,7 @@ void *glXGetProcAddressARB(const char *name)
     for (size_t i = 0; i < COUNT(functions); i++)
         if (!strcmp(functions[i].name, name))
             return functions[i].function;
-    return NULL;
+    return nullptr;
 }
 
 #endif
