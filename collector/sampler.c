@@ -273,7 +273,7 @@ static void report_cost(struct fg_sampler *sampler, struct fg_value *values)
     sampler->own_cpu_ns = cpu_ns;
     for (size_t i = 0; i < JOB_COUNT; i++) {
         const struct job *job = &sampler->jobs[i];
-        struct fg_value *cost = &values[FG_OWN_CPU_US + source_of(i)];
+        struct fg_value *cost = &values[FG_OWN_CPU_US + (int)source_of(i)];
         if (i == source_of(i))
             *cost = (struct fg_value){0, FG_UNSUPPORTED, "that source has not been read"};
         if (job->is_wanted && job->has_read)

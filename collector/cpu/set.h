@@ -4,11 +4,9 @@
 #include <limits.h>
 #include <stddef.h>
 
-enum {
-    FG_CPU_LIMIT = 8192, /* the kernel's largest NR_CPUS */
-    FG_CPU_WORD_BITS = sizeof(unsigned long) * CHAR_BIT,
-    FG_CPU_LIST_SIZE = FG_CPU_LIMIT * 5, /* holds any set as text */
-};
+static constexpr int FG_CPU_LIMIT = 8192; /* the kernel's largest NR_CPUS */
+static constexpr int FG_CPU_WORD_BITS = sizeof(unsigned long) * CHAR_BIT;
+static constexpr int FG_CPU_LIST_SIZE = FG_CPU_LIMIT * 5; /* holds any set as text */
 
 /* Laid out as the kernel's affinity calls expect. */
 struct fg_cpu_set {

@@ -10,7 +10,9 @@ enum { FG_RECENT_LIMIT = 16384 };
 
 /* Bin N holds the frames from 2 to the power of (N - FG_HISTOGRAM_MS_BIN) / 8 ms on. Those at the ends hold the rest.
  */
-enum { FG_HISTOGRAM_BINS = 128, FG_HISTOGRAM_BINS_PER_OCTAVE = 8, FG_HISTOGRAM_MS_BIN = 48 };
+static constexpr int FG_HISTOGRAM_BINS = 128;
+static constexpr int FG_HISTOGRAM_BINS_PER_OCTAVE = 8;
+static constexpr int FG_HISTOGRAM_MS_BIN = 48;
 
 struct fg_frame_stats {
     int64_t last_present_ns;

@@ -118,7 +118,7 @@ static bool read_named(struct fg_cell *cell, const char *metric)
 {
     char made[FG_NAMED_METRIC_SIZE];
 
-    for (int i = 0; i < FG_NAMED_KINDS * FG_NAMED_PARTS; i++) {
+    for (int i = 0; i < FG_NAMED_KINDS * (int)FG_NAMED_PARTS; i++) {
         cell->named_kind = (enum fg_named_kind)(i / FG_NAMED_PARTS);
         cell->named_part = (enum fg_named_part)(i % FG_NAMED_PARTS);
         if (!fg_named_metric(cell->named_kind, "|", cell->named_part, made) || strlen(metric) < strlen(made))

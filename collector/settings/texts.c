@@ -121,7 +121,7 @@ static bool parse_address(const struct fg_setting *setting, const char *text, vo
     if (text[strspn(text, "0123456789abcdefABCDEF:.")] ||
         !fg_format(full, sizeof full, "%s%s", has_domain ? "" : "0:", text))
         return false;
-    /* NOLINTNEXTLINE(cert-err34-c): the widths rule an overflow out */
+    /* NOLINTNEXTLINE(cert-err34-c,bugprone-unchecked-string-to-number-conversion): the widths rule an overflow out */
     sscanf(full, "%8x:%2x:%2x.%1x%n", part, part + 1, part + 2, part + 3, &end);
     return end && !full[end] && part[2] < 32 && part[3] < 8 &&
            fg_format(full, sizeof full, "%04x:%02x:%02x.%x", part[0], part[1], part[2], part[3]) &&

@@ -12,7 +12,9 @@
 #define DIGITS "0123456789"
 #define PRINT(out, ...) fg_format(out, FG_SETTING_VALUE_SIZE, __VA_ARGS__)
 
-enum { WORD_SIZE = 32, HIGHEST_LIMIT_FPS = 10000, LONGEST_TIME_S = 24 * 3600 };
+static constexpr int WORD_SIZE = 32;
+static constexpr int HIGHEST_LIMIT_FPS = 10000;
+static constexpr int LONGEST_TIME_S = 24 * 3600;
 
 /* False past the last. */
 static bool word_of(const char *words, unsigned index, char word[WORD_SIZE])

@@ -150,7 +150,7 @@ static struct fg_column_cell affinity_cell(const struct fg_process *process, con
 /* What is at rest fades, so that the eye finds what is not. */
 struct fg_column_cell fg_column_cell(enum fg_column_id id, const struct fg_process *process, const struct fg_view *view)
 {
-    enum { LONG_WAIT_PCT = 10 };
+    constexpr int LONG_WAIT_PCT = 10;
     const double number = fg_column_number(id, process, view);
     const enum fg_ink ink = number != 0 ? fg_columns[id].ink : FG_INK_FAINT;
     struct fg_column_cell cell = {{""}, fg_columns[id].ink};

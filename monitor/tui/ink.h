@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { FG_SHADES = 12 };
+static constexpr int FG_SHADES = 12;
 
 enum fg_ink {
     FG_INK_PLAIN,

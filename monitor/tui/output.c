@@ -24,7 +24,7 @@ static struct {
 } terminal;
 
 /* Sequences that have been needed before. */
-static char *styles[FG_BACKDROPS * FG_INKS], *hops[NEAR_LIMIT];
+static char *styles[FG_BACKDROPS * (int)FG_INKS], *hops[NEAR_LIMIT];
 
 static struct fg_canvas shown;
 

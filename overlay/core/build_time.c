@@ -3,7 +3,7 @@
 #include "collector/util.h"
 
 /* Builds overlap and nest, so each slice of the frame counts once at most. */
-enum { SLICES = 128 };
+static constexpr int SLICES = 128;
 
 struct slices {
     float own[SLICES], others[SLICES];

@@ -173,7 +173,8 @@ static uint32_t pass_on(const struct fg_gl_monitor *monitor, GLuint name, uint32
     GLint size = 0;
 
     glGetPerfMonitorCounterDataAMD(name, GL_PERFMON_RESULT_AMD, room, words, &size);
-    const GLuint *end = words + (size_t)FG_CLAMP(size, 0, room) / sizeof *words;
+    const size_t word_count = (size_t)FG_CLAMP(size, 0, room) / sizeof *words;
+    const GLuint *end = words + word_count;
     for (const GLuint *record = words, *next = nullptr; record && record < end; record = next, next = nullptr) {
         for (uint32_t rest = set; rest; rest &= rest - 1) {
             const unsigned i = (unsigned)__builtin_ctz(rest);

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HITCH_HEIGHTS = 12, LOWEST_HITCH = 5, HIGHEST_HITCH = 16 };
+static constexpr int HITCH_HEIGHTS = 12;
+static constexpr int LOWEST_HITCH = 5;
+static constexpr int HIGHEST_HITCH = 16;
 
 static_assert(FG_GRAPH_TOP_LEVEL + HITCH_HEIGHTS * (FG_CAUSE_COUNT - 1) == 255, "a frame is a byte");
 

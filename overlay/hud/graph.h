@@ -9,7 +9,9 @@
  * three as the digits of a number in base 256. Word i has frames i, i + 39 and i + 78: a frame and the next are always
  * the same digit of two words in a row.
  */
-enum { FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3, FG_GRAPH_WORDS = FG_GRAPH_THIRD + 1, FG_GRAPH_TOP_LEVEL = 135 };
+static constexpr int FG_GRAPH_THIRD = (FG_GRAPH_FRAMES - 1) / 3;
+static constexpr int FG_GRAPH_WORDS = FG_GRAPH_THIRD + 1;
+static constexpr int FG_GRAPH_TOP_LEVEL = 135;
 
 void fg_graph_pack(const struct fg_graph *graph, const float frame_ms[FG_GRAPH_FRAMES], float words[FG_GRAPH_WORDS]);
 

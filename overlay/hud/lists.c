@@ -4,18 +4,16 @@
 
 #include <string.h>
 
-enum {
-    LINE_HEIGHT = 16,
-    FIRST_LINE = 15,
-    END_HEIGHT = 4,
-    BAR_HEIGHT = 5,
-    CORE_WIDTH = 74,
-    CLOCK_WIDTH = 44,
-    CORE_GAP = 12,
-    BARS_HEIGHT = 17,
-    USUAL_THREADS = 5,
-    MOST_THREADS = 32,
-};
+static constexpr int LINE_HEIGHT = 16;
+static constexpr int FIRST_LINE = 15;
+static constexpr int END_HEIGHT = 4;
+static constexpr int BAR_HEIGHT = 5;
+static constexpr int CORE_WIDTH = 74;
+static constexpr int CLOCK_WIDTH = 44;
+static constexpr int CORE_GAP = 12;
+static constexpr int BARS_HEIGHT = 17;
+static constexpr int USUAL_THREADS = 5;
+static constexpr int MOST_THREADS = 32;
 
 static int height_of(int lines, int room)
 {

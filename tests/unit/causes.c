@@ -275,7 +275,7 @@ static void a_thread_that_works_in_bursts_is_not_blamed_for_one(void **state)
 
     for (int round = 1; round <= 40; round++) {
         roster.ns[FG_ROSTER_NOW] += 150 * FG_MS;
-        thread.at[FG_ROSTER_NOW].run_ns += round % 2 * 50 * FG_MS;
+        thread.at[FG_ROSTER_NOW].run_ns += 50 * FG_MS * (round % 2);
         fg_roster_advance(&roster);
     }
     struct fg_roster_thread again = thread_that(BURSTY, fg_roster_usual_share(&roster, BURSTY), 60);

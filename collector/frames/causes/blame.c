@@ -13,7 +13,7 @@
 #define LEAST_SHARE (1 / 3.0F) /* of the extra time, that a cause must explain */
 #define TELLING_WEIGHT 1.5F
 
-enum { POLLING_SLEEPS = 4 };
+static constexpr int POLLING_SLEEPS = 4;
 
 /* The extra time that has not been given to a cause yet, and what has. */
 struct ledger {
@@ -254,20 +254,26 @@ static const char *culprit_of(const struct ledger *ledger, enum fg_cause cause)
     return "";
 }
 
+static void describe_work(const struct fg_symptoms *symptoms, char *out, size_t size)
+{
+    const char *beside = symptoms->workers.share > 0.5F ? symptoms->workers.name : ""; /* it may have spun for that */
+
+    fg_format(out, size, "it ran for %.0f ms%s, and usually for %.1f%s%s", (double)symptoms->run_ms,
+              part_of(&symptoms->own, FG_STRAIN_KERNEL_MS) > symptoms->run_ms / 2 ? ", mostly in the kernel" : "",
+              (double)symptoms->usual_run_ms, *beside ? "; also busy: " : "", beside);
+}
+
 static void describe(const struct ledger *ledger, struct fg_hitch *hitch)
 {
     const struct fg_symptoms *symptoms = ledger->symptoms;
     const char *culprit = hitch->blame.culprit;
-    const char *beside = symptoms->workers.share > 0.5F ? symptoms->workers.name : ""; /* it may have spun for that */
     const double ms = ledger->explained[hitch->blame.cause];
     char *out = hitch->evidence;
     const size_t size = sizeof hitch->evidence;
 
     switch (hitch->blame.cause) {
     case FG_CAUSE_CPU:
-        fg_format(out, size, "it ran for %.0f ms%s, and usually for %.1f%s%s", (double)symptoms->run_ms,
-                  part_of(&symptoms->own, FG_STRAIN_KERNEL_MS) > symptoms->run_ms / 2 ? ", mostly in the kernel" : "",
-                  (double)symptoms->usual_run_ms, *beside ? "; also busy: " : "", beside);
+        describe_work(symptoms, out, size);
         break;
     case FG_CAUSE_WORKER:
         fg_format(out, size, "it waited %.0f ms while %s worked", ms, *culprit ? culprit : "a thread that has ended");

@@ -25,7 +25,7 @@ static const long selects[] = {
     SYS_pselect6,
 #ifdef SYS__newselect
     SYS__newselect,
-#elif defined SYS_select
+#elifdef SYS_select
     SYS_select,
 #endif
 #ifdef SYS_pselect6_time64

@@ -20,7 +20,9 @@
 #define REAL(name) ((typeof(name) *)dlsym(RTLD_NEXT, #name))
 #define DEVICES "/sys/bus/event_source/devices"
 
-enum { FD_LIMIT = 8192, MEMBER_LIMIT = 8, CYCLES_PER_NS = 4 };
+static constexpr int FD_LIMIT = 8192;
+static constexpr int MEMBER_LIMIT = 8;
+static constexpr int CYCLES_PER_NS = 4;
 
 /* By its leader's descriptor. The overlay has a table of its own, so only the id tells that it is the same one. */
 static struct group {

@@ -247,6 +247,7 @@ static long locked_kib(void)
     FILE *maps = fopen("/proc/self/maps", "r");
     long sum = 0;
 
+    CHECK(maps);
     for (char line[512], *rest; fgets(line, sizeof line, maps);) {
         const unsigned long start = strtoul(line, &rest, 16);
         sum += strstr(line, "[perf_event]") ? (long)(strtoul(rest + 1, nullptr, 16) - start) / 1024 : 0;
@@ -361,7 +362,7 @@ static double time_threads_us(void)
 /* For docs/profile.md. Rounds with and without a profile take turns. */
 static void cost(void)
 {
-    enum { ROUNDS = 40 };
+    constexpr int ROUNDS = 40;
     double work[2] = {};
     double threads[2] = {};
     double ours = 0;

@@ -11,7 +11,10 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-enum { POOL = 3, FRAME_MS = 10, WARM_UP_FRAMES = 120, STEADY_FRAMES = 15 };
+static constexpr int POOL = 3;
+static constexpr int FRAME_MS = 10;
+static constexpr int WARM_UP_FRAMES = 120;
+static constexpr int STEADY_FRAMES = 15;
 
 static struct player player;
 static bool has_pool;
@@ -139,7 +142,7 @@ static void play_frame(void)
 /* The fastest of a few, so that no planted frame is too short. These are the log's first frames. */
 static void time_the_shader(void)
 {
-    enum { TURNS = 30 };
+    constexpr int TURNS = 30;
 
     ms_per_turn = 1e9;
     for (int i = 0; i < 5; i++) {

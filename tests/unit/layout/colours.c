@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* CIE 1976 differences; about 2.3 is the least that can be seen. */
-enum { LEAST_DIFFERENCE = 15 };
+static constexpr int LEAST_DIFFERENCE = 15;
 
 /* On linear sRGB: usual sight, then protanopia, deuteranopia and tritanopia by Machado, Oliveira and Fernandes (2009).
  */

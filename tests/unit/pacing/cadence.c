@@ -77,7 +77,7 @@ static void a_game_that_is_slower_never_waits_and_earns_nothing(void **state)
 /* Returns the share of wakes that were late. */
 static double wake(int64_t period_ns, uint32_t least_ns, uint32_t most_ns)
 {
-    enum { WAKES = 5000 };
+    constexpr int WAKES = 5000;
     struct fg_alarm_clock clock = {};
     int64_t spun_ns = 0;
     int late = 0;
