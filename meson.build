@@ -48,6 +48,9 @@ add_project_arguments(
   language: 'c',
 )
 
+# Not every GCC asks for it, and a profile names the code of no binary that lacks one.
+add_project_link_arguments('-Wl,--build-id', language: 'c')
+
 if platform == 'i686'
   # Old games and Wine call with a stack that is aligned to 4 bytes, and change the x87's precision.
   add_project_arguments('-mstackrealign', '-msse2', '-mfpmath=sse', '-Wno-psabi', language: 'c')

@@ -6,7 +6,7 @@ monitor_dependencies = [
 ]
 
 monitor_sources = []
-foreach folder : ['config', 'doctor', 'import', 'preview', 'processes', 'profile', 'record', 'report', 'tui']
+foreach folder : ['compare', 'config', 'convert', 'doctor', 'html', 'import', 'logs', 'preview', 'processes', 'profile', 'record', 'report', 'tui']
   subdir(folder)
 endforeach
 

@@ -22,17 +22,20 @@ unit_tests = {
 }
 
 foreach folder : [
+  'compare',
   'control',
   'engines',
   'import',
   'keys',
   'layout',
+  'logs',
   'monitor',
   'pacing',
   'perf',
   'processes',
   'profile',
   'record',
+  'report',
   'settings_parts',
   'work',
 ]
