@@ -2,7 +2,7 @@
 #include "monitor/doctor/advice.h"
 #include "monitor/doctor/pack.h"
 #include "monitor/doctor/setup.h"
-#include "monitor/report/sample.h"
+#include "monitor/snapshot/sample.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -6,7 +6,7 @@ monitor_dependencies = [
 ]
 
 monitor_sources = []
-foreach folder : ['compare', 'config', 'convert', 'doctor', 'html', 'import', 'logs', 'preview', 'processes', 'profile', 'record', 'report', 'tui']
+foreach folder : ['compare', 'config', 'convert', 'doctor', 'html', 'import', 'logs', 'preview', 'processes', 'profile', 'record', 'report', 'snapshot', 'tui']
   subdir(folder)
 endforeach
 
@@ -23,7 +23,6 @@ monitor = declare_dependency(
     'preload.c',
     'record.c',
     'run.c',
-    'snapshot.c',
     'view.c',
     c_args: [
       '-DFG_PLATFORM="@0@"'.format(platform),

@@ -4,7 +4,7 @@
 #include "monitor/cli.h"
 #include "monitor/doctor/advice.h"
 #include "monitor/doctor/scrub.h"
-#include "monitor/report/sample.h"
+#include "monitor/snapshot/sample.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,0 @@
-monitor_sources += files(
-  'json.c',
-  'openmetrics.c',
-  'sample.c',
-  'text.c',
-)

@@ -1,6 +1,6 @@
 /* full_sample NAME: prints as OpenMetrics a sample in which every figure is 2, and whatever has a name has that one. */
 #include "collector/text.h"
-#include "monitor/report/sample.h"
+#include "monitor/snapshot/sample.h"
 #include "tests/hosts/check.h"
 
 #define NAME(field, name) fg_format(field, sizeof(field), "%s", name)

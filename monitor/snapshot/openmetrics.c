@@ -2,7 +2,7 @@
  * A sample as text that is both OpenMetrics and Prometheus's own format, which node_exporter reads. The two name
  * counters differently, so every family is a gauge.
  */
-#include "monitor/report/sample.h"
+#include "monitor/snapshot/sample.h"
 
 #include "collector/text.h"
 

@@ -1,6 +1,6 @@
 #include "monitor/cli.h"
 #include "monitor/events.h"
-#include "monitor/report/sample.h"
+#include "monitor/snapshot/sample.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "monitor/report/sample.h"
+#include "monitor/snapshot/sample.h"
 
 #include "collector/gpu/answer.h"
 #include "collector/perf/answer.h"
