@@ -1,0 +1,5 @@
+monitor_sources += files(
+  'figures.c',
+  'package.c',
+  'ranks.c',
+)
