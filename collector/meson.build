@@ -5,6 +5,7 @@ collector_sources = files(
   'environment.c',
   'event.c',
   'gauge.c',
+  'loading.c',
   'metrics.c',
   'named.c',
   'nearest.c',

@@ -58,11 +58,11 @@ streams = declare_dependency(
 )
 reload_sources = files('core/reload.c')
 in_force_sources = files('core/in_force.c')
+notice_sources = files('core/notices.c')
 tracker_sources = files('core/tracker.c')
-shim_sources = files(
+shim_sources = notice_sources + files(
   'core/admit.c',
   'core/boot.c',
-  'core/notices.c',
   'shim/describe.c',
   'shim/dlsym.S',
   'shim/hooks.c',

@@ -1,5 +1,6 @@
 #include "collector/gpu/nvml.h"
 
+#include "collector/loading.h"
 #include "collector/text.h"
 
 #include <dlfcn.h>
@@ -16,10 +17,12 @@ static void load(void)
 #include "collector/gpu/nvml.def"
 #undef FUNCTION
     };
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
 
+    fg_loading_begin();
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     for (size_t i = 0; library && i < FG_COUNT(names); i++)
         functions[i] = dlsym(library, names[i]);
+    fg_loading_end();
 }
 
 static void load_once(void *)
@@ -30,7 +33,7 @@ static void load_once(void *)
     is_loaded = true;
 }
 
-/* Loading is an errand of its own, which a game's fork and exit can wait for without waiting for the GPU. */
+/* Loading is an errand of its own, which a game's exit can wait for without waiting for the GPU. */
 bool fg_nvml_run(const struct fg_scope *scope, void (*run)(void *), void *argument)
 {
     if (scope->errand)

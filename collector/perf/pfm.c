@@ -1,15 +1,12 @@
 #include "collector/perf/pfm.h"
 
-#include "collector/clock.h"
-#include "collector/event.h"
+#include "collector/loading.h"
 #include "collector/text.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <perfmon/pfmlib_perf_event.h>
 #include <pthread.h>
 
-#define FORK_PATIENCE_NS (500 * FG_MS)
 #define FUNCTIONS(F)                                                                                                   \
     F(initialize) F(get_os_event_encoding) F(get_pmu_info) F(get_event_next) F(get_event_info) F(get_event_attr_info)
 
@@ -19,30 +16,17 @@ static struct {
 } pfm;
 
 static bool is_ready;
-static struct fg_event loaded;
-static pid_t loading_process;
 
 /* The library has none. A visitor may look a name up. */
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-/* A child forked in the middle of a dlopen could not use the dynamic loader. */
-static void before_fork(void)
-{
-    const int saved_errno = errno;
-
-    if (getpid() == loading_process)
-        fg_event_reach(&loaded, 1, fg_now() + FORK_PATIENCE_NS);
-    errno = saved_errno;
-}
-
 static void load(void)
 {
-    loading_process = getpid();
-    pthread_atfork(before_fork, nullptr, nullptr);
+    fg_loading_begin();
     void *library = dlopen("libpfm.so.4", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
 #define FIND(name) &&(pfm.name = dlsym(library, "pfm_" #name))
     is_ready = library FUNCTIONS(FIND);
-    fg_event_signal(&loaded);
+    fg_loading_end();
     is_ready = is_ready && pfm.initialize() == PFM_SUCCESS;
 }
 

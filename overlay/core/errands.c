@@ -4,7 +4,6 @@
 #include "collector/source.h"
 #include "collector/thread.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #define PATIENCE_NS (500 * FG_MS)
@@ -35,20 +34,9 @@ void fg_errands_finish(void)
         gave_up = !fg_event_wait(&done, seen, fg_now() + PATIENCE_NS);
 }
 
-/* A child forked in the middle of a dlopen could not use the dynamic loader. */
-static void before_fork(void)
-{
-    const int saved_errno = errno;
-
-    if (!stopping && getpid() == own_process)
-        fg_event_reach(&done, 1, fg_now() + PATIENCE_NS);
-    errno = saved_errno;
-}
-
 static void *serve(void *unused)
 {
     fg_thread_enter(FG_VENDOR_THREAD);
-    pthread_atfork(before_fork, nullptr, nullptr);
     for (uint32_t seen = 0; !stopping; seen++) {
         /* Handlers run newest first, so this comes before any that the library registered as it loaded or started. */
         if (seen <= 2)

@@ -15,7 +15,8 @@
 
 enum { LINE_LIMIT = 16, LINE_SIZE = 1024 };
 
-static struct {
+/* A ring. */
+static struct line {
     atomic_bool whole;
     char text[LINE_SIZE];
 } lines[LINE_LIMIT];
@@ -37,18 +38,19 @@ void fg_notify(const char *format, ...)
     va_list arguments;
 
     do {
-        if (index == LINE_LIMIT)
+        if ((int32_t)(index - fg_event_count(&written)) >= LINE_LIMIT)
             return;
     } while (!atomic_compare_exchange_weak(&queued, &index, index + 1));
 
-    char *text = stpcpy(lines[index].text, PREFIX);
+    struct line *line = &lines[index % LINE_LIMIT];
+    char *text = stpcpy(line->text, PREFIX);
     va_start(arguments, format);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): clang-tidy 14 errs on a file that is built twice */
     vsnprintf(text, LINE_SIZE - sizeof PREFIX, format, arguments);
     va_end(arguments);
     fg_make_printable(text);
-    text[strlen(text)] = '\n';
-    lines[index].whole = true;
+    memcpy(text + strlen(text), "\n", sizeof "\n");
+    line->whole = true;
     fg_event_signal(&changed);
 }
 
@@ -60,11 +62,12 @@ static bool stderr_is_unchanged(void)
 
 static void write_queued(void)
 {
-    for (uint32_t i = fg_event_count(&written); i < LINE_LIMIT && lines[i].whole; i++) {
+    for (struct line *line; (line = &lines[fg_event_count(&written) % LINE_LIMIT])->whole;) {
         if (stderr_is_unchanged()) {
-            ssize_t ignored = write(STDERR_FILENO, lines[i].text, strlen(lines[i].text));
+            ssize_t ignored = write(STDERR_FILENO, line->text, strlen(line->text));
             (void)ignored; /* there is nowhere else to say so */
         }
+        line->whole = false;
         fg_event_signal(&written);
     }
 }

@@ -11,7 +11,7 @@
 /* Notes what stderr is. If the game later puts another file on descriptor 2, nothing is written to it. */
 void fg_notices_init(void);
 
-/* Queues a line, which gets the prefix "frameglass: ". Any thread; never blocks. Past 16 lines it says no more. */
+/* Queues a line, which gets the prefix "frameglass: ". Any thread; never blocks. It is dropped if 16 are waiting. */
 void fg_notify(const char *format, ...) FG_PRINTF(1, 2);
 
 /* Writes lines as they come, until fg_notices_end. The calling thread has every signal blocked. */
