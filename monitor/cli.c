@@ -1,5 +1,6 @@
 #include "monitor/cli.h"
 
+#include "collector/settings/values.h"
 #include "collector/text.h"
 
 #include <limits.h>
@@ -76,21 +77,12 @@ bool fg_parse_pid(const char *text, pid_t *pid)
 
 bool fg_parse_duration(const char *text, int64_t *ns)
 {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-    char *unit;
-    const double number = strtod(text, &unit);
+    const double seconds = fg_read_seconds(text);
 
-    for (size_t i = 0; i < FG_COUNT(units); i++) {
-        const double seconds = number * units[i].seconds;
-        if (!strcasecmp(unit + strspn(unit, " "), units[i].name) && seconds >= 1e-9 && seconds < 365 * 86400.0) {
-            *ns = (int64_t)(seconds * 1e9 + 0.5);
-            return true;
-        }
-    }
-    return false;
+    if (seconds < 1e-9 || seconds >= 365 * 86400.0)
+        return false;
+    *ns = (int64_t)(seconds * 1e9 + 0.5);
+    return true;
 }
 
 bool fg_take_scope_option(int option, struct fg_scope *scope)

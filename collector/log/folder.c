@@ -28,7 +28,7 @@ bool fg_log_folder(const char *setting, char folder[PATH_MAX])
 }
 
 /* Logs tell what the user runs, and the base directory specification wants 0700. */
-static int make_folders(char *path)
+int fg_make_folders_for(char *path)
 {
     int error = 0;
 
@@ -73,7 +73,7 @@ int fg_log_claim_dated(const char *folder, const char *program, const char *tag,
     fg_log_plain_name(program, plain);
     const bool fits = fg_format(wanted, sizeof wanted, "%s/%s_%d-%02d-%02d_%02d-%02d-%02dZ%s.csv", folder, plain,
                                 date.year, date.month, date.day, second / 3600, second / 60 % 60, second % 60, tag);
-    const int error = fits ? make_folders(wanted) : -ENAMETOOLONG;
+    const int error = fits ? fg_make_folders_for(wanted) : -ENAMETOOLONG;
     if (!error)
         return fg_log_claim(wanted, nullptr, path);
     memcpy(path, wanted, sizeof wanted);

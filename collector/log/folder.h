@@ -9,6 +9,9 @@
 /* Copies `setting`, or if that is empty the default, by the environment that the process started with. */
 bool fg_log_folder(const char *setting, char folder[PATH_MAX]);
 
+/* Creates the folders above a file. Returns 0 or a negative errno, and leaves `path` as it was. */
+int fg_make_folders_for(char *path);
+
 /*
  * Creates the folder and, in it, PROGRAM_DATE_TIME with `tag` and a number if that is taken. The date is UTC's.
  * Returns a descriptor, which the caller owns, or a negative errno.

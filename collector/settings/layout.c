@@ -2,6 +2,8 @@
 
 #include "collector/gpu/gpu.h"
 #include "collector/nearest.h"
+#include "collector/settings/spelling.h"
+#include "collector/settings/values.h"
 #include "collector/text.h"
 
 #include <math.h>
@@ -105,11 +107,27 @@ static bool read_word(struct parser *parser, struct word *word)
     *word->value = 0;
     if (!read_text(parser, ENDS "=", word->name, sizeof word->name))
         return false;
-    word->has_value = *parser->at == '=';
-    parser->at += word->has_value;
-    if (word->has_value && !read_text(parser, ENDS, word->value, sizeof word->value))
-        return false;
+    const size_t gap = strspn(parser->at, BLANKS);
+    word->has_value = parser->at[gap] == '=';
+    if (word->has_value) {
+        parser->at += gap + 1;
+        const char *next = parser->at + strspn(parser->at, BLANKS);
+        parser->at = gap || *next == '"' ? next : parser->at; /* "label= bar" is a bar with no label */
+        if (!read_text(parser, ENDS, word->value, sizeof word->value))
+            return false;
+    }
     parser->at += strspn(parser->at, BLANKS);
+    return true;
+}
+
+/* Takes the rest of a list that has spaces after its commas. */
+static bool read_on(struct parser *parser, char list[FG_CELL_TEXT_SIZE])
+{
+    for (size_t used; (used = strlen(list)) && list[used - 1] == ',' && !ends_word(*parser->at);) {
+        if (!read_text(parser, ENDS, list + used, FG_CELL_TEXT_SIZE - used))
+            return false;
+        parser->at += strspn(parser->at, BLANKS);
+    }
     return true;
 }
 
@@ -198,14 +216,14 @@ static bool read_numbers(const char *text, double *numbers, int count)
 
 static bool read_colours(const char *text, uint32_t *colours, int count)
 {
-    for (int i = 0; i < count; i++, text += sizeof "RRGGBB") {
-        text += strspn(text, BLANKS);
-        text += *text == '#';
-        if (strspn(text, "0123456789abcdefABCDEF") != 6 || text[6] != (i + 1 < count ? ',' : 0))
+    char list[FG_CELL_TEXT_SIZE];
+    char *rest = list;
+
+    fg_format(list, sizeof list, "%s", text);
+    for (int i = 0; i < count; i++)
+        if (!rest || !fg_read_colour(fg_trim(strsep(&rest, ",")), &colours[i]))
             return false;
-        colours[i] = (uint32_t)strtoul(text, nullptr, 16);
-    }
-    return true;
+    return !rest;
 }
 
 static bool set_label(struct fg_cell *cell, const char *text)
@@ -302,6 +320,8 @@ static bool read_option(struct parser *parser, struct fg_cell *cell)
             continue;
         if (!applies(option, cell))
             return fail(parser, "%s does not apply to %s", option->name, subject_of(cell));
+        if ((option->set == set_warn || option->set == set_colours) && !read_on(parser, word.value))
+            return false;
         if (option->set)
             return (word.has_value && option->set(cell, word.value)) ||
                    fail(parser, "%s= takes %s, not '%s'", option->name, option->wanted, word.value);
@@ -351,15 +371,21 @@ bool fg_layout_check_row(const char *row, char *error, size_t size)
     return fg_layout_parse_row(row, cells, error, size);
 }
 
-void fg_layout_add_named(const char *rows, enum fg_named_kind kind, struct fg_named_list *list)
+void fg_layout_add_named(const char *rows, enum fg_named_kind kind, char names[FG_NAMED_LIST_SIZE])
 {
     struct fg_cell cells[FG_ROW_CELL_LIMIT];
+    struct fg_named_list list;
     char error[FG_NAMED_ERROR_SIZE];
 
+    list.count = 0;
+    fg_named_parse(&list, names, error);
+    const unsigned before = list.count;
     for (; *rows; rows = fg_next_line(rows))
         for (unsigned i = 0, count = fg_layout_parse_row(rows, cells, error, sizeof error); i < count; i++)
             if (cells[i].kind == FG_CELL_NAMED && cells[i].named_kind == kind)
-                fg_named_parse(list, cells[i].text, error);
+                fg_named_parse(&list, cells[i].text, error);
+    if (list.count > before)
+        fg_named_format(&list, names);
 }
 
 enum fg_level fg_cell_level(const struct fg_cell *cell, double number)

@@ -72,8 +72,8 @@ unsigned fg_layout_parse_row(const char *row, struct fg_cell cells[FG_ROW_CELL_L
 
 bool fg_layout_check_row(const char *row, char *error, size_t size);
 
-/* Adds the events that cells of these rows, one a line, show to `list`, as far as it has room. */
-void fg_layout_add_named(const char *rows, enum fg_named_kind kind, struct fg_named_list *list);
+/* Adds the events that cells of these rows, one a line, show to the list `names`, as far as it has room. */
+void fg_layout_add_named(const char *rows, enum fg_named_kind kind, char names[FG_NAMED_LIST_SIZE]);
 
 /* How far a number has gone by a cell's `warn`. */
 enum fg_level fg_cell_level(const struct fg_cell *cell, double number);

@@ -1,5 +1,6 @@
 #include "collector/settings/load.h"
 
+#include "collector/settings/layout.h"
 #include "collector/text.h"
 
 #include <errno.h>
@@ -104,6 +105,9 @@ void fg_settings_load(struct fg_settings *settings, struct fg_load *load)
                                          .origins = load->origins,
                                          .report = take_problem,
                                          .user = &reading});
+    /* Here, since they are read only at the start. The CPU's follow the rows in force. */
+    if (*settings->look.rows)
+        fg_layout_add_named(settings->look.rows, FG_NAMED_GPU, settings->gpu_events);
     load->record.stamp = file.stamp;
     fg_settings_file_finish(&file);
     uselocale(locale);

@@ -66,3 +66,11 @@ struct fg_look {
     uint32_t colours[FG_COLOUR_ROLES]; /* 0xRRGGBB */
     char rows[FG_ROWS_SIZE];           /* the values of `row`, each with a newline after it */
 };
+
+/* FG_PRESET_AUTO only if that is the user's rows. */
+static inline enum fg_preset fg_shown_preset(const struct fg_look *look)
+{
+    if (look->preset != FG_PRESET_AUTO || *look->rows)
+        return look->preset;
+    return look->horizontal ? FG_PRESET_BAR : FG_PRESET_DEFAULT;
+}

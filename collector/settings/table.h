@@ -6,8 +6,9 @@
 enum { FG_SETTING_LIMIT = 64, FG_SETTING_VALUE_SIZE = FG_ROWS_SIZE };
 
 enum {
-    FG_AT_START = 1,    /* a change counts from the game's next start */
-    FG_NAMES_OTHERS = 2 /* other values may refer to it, so it is read before them */
+    FG_AT_START = 1,     /* a change counts from the game's next start */
+    FG_NAMES_OTHERS = 2, /* other values may refer to it, so it is read before them */
+    FG_NEEDS_UNIT = 4,   /* a time whose plain number MangoHud takes for ms */
 };
 
 /* What a value is read against. */

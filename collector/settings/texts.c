@@ -70,6 +70,12 @@ static bool parse_file(const struct fg_setting *setting, const char *text, void 
     return S_ISREG(status.st_mode) && store(setting, field, path);
 }
 
+/* What a shell would replace, such as ~me or $USER, unless a folder really has that name. */
+static bool is_left_unexpanded(const char *rest, const char *path)
+{
+    return (*rest == '~' || *rest == '$' || strstr(rest, "/$")) && access(path, F_OK);
+}
+
 /* It need not exist yet, and has to leave room for a file's name. */
 static bool parse_folder(const struct fg_setting *setting, const char *text, void *field,
                          struct fg_value_context *context)
@@ -79,8 +85,12 @@ static bool parse_folder(const struct fg_setting *setting, const char *text, voi
 
     if (!*text)
         return store(setting, field, "");
-    return fg_resolve_path(text, context, path) && strlen(path) < PATH_MAX - NAME_MAX &&
-           (stat(path, &status) || S_ISDIR(status.st_mode)) && store(setting, field, path);
+    if (!fg_resolve_path(text, context, path))
+        return false;
+    if (is_left_unexpanded(text + home_mark_at(text), path))
+        return EXPLAIN(context, "only ~ and $HOME are replaced in a path, so write '%.128s' out", text);
+    return strlen(path) < PATH_MAX - NAME_MAX && (stat(path, &status) || S_ISDIR(status.st_mode)) &&
+           store(setting, field, path);
 }
 
 static bool parse_names(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)

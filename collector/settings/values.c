@@ -189,15 +189,23 @@ static void format_share(const struct fg_setting *, const void *field, char out[
     PRINT(out, share > 0 && share < 1e-4 ? "%f" : "%g", share);
 }
 
-static bool parse_time(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
+double fg_read_seconds(const char *text)
 {
     static const double unit_s[] = {1, 1, 1, 1e-3, 60, 60, 3600};
     double number;
     const char *unit = scan_number(text, ".,", &number);
     const int index = unit ? find_word(",s,sec,ms,m,min,h", unit) : -1;
-    const double seconds = index < 0 ? -1 : number * unit_s[index];
+
+    return index < 0 ? -1 : number * unit_s[index];
+}
+
+static bool parse_time(const struct fg_setting *setting, const char *text, void *field, struct fg_value_context *)
+{
+    const double seconds = fg_read_seconds(text);
 
     if (seconds < 0 || seconds > LONGEST_TIME_S || (seconds > 0 && seconds < 1e-6))
+        return false;
+    if (setting->flags & FG_NEEDS_UNIT && seconds > 0 && !text[strspn(text, DIGITS "+., ")])
         return false;
     *(int64_t *)field = (int64_t)(seconds * 1e6 + 0.5) * 1000;
     return true;
@@ -214,7 +222,7 @@ static void format_time(const struct fg_setting *, const void *field, char out[F
 }
 
 /* #RGB needs its #, since three digits alone may be a colour that lost its zeros or its end. */
-static bool parse_colour(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
+bool fg_read_colour(const char *text, uint32_t *colour)
 {
     const char *digits = text + (*text == '#' ? 1 : strncasecmp(text, "0x", 2) ? 0 : 2);
     const size_t count = strspn(digits, DIGITS "abcdefABCDEF");
@@ -222,8 +230,13 @@ static bool parse_colour(const struct fg_setting *, const char *text, void *fiel
 
     if (digits[count] || !(count == 6 || (count == 3 && *text == '#')))
         return false;
-    *(uint32_t *)field = count == 6 ? value : ((value & 0xf00) << 8 | (value & 0xf0) << 4 | (value & 0xf)) * 0x11;
+    *colour = count == 6 ? value : ((value & 0xf00) << 8 | (value & 0xf0) << 4 | (value & 0xf)) * 0x11;
     return true;
+}
+
+static bool parse_colour(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
+{
+    return fg_read_colour(text, field);
 }
 
 static void format_colour(const struct fg_setting *, const void *field, char out[FG_SETTING_VALUE_SIZE])
@@ -231,10 +244,21 @@ static void format_colour(const struct fg_setting *, const void *field, char out
     PRINT(out, "%06x", *(const uint32_t *)field);
 }
 
+/* "1,000" and "1.000" would hold a game at one frame a second. */
+static bool has_thousands(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '1')); at++)
+        if ((at == text || !strchr(DIGITS ".", at[-1])) && at[1] && strchr(".,", at[1]) && strspn(at + 2, DIGITS) == 3)
+            return true;
+    return false;
+}
+
 static bool parse_limits(const struct fg_setting *, const char *text, void *field, struct fg_value_context *)
 {
     struct fg_pace pace = *(struct fg_pace *)field;
 
+    if (has_thousands(text))
+        return false;
     if (find_word("off,none,no,unlimited", text) >= 0)
         text = "0";
     memset(pace.limits_fps, 0, sizeof pace.limits_fps);

@@ -11,5 +11,10 @@ extern const struct fg_setting_type fg_switch_type, fg_off_switch_type, fg_choic
 extern const struct fg_setting_type fg_file_type, fg_folder_type, fg_names_type, fg_blocklist_type, fg_trigger_type,
     fg_address_type, fg_chord_type, fg_row_type;
 
+/* A time such as "500ms", "1,5 s" or "2m"; seconds if it has no unit. Negative if it is none. */
+double fg_read_seconds(const char *text);
+
+bool fg_read_colour(const char *text, uint32_t *colour);
+
 /* Makes a path absolute, by the context's home and folder. On failure it may say why in the context. */
 bool fg_resolve_path(const char *text, struct fg_value_context *context, char out[PATH_MAX]);

@@ -1,5 +1,6 @@
 #include "monitor/config/reference.h"
 
+#include "collector/log/folder.h"
 #include "collector/settings/file.h"
 #include "collector/settings/write.h"
 #include "collector/text.h"
@@ -7,7 +8,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define AT_START_NOTE " A change counts from the game's next start."
@@ -79,11 +79,9 @@ int fg_write_starter(void)
     fg_surroundings_take(&around, room);
     if (!fg_settings_path(&around, path))
         return fg_fail("there is no place for the file: set HOME or XDG_CONFIG_HOME");
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = 0;
-        if (access(path, F_OK) && mkdir(path, 0700))
-            return fg_fail("cannot create %s: %s", path, strerror(errno));
-    }
+    const int error = fg_make_folders_for(path);
+    if (error)
+        return fg_fail("cannot create the folder of %s: %s", path, strerror(-error));
     FILE *out = fopen(path, "wxe");
     if (!out && errno == EEXIST)
         return fg_fail("%s exists already, and is left as it is", path);

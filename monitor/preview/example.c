@@ -124,8 +124,10 @@ static void set_lists(struct fg_snapshot *snapshot, const struct fg_settings *se
                   snapshot->gpu_count);
     snapshot->main_gpu = snapshot->gpus;
     for (int kind = 0; kind < FG_NAMED_KINDS; kind++) {
-        fg_named_parse(&snapshot->named[kind], kind == FG_NAMED_CPU ? settings->events : settings->gpu_events, error);
-        fg_layout_add_named(settings->look.rows, (enum fg_named_kind)kind, &snapshot->named[kind]);
+        char names[FG_NAMED_LIST_SIZE];
+        fg_format(names, sizeof names, "%s", kind == FG_NAMED_CPU ? settings->events : settings->gpu_events);
+        fg_layout_add_named(settings->look.rows, (enum fg_named_kind)kind, names);
+        fg_named_parse(&snapshot->named[kind], names, error);
     }
 }
 

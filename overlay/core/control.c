@@ -130,10 +130,9 @@ static void choose(struct fg_control *control, const struct fg_order *order, con
     change(control, order, key, word);
 }
 
-/* `auto` is the user's rows, or with none the same as the default. */
 static unsigned next_preset(const struct fg_look *look)
 {
-    const unsigned shown = look->preset == FG_PRESET_AUTO && !*look->rows ? FG_PRESET_DEFAULT : look->preset;
+    const unsigned shown = fg_shown_preset(look);
 
     if (shown + 1 < FG_PRESET_COUNT)
         return shown + 1;

@@ -1,5 +1,6 @@
 #include "overlay/core/outlet.h"
 
+#include "collector/settings/layout.h"
 #include "collector/text.h"
 
 #include <string.h>
@@ -36,8 +37,13 @@ static bool follow_names(struct fg_outlet *outlet, enum fg_named_kind kind, cons
 
 bool fg_outlet_configure(struct fg_outlet *outlet, const struct fg_settings *settings)
 {
+    char events[FG_NAMED_LIST_SIZE];
+
+    fg_format(events, sizeof events, "%s", settings->events);
+    if (*settings->look.rows)
+        fg_layout_add_named(settings->look.rows, FG_NAMED_CPU, events);
     outlet->timing = settings->log_timing;
-    return replace(&outlet->folder, settings->log_folder) && follow_names(outlet, FG_NAMED_CPU, settings->events) &&
+    return replace(&outlet->folder, settings->log_folder) && follow_names(outlet, FG_NAMED_CPU, events) &&
            follow_names(outlet, FG_NAMED_GPU, settings->gpu_events);
 }
 

@@ -95,7 +95,7 @@ static void add_row(struct fg_design *design, const struct fg_cell *cells, unsig
 struct fg_design *fg_design_create(const struct fg_settings *settings)
 {
     const struct fg_look *look = &settings->look;
-    const enum fg_preset preset = look->preset || *look->rows ? look->preset : FG_PRESET_DEFAULT;
+    const enum fg_preset preset = fg_shown_preset(look);
     const char *rows = preset ? presets[preset] : look->rows;
     struct fg_cell cells[FG_ROW_CELL_LIMIT];
     char error[1];

@@ -1,4 +1,5 @@
 /* The widget of a metric or an event: its figure, and after that its bar or graph. */
+#include "collector/text.h"
 #include "overlay/hud/cell.h"
 
 #include <string.h>
@@ -23,10 +24,18 @@ static const struct fg_value *value_of_metric(const struct fg_cell *cell, enum f
     return fg_metrics[id].source == FG_SOURCE_FRAMES ? &input->frame_values[id] : &input->snapshot->values[id];
 }
 
+/* Intel's and the SoC drivers count no load of the whole GPU, but they do count the game's. */
+static bool shows_games_share(const struct fg_cell *cell, const struct fg_hud_input *input)
+{
+    return cell->kind == FG_CELL_METRIC && cell->metric == FG_GPU_LOAD_PCT &&
+           value_of_metric(cell, FG_GPU_LOAD_PCT, input)->status == FG_UNSUPPORTED &&
+           value_of_metric(cell, FG_GAME_GPU_LOAD_PCT, input)->status != FG_UNSUPPORTED;
+}
+
 static struct fg_value value_of(const struct fg_cell *cell, const struct fg_hud_input *input)
 {
     if (cell->kind == FG_CELL_METRIC)
-        return *value_of_metric(cell, cell->metric, input);
+        return *value_of_metric(cell, shows_games_share(cell, input) ? FG_GAME_GPU_LOAD_PCT : cell->metric, input);
     const struct fg_named *named = fg_named_find(&input->snapshot->named[cell->named_kind], cell->text);
     const bool is_ours = input->is_main || cell->named_kind == FG_NAMED_CPU;
     return named && is_ours ? fg_named_value(named, cell->named_part) : (struct fg_value){};
@@ -59,6 +68,19 @@ static struct reading read_out(const struct fg_cell *cell, const struct fg_value
                                 unit};
     const int most = !strcmp(unit, "W") || !strcmp(unit, "MiB/s") ? 1 : 2;
     return (struct reading){fg_figure(value, 1, FG_MIN(decimals, most)), unit, decimals ? "88.8" : "8888", unit};
+}
+
+/* A unit that the label has said is left out, as in "FPS 60". */
+static struct reading reading_of(const struct fg_item *item, const struct fg_hud_input *input,
+                                 const struct fg_value *value)
+{
+    struct reading reading = read_out(item->cell, value);
+
+    if (shows_games_share(item->cell, input))
+        reading.unit = reading.wide_unit = "% game";
+    else if (!strcmp(reading.unit, "FPS") && fg_has_word(item->label, ' ', reading.unit))
+        reading.unit = "";
+    return reading;
 }
 
 /* The value at which a bar is full; 0 if there is no natural one. */
@@ -106,7 +128,7 @@ static bool is_filled(const struct fg_item *item, const struct fg_hud_input *inp
 static void measure(const struct fg_pen *pen, struct fg_item *item)
 {
     const struct fg_value value = value_of(item->cell, pen->input);
-    const struct reading reading = read_out(item->cell, &value);
+    const struct reading reading = reading_of(item, pen->input, &value);
 
     item->shape.body = item->cell->form == FG_AS_NUMBER ? 0 : fg_pen_px(pen, GAUGE_WIDTH);
     if (item->repeats)
@@ -119,7 +141,7 @@ static void measure(const struct fg_pen *pen, struct fg_item *item)
 
 static void paint_figure(const struct fg_pen *pen, const struct fg_item *item, const struct fg_value *value)
 {
-    const struct reading reading = read_out(item->cell, value);
+    const struct reading reading = reading_of(item, pen->input, value);
     const struct fg_pixel plain = pen->inks[FG_COLOUR_TEXT];
     const int width = fg_pen_width(pen, FG_HUD_VALUE_SIZE, reading.figure.characters);
     const int x = pen->input->design->has_parts ? item->figure_x : item->figure_end - width;

@@ -44,12 +44,20 @@ static bool next_row(const struct fg_design *design, struct fg_item *items, stru
     for (struct fg_item * (item) = (row).first; (item) < (row).end; (item)++)                                          \
         if ((item)->is_shown)
 
-/* In a preset, a cell comes when the machine first fills it, and then stays. */
+/* What most games or machines simply do not have, so that a dash would tell nothing. */
+static bool is_seldom_there(const struct fg_cell *cell)
+{
+    if (cell->kind == FG_CELL_METRIC)
+        return fg_metrics[cell->metric].source == FG_SOURCE_BATTERY || cell->metric == FG_FAN_RPM;
+    return cell->kind == FG_CELL_WINE || cell->kind == FG_CELL_ENGINE || cell->kind == FG_CELL_THROTTLING;
+}
+
+/* Such a cell, and any in a preset, comes when the machine first fills it, and then stays. */
 static bool is_wanted(const struct fg_pen *pen, struct fg_item *item)
 {
     const struct fg_widget *widget = fg_widget_of(item->cell);
 
-    if (!pen->input->design->is_preset || !widget->is_filled)
+    if (!(pen->input->design->is_preset || is_seldom_there(item->cell)) || !widget->is_filled)
         return true;
     return item->past.was_filled = item->past.was_filled || widget->is_filled(item, pen->input);
 }

@@ -11,6 +11,7 @@ enum {
     WORDS_HEIGHT = 18,
     LONGEST = 420,        /* longer words are cut */
     LEAST_IN_PRESET = 60, /* there they are cut rather than widen the panel */
+    LEAST_OF_NAME = 150,  /* and so are names that the user did not write, beside other rows */
     HITCH_HEIGHT = 20,
 };
 
@@ -105,6 +106,17 @@ static bool is_filled(const struct fg_item *item, const struct fg_hud_input *inp
     return item->cell->kind == FG_CELL_CLOCK || words_of(item->cell, input, buffer);
 }
 
+/* The most room that they claim. They also get what other rows have made. */
+static int claim_of(const struct fg_cell *cell, const struct fg_design *design)
+{
+    const bool is_name = cell->kind == FG_CELL_DEVICE || cell->kind == FG_CELL_DRIVER || cell->kind == FG_CELL_ENGINE ||
+                         cell->kind == FG_CELL_WINE || cell->kind == FG_CELL_PROGRAM;
+
+    if (design->is_preset)
+        return LEAST_IN_PRESET;
+    return is_name && design->count > 1 && !design->look.horizontal ? LEAST_OF_NAME : LONGEST;
+}
+
 static void measure(const struct fg_pen *pen, struct fg_item *item)
 {
     static const char *const widest[FG_CELL_KINDS] = {
@@ -118,7 +130,7 @@ static void measure(const struct fg_pen *pen, struct fg_item *item)
     if (widest[item->cell->kind])
         fg_item_widen(item, fg_pen_width(pen, FG_HUD_CAPTION_SIZE, widest[item->cell->kind]));
     item->shape.body = FG_MIN(fg_item_widen(item, fg_pen_width(pen, FG_HUD_CAPTION_SIZE, words ? words : FG_DASH)),
-                              fg_pen_px(pen, pen->input->design->is_preset ? LEAST_IN_PRESET : LONGEST));
+                              fg_pen_px(pen, claim_of(item->cell, pen->input->design)));
 }
 
 /* Words with no label take the cell's colour themselves. */

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import LOG, VULKAN_HOSTS, play, run, running_game, wait_for
+from helpers import LOG, VULKAN_HOSTS, play, run, running_game, snapshot, wait_for
 from PIL import Image
 from rig import BUILD, FRAMEGLASS, HOSTS, SOURCE, read_log
 
@@ -114,8 +114,8 @@ def test_a_pipe_in_the_files_place_holds_nothing_up():
 
 
 def test_the_file_is_read_on_a_small_stack():
-    write("scael=2\nfont_file=none\ntrigger=fps<0\npreset=default\nrow=fps | cs_per_s\n[process]\nrow=fsp\n")
-    assert "2 more" in run(HOSTS / "process", "small-stack", env={"LD_PRELOAD": SHIM}).stderr
+    write("scael=2\nfont_file=none\ntrigger=fps<0\npreset=default\nrow=fps | cs_per_s\n[game]\nrow=fsp\n")
+    assert "2 more" in run("prlimit", f"--stack={128 << 10}", "env", f"LD_PRELOAD={SHIM}", HOSTS / "game", 5, 4).stderr
 
 
 def test_a_process_without_graphics_leaves_the_file_alone():
@@ -141,3 +141,11 @@ def test_an_edit_resizes_the_hud():
     with running_game(frames=300, stdout=subprocess.PIPE, text=True) as game:
         write("scale=1.25")
         assert game.communicate(timeout=60)[0].split()[2] == "340"
+
+
+def test_an_event_in_a_row_is_counted():
+    write("row = page-faults_per_s | gl_draw-calls_per_frame")
+    with running_game(options=["--log", LOG], stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as game:
+        run(FRAMEGLASS, "ctl", "--pid", game.pid, "set", "row=context-switches_per_s")
+        wait_for(lambda: list(snapshot("--pid", game.pid)["events"]) == ["page-faults", "context-switches"], 10)
+    assert {"page-faults_per_s", "gl_draw-calls_per_frame"} <= read_log(LOG)[0].keys()

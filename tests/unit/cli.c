@@ -11,10 +11,11 @@ static int64_t duration(const char *text)
 
 static void durations_take_units(void **state)
 {
-    static const char *const bad[] = {"", "s", "0", "-1s", "nan", "inf", "1e99", "1,5s", "5 days"};
+    static const char *const bad[] = {"", "s", "0", "-1s", "nan", "inf", "1e99", "1,500s", "5 days"};
 
     assert_int_equal(duration("250ms"), 250 * FG_MS);
     assert_int_equal(duration("1.5"), 1500 * FG_MS);
+    assert_int_equal(duration("1,5s"), 1500 * FG_MS);
     assert_int_equal(duration("2 S"), 2 * FG_SECOND);
     assert_int_equal(duration("1m"), 60 * FG_SECOND);
     for (size_t i = 0; i < FG_COUNT(bad); i++)

@@ -22,6 +22,15 @@ static void options_come_in_any_order_case_and_spelling(void **state)
     assert_true(cells[1].metric == FG_FPS && !cells[1].has_label && cells[1].gpu == -1);
 }
 
+static void spaces_and_colours_are_as_in_the_rest_of_the_file(void **state)
+{
+    assert_int_equal(
+        parse("fps label = GPU warn=60, 30 colours = #0f0, 0xffff00, ff0000 | text= \"a\" | fps label= bar"), 3);
+    assert_true(cells->warn[1] == 30 && cells->colours[0] == 0x00ff00 && cells->colours[1] == 0xffff00);
+    assert_true(!strcmp(cells->label, "GPU") && !strcmp(cells[1].text, "a"));
+    assert_true(cells[2].has_label && !*cells[2].label && cells[2].form == FG_AS_BAR);
+}
+
 static void every_metric_can_be_shown(void **state)
 {
     for (int id = 0; id < FG_METRIC_COUNT; id++) {
@@ -32,15 +41,13 @@ static void every_metric_can_be_shown(void **state)
 
 static void events_are_found_by_their_metrics(void **state)
 {
-    static struct fg_named_list list;
+    char names[FG_NAMED_LIST_SIZE] = "cs,page-faults";
     const char *rows = "page-faults_per_s | gl_draw-calls_per_frame\n\"cpu/event=0x3c/_count\" graph\n";
 
-    fg_layout_add_named(rows, FG_NAMED_CPU, &list);
-    fg_layout_add_named(rows, FG_NAMED_GPU, &list);
-    assert_int_equal(list.count, 3);
-    assert_string_equal(list.items[0].name, "page-faults");
-    assert_string_equal(list.items[1].name, "cpu/event=0x3c/");
-    assert_string_equal(list.items[2].name, "draw-calls");
+    fg_layout_add_named(rows, FG_NAMED_CPU, names);
+    assert_string_equal(names, "cs,page-faults,cpu/event=0x3c/");
+    fg_layout_add_named(rows, FG_NAMED_GPU, names);
+    assert_string_equal(names, "cs,page-faults,cpu/event=0x3c/,draw-calls");
 }
 
 static void warnings_rise_or_fall(void **state)
@@ -123,6 +130,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_come_in_any_order_case_and_spelling),
+        cmocka_unit_test(spaces_and_colours_are_as_in_the_rest_of_the_file),
         cmocka_unit_test(every_metric_can_be_shown),
         cmocka_unit_test(events_are_found_by_their_metrics),
         cmocka_unit_test(warnings_rise_or_fall),

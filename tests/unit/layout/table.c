@@ -100,6 +100,57 @@ static void a_preset_gives_no_room_to_what_the_machine_lacks(void **state)
     }
 }
 
+static void own_rows_give_no_room_to_what_is_seldom_there(void **state)
+{
+    fg_snapshot_miss_all(&snapshot, FG_UNSUPPORTED, "no");
+    lay_out("row=cpu_temp_c");
+    const int bare = panel_in(1920, 1080).height;
+    lay_out("row=cpu_temp_c\nrow=wine\nrow=engine\nrow=throttling\nrow=battery_pct | battery_left_min\nrow=fan_rpm");
+    assert_true(bare > 22 && panel_in(1920, 1080).height == bare);
+    fg_value_set(&snapshot.values[FG_BATTERY_PCT], 50);
+    assert_int_equal(panel_in(1920, 1080).height, bare + 22);
+}
+
+static void a_unit_is_not_said_twice(void **state)
+{
+    lay_out("row=fps label=PFS");
+    const int with_unit = panel_in(1920, 1080).width;
+    lay_out("row=fps label=FPS");
+    assert_true(panel_in(1920, 1080).width < with_unit - 20);
+}
+
+static void a_long_name_does_not_widen_the_other_rows(void **state)
+{
+    const struct fg_graphics *usual = input.graphics;
+
+    input.graphics = &(struct fg_graphics){.driver = "radv Mesa 25.3.0-devel (git-0123456789) (LLVM 21.1.0)"};
+    lay_out("row=frames");
+    const int width = panel_in(1920, 1080).width;
+    lay_out("row=frames\nrow=driver label=");
+    assert_int_equal(panel_in(1920, 1080).width, width);
+    input.graphics = usual;
+}
+
+static void the_games_share_stands_in_for_a_load_that_is_not_counted(void **state)
+{
+    lay_out("row=gpu_load_pct");
+    set_all(5);
+    const int plain = panel_in(1920, 1080).width;
+    assert_int_equal(last_digit_of(FG_GAME_GPU_LOAD_PCT, 50).width, 0);
+    snapshot.values[FG_GPU_LOAD_PCT].status = FG_STALE;
+    assert_int_equal(last_digit_of(FG_GAME_GPU_LOAD_PCT, 50).width, 0);
+    snapshot.values[FG_GPU_LOAD_PCT].status = FG_UNSUPPORTED;
+    assert_true(last_digit_of(FG_GAME_GPU_LOAD_PCT, 50).width > 0 && panel_in(1920, 1080).width > plain + 20);
+}
+
+static void horizontal_with_no_rows_is_the_bar(void **state)
+{
+    lay_out("preset=bar");
+    struct fg_picture *bar = paint(1920, 1080);
+    lay_out("horizontal=yes");
+    assert_int_equal(difference(bar, paint(1920, 1080)).width, 0);
+}
+
 static void warnings_colour_figures_and_bars(void **state)
 {
     lay_out("row=gpu_temp_c warn=70,85\nrow=fps bar max=100 warn=60,30 colours=00ff00,ffff00,ff0000");
@@ -306,6 +357,11 @@ int main(void)
         cmocka_unit_test(a_panel_keeps_its_size_as_values_change_or_go_missing),
         cmocka_unit_test(every_metric_in_every_form_tells_missing_from_zero),
         cmocka_unit_test(a_preset_gives_no_room_to_what_the_machine_lacks),
+        cmocka_unit_test(own_rows_give_no_room_to_what_is_seldom_there),
+        cmocka_unit_test(a_unit_is_not_said_twice),
+        cmocka_unit_test(a_long_name_does_not_widen_the_other_rows),
+        cmocka_unit_test(the_games_share_stands_in_for_a_load_that_is_not_counted),
+        cmocka_unit_test(horizontal_with_no_rows_is_the_bar),
         cmocka_unit_test(warnings_colour_figures_and_bars),
         cmocka_unit_test(a_bar_is_a_share_of_its_whole_and_a_graph_follows_its_samples),
         cmocka_unit_test(a_numbered_gpu_has_its_own_values),
