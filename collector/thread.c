@@ -58,6 +58,10 @@ void fg_thread_adopt(pid_t thread)
 
 void fg_thread_enter(const char *name)
 {
+    sigset_t signals;
+
+    sigfillset(&signals);
+    pthread_sigmask(SIG_SETMASK, &signals, nullptr); /* a sanitizer in the process starts it with its creator's mask */
     prctl(PR_SET_NAME, name);
     uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); /* glibc's built-in object: nothing to free */
     fg_thread_adopt(gettid());

@@ -119,7 +119,9 @@ static void sample_sources(struct core *core)
     wish->sources = wanted_sources(core);
     fg_sampler_sample(core->sampler, &core->snapshot, wish, SAMPLE_PATIENCE_NS);
     core->snapshot.sources |= FG_SOURCE_BIT(FRAMES);
-    core->hitches.gpu_throttle = fg_gpu_throttling(core->snapshot.values + FG_FIRST_GPU_METRIC);
+    /* The GPU that is shown may be another. */
+    const struct fg_gpu *gpu = fg_gpu_choose(&core->snapshot, wish->graphics, &(struct fg_value){});
+    core->hitches.gpu_throttle = gpu ? fg_gpu_throttling(gpu->values) : nullptr;
     fg_lookout_follow(core->hitches.lookout, core->tracker.main, fg_value_ok(&core->snapshot.values[FG_CPU_QUOTA_PCT]));
 }
 

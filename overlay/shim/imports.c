@@ -150,7 +150,7 @@ static int advance(struct dl_phdr_info *library, size_t, void *context)
 /* Between the global function and one of its own, a library chooses by a flag of its dlopen that we cannot see. */
 static void *function_to_bind(const struct search *search)
 {
-    void *global = fg_route_find_import(search->id, RTLD_DEFAULT);
+    void *global = fg_route_find_import(search->id);
 
     if (global && search->linked && global != search->linked) {
         fg_link.unguarded = true;

@@ -199,16 +199,11 @@ bool fg_is_function(const void *address)
     return ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT && symbol->st_shndx != SHN_UNDEF;
 }
 
-void *fg_route_find_import(int id, void *handle)
+void *fg_route_find_import(int id)
 {
     find_dlsym();
     void *function = look_up(libc_dlsym, RTLD_DEFAULT, fg_hooks[id].name);
-    if (function && !fg_is_function(function))
-        function = look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name);
-    else if (!function)
-        function = look_up(libc_dlsym, handle, fg_hooks[id].name);
-    pin_library_of(function);
-    return function;
+    return function && !fg_is_function(function) ? look_up(libc_dlsym, RTLD_NEXT, fg_hooks[id].name) : function;
 }
 
 /* Fails as dlsym does, with a message for dlerror. Only called when nothing after the shim has the name. */

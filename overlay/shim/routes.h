@@ -14,8 +14,9 @@ void *fg_route_through(int id, void *function);
 /* What the dynamic linker would have given the code at `caller`, or nullptr. Route 0 gets it if it holds for all. */
 void *fg_route_bind(int id, const void *caller);
 
-/* What the dynamic linker would bind an import of the library `handle` to, or nullptr. */
-void *fg_route_find_import(int id, void *handle);
+/* What the dynamic linker would bind an import to in the global scope, or nullptr. The lookup keeps its library loaded.
+ */
+void *fg_route_find_import(int id);
 
 /* False for nullptr, a variable, and the stub by which a program calls a function whose address it takes. */
 bool fg_is_function(const void *address);

@@ -20,6 +20,18 @@ void stage_use(const struct stage *stage, EGLContext context)
     CHECK(eglMakeCurrent(stage->display, stage->surface, stage->surface, context));
 }
 
+/* Mesa's software renderer, or with STAGE_ON_GPU set the first device, whoever's driver it has. */
+static EGLDisplay open_display(void)
+{
+    EGLDeviceEXT device;
+    EGLint count = 0;
+
+    if (!getenv("STAGE_ON_GPU"))
+        return eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    CHECK(((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(1, &device, &count) && count);
+    return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+}
+
 struct stage stage_open(struct stage_options options)
 {
     options.width = options.width ? options.width : STAGE_WIDTH;
@@ -39,7 +51,7 @@ struct stage stage_open(struct stage_options options)
     struct stage stage = {.options = options};
     EGLint count = 0;
 
-    stage.display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    stage.display = open_display();
     CHECK(eglInitialize(stage.display, nullptr, nullptr));
     CHECK(eglChooseConfig(stage.display, (const EGLint *)wanted, &stage.config, 1, &count) && count);
     stage.surface = eglCreatePbufferSurface(stage.display, stage.config, (const EGLint *)surface);

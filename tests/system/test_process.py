@@ -25,6 +25,7 @@ def test_a_game_that_has_no_descriptor_left():
     assert_logged(play("process", "no-descriptors-left").stdout)
 
 
+@pytest.mark.quiet
 @pytest.mark.parametrize("hidden", ["no", "yes"])
 def test_exit_during_a_swap_and_a_slow_read_keeps_its_status(hidden):
     def status(delay_ms):

@@ -71,6 +71,7 @@ def test_a_game_that_hangs_or_is_stopped_has_no_frame_rate():
         game.kill()
 
 
+@pytest.mark.quiet
 def test_the_feed_is_private_and_a_killed_games_is_removed():
     before = feeds()
     with running_game() as game:

@@ -100,6 +100,8 @@ static const struct {
     {"a GPU that a driver's thread spins for", "gpu", "", {.gpu_least_ms = 48, WORKED(1, 50)}},
     {"glFinish", "gpu", "", {SEEN(GPU) = 5, .gpu_most_ms = 50}},
     {"a software renderer", "gpu", "", {WORKED(1, 90), .workers.is_rasteriser = true}},
+    {"a software renderer that is always busy", "gpu", "", {SEEN(WAIT) = 5, .sightings.rasterising = 5}},
+    {"a wait while it ends the last frame", "blocked", "", {SEEN(WAIT) = 5, .sightings.rasterising = 1}},
     {"a little of everything", "unknown", "", {.run_ms = 15, .wait_ms = 13, WORKED(0.26F, 13)}},
 };
 

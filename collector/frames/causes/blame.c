@@ -178,6 +178,10 @@ static void charge_waits(struct ledger *ledger)
         take(&ledger->blocked,
              stalled_ms(symptoms, both(symptoms, FG_STRAIN_MINOR_FAULTS) + both(symptoms, FG_STRAIN_MAJOR_FAULTS)));
 
+    /* A software renderer that is always busy is no worker, but it is the game's GPU. */
+    if (2 * symptoms->sightings.rasterising > looks_while_blocked(&symptoms->sightings))
+        ledger->explained[FG_CAUSE_GPU] += take(&ledger->blocked, ledger->blocked);
+
     /* It is only "none of the above" if those were looked for. */
     const bool may_be_storage = !seen && part_of(&symptoms->own, FG_STRAIN_STORAGE_KIB) >= 1;
     const bool may_be_hidden =
@@ -306,7 +310,8 @@ static void describe(const struct ledger *ledger, struct fg_hitch *hitch)
         break;
     case FG_CAUSE_GPU:
         fg_format(out, size, "it waited %.0f ms more than usual for the %s%s%s", ms,
-                  symptoms->workers.is_rasteriser ? "software renderer" : "GPU", *culprit ? ": " : "", culprit);
+                  symptoms->workers.is_rasteriser || symptoms->sightings.rasterising ? "software renderer" : "GPU",
+                  *culprit ? ": " : "", culprit);
         break;
     case FG_CAUSE_BLOCKED:
         fg_format(out, size, "it %s for %.0f ms more than usual",

@@ -1,6 +1,7 @@
 #include "collector/frames/causes/look.h"
 
 #include "collector/clock.h"
+#include "collector/process/threads.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
@@ -130,6 +131,7 @@ static void look_at_others(struct fg_looks *looks, struct fg_roster *roster, pid
     const bool usually_stores = roster->usual.of[FG_STRAIN_STORAGE_KIB] > roster->usual.of[FG_STRAIN_WALL_MS];
     enum fg_doing found = FG_DOING_UNSEEN;
     unsigned looked = 0;
+    bool rasterises = false;
     struct fg_stat stat;
 
     fg_roster_read(roster);
@@ -140,6 +142,7 @@ static void look_at_others(struct fg_looks *looks, struct fg_roster *roster, pid
             continue;
         looked++;
         fg_format(thread->name, sizeof thread->name, "%s", stat.name);
+        rasterises |= stat.state == 'R' && fg_starts_with(stat.name, FG_RASTERISER_PREFIX);
         const enum fg_doing doing = stat.state == 'D' ? doing_of(thread->id, stat.state) : FG_DOING_WAIT;
         /* A thread that streams all the time explains nothing. */
         if ((doing == FG_DOING_STORAGE || doing == FG_DOING_FAULT) &&
@@ -149,6 +152,7 @@ static void look_at_others(struct fg_looks *looks, struct fg_roster *roster, pid
         }
     }
     looks->sightings.others[found]++;
+    looks->sightings.rasterising += rasterises;
 }
 
 /* A name stands until the starving has lasted three times as long as what it was found from. */

@@ -21,6 +21,7 @@ struct fg_sightings {
     unsigned presenter[FG_DOINGS];
     unsigned others[FG_DOINGS];      /* when the presenter was FG_DOING_WAIT, and another in storage or a fault */
     char other[FG_THREAD_NAME_SIZE]; /* the latest of those */
+    unsigned rasterising;            /* when the presenter was FG_DOING_WAIT, and a software renderer had work */
     char rival[FG_THREAD_NAME_SIZE]; /* who had the presenter's CPU */
     bool rival_is_own;               /* a thread of the game, and not another process */
 };
