@@ -14,6 +14,7 @@ collector_sources = files(
   'snapshot.c',
   'text.c',
   'thread.c',
+  'trim.c',
 )
 subdir('cpu')
 subdir('feed')

@@ -101,7 +101,6 @@ core = shared_library(
   'core/outputs.c',
   'core/recording.c',
   reload_sources,
-  'core/trim.c',
   tracker_sources,
   dependencies: [streams, hotkeys, hud, fonts_in_library],
   gnu_symbol_visibility: 'hidden',

@@ -1,6 +1,7 @@
 #include "monitor/tui/loop.h"
 
 #include "collector/clock.h"
+#include "collector/trim.h"
 #include "monitor/cli.h"
 #include "monitor/processes/processes.h"
 #include "monitor/tui/errand.h"
@@ -9,7 +10,6 @@
 #include "monitor/tui/sampling.h"
 #include "monitor/tui/screen.h"
 #include "monitor/tui/terminal.h"
-#include "overlay/core/trim.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -117,9 +117,9 @@ static void release_loaded_pages(void)
 {
     struct fg_trim trim = {};
 
-    fg_trim_note(&trim, (const void *)release_loaded_pages, false);
-    fg_trim_note(&trim, (const void *)exp2, true);
-    fg_trim_note(&trim, (const void *)json_object, true);
+    fg_trim_note(&trim, (const void *)release_loaded_pages, FG_KEEP_CODE);
+    fg_trim_note(&trim, (const void *)exp2, FG_CODE_TOO);
+    fg_trim_note(&trim, (const void *)json_object, FG_CODE_TOO);
     fg_trim_release(&trim);
 }
 

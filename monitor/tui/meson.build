@@ -1,5 +1,4 @@
 monitor_sources += files(
-  '../../overlay/core/trim.c',
   'dialog.c',
   'errand.c',
   'figures.c',

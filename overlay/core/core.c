@@ -56,7 +56,8 @@ static bool init(struct core *core, struct fg_link *link)
 
     core->link = link;
     fg_display_configure(&core->display, link, settings);
-    fg_trim_note(&core->trim, (const void *)fg_display_configure, true);
+    fg_trim_note(&core->trim, (const void *)fg_display_configure, FG_CODE_TOO);
+    fg_trim_note(&core->trim, link, FG_KEEP_CODE);
     fg_event_signal(&link->loaded);
     load_gl_if_wanted(core);
 
@@ -201,8 +202,10 @@ static void trim(struct core *core)
 {
     const unsigned glyphs = 1 + (core->display.font ? fg_font_glyph_count(core->display.font) : 0);
 
-    if (glyphs != core->trimmed_glyphs)
+    if (glyphs != core->trimmed_glyphs) {
         fg_trim_release(&core->trim);
+        fg_trim_stack();
+    }
     core->trimmed_glyphs = glyphs;
 }
 

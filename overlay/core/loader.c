@@ -15,6 +15,7 @@ static void *open_own(const struct fg_link *link, const char *file)
 const struct fg_renderer *fg_load_gl_renderer(struct fg_link *link, struct fg_trim *trim)
 {
     /* One library wins for each soname, so our copy must not displace one that the game may load later. */
+    const bool game_has_epoxy = dlopen("libepoxy.so.0", RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD);
     if (!dlopen("libepoxy.so.0", RTLD_NOW | RTLD_LOCAL))
         open_own(link, FG_BUNDLED_EPOXY_FILE);
     void *library = open_own(link, FG_GL_FILE);
@@ -24,7 +25,7 @@ const struct fg_renderer *fg_load_gl_renderer(struct fg_link *link, struct fg_tr
             link->notify("no HUD: %s", dlerror());
         return nullptr;
     }
-    fg_trim_note(trim, dlsym(library, "epoxy_gl_version"), false);
+    fg_trim_note(trim, dlsym(library, "epoxy_gl_version"), game_has_epoxy ? FG_KEEP_CODE : FG_CODE_ONCE);
     trim->late = dlsym(library, "epoxy_glGetString"); /* will lead to the GL library that libepoxy loads for good */
     return entry(link);
 }
