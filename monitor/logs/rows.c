@@ -1,0 +1,286 @@
+/* From a row's cells to its numbers. */
+#include "collector/text.h"
+#include "monitor/logs/reader.h"
+#include "monitor/logs/words.h"
+
+#include <inttypes.h>
+
+#define LARGEST 1e30    /* of any value, so that it is a float and sums stay finite */
+#define LONGEST_MS 1e11 /* three years, which MangoHud's first frame can be */
+#define LARGEST_COUNT 0x1p53
+
+struct rows {
+    struct fg_log_reader *reader;
+    unsigned frame_column;
+    unsigned needed;        /* cells, up to the last that every row has something in */
+    uint32_t has_columns;   /* a bit for each per-frame column in the log */
+    unsigned earlier_count; /* of the row before */
+    size_t earlier_last_length;
+
+    /* The longest stretch of sampled columns, which mostly repeats the row before's. */
+    unsigned first, end; /* among the sampled */
+    size_t stretch_length;
+    char stretch[FG_CSV_LINE_LIMIT];
+
+    enum fg_bound bound; /* the latest */
+    size_t bound_length;
+};
+
+FG_COLD static bool refuse_cell(struct fg_log_reader *reader, unsigned column, const char *why)
+{
+    const struct fg_csv_text text = fg_csv_trim(fg_csv_cell(&reader->cells, column));
+    const char other_mark = reader->header.mark == '.' ? ',' : '.';
+    double number;
+
+    if (fg_log_starts_again(&reader->cells))
+        return fg_csv_refuse_line(&reader->lines, "another log starts here; give each as a file of its own");
+    if (!fg_csv_any_number(text, reader->header.mark, &number) && fg_csv_any_number(text, other_mark, &number))
+        why = other_mark == ',' ? "but other numbers have a decimal point; a spreadsheet may have misread them"
+                                : "but other numbers have a decimal comma; a spreadsheet may have misread them";
+    return fg_csv_refuse_line(&reader->lines, "%s is '%.*s', %s", reader->header.names[column], FG_CSV_QUOTE(text),
+                              why);
+}
+
+[[gnu::always_inline]] static inline bool read_number(struct fg_log_reader *reader, unsigned column, double *number)
+{
+    if (!fg_csv_number(fg_csv_cell(&reader->cells, column), reader->header.mark, number))
+        return refuse_cell(reader, column, "which is not a number");
+    return !(fabs(*number) > LARGEST) || refuse_cell(reader, column, "which is infinite or far too large");
+}
+
+static bool read_sampled(struct fg_log_reader *reader, unsigned first, unsigned end)
+{
+    for (unsigned i = first; i < end; i++) {
+        const struct fg_sampled_column *sampled = &reader->header.sampled[i];
+        double value;
+        if (!read_number(reader, sampled->column, &value))
+            return false;
+        reader->values[i] = value == 0 && sampled->zero == FG_ZERO_IS_MISSING ? (double)NAN : value * sampled->scale;
+    }
+    reader->sample_count++;
+    return true;
+}
+
+static bool read_samples(struct rows *rows)
+{
+    struct fg_log_reader *reader = rows->reader;
+    const struct fg_log_header *header = &reader->header;
+    const struct fg_csv_cells *cells = &reader->cells;
+
+    if (rows->end - rows->first < header->sampled_count &&
+        !(read_sampled(reader, 0, rows->first) && read_sampled(reader, rows->end, header->sampled_count)))
+        return false;
+    const char *start = cells->starts[FG_MIN(header->sampled[rows->first].column, cells->count)];
+    const char *end = cells->starts[FG_MIN(header->sampled[rows->end - 1].column + 1, cells->count)];
+    const size_t length = end > start ? (size_t)(end - start - 1) : 0;
+    if (length == rows->stretch_length && !memcmp(start, rows->stretch, length))
+        return true;
+    memcpy(rows->stretch, start, rows->stretch_length = length);
+    return read_sampled(reader, rows->first, rows->end);
+}
+
+static bool read_length(const struct rows *rows, double *frame_ms)
+{
+    struct fg_log_reader *reader = rows->reader;
+
+    if (!read_number(reader, rows->frame_column, frame_ms))
+        return false;
+    if (reader->header.format == FG_FORMAT_MANGOHUD) {
+        const double length_ms = *frame_ms * reader->header.ms_per_length;
+        *frame_ms = *frame_ms == 0                                ? (double)NAN
+                    : fg_log_has(&reader->header, FG_ROLE_LENGTH) ? length_ms
+                                                                  : 1000 / *frame_ms;
+    }
+    if (*frame_ms < 0)
+        return refuse_cell(reader, rows->frame_column, "and a frame's time cannot be negative");
+    return !(*frame_ms > LONGEST_MS) || refuse_cell(reader, rows->frame_column, "and no frame is that long");
+}
+
+static enum fg_bound read_bound(struct rows *rows, struct fg_csv_text cell)
+{
+    if (fg_csv_length(cell) == rows->bound_length &&
+        !memcmp(cell.start, fg_bound_words[rows->bound].name, rows->bound_length))
+        return rows->bound;
+    for (rows->bound = FG_BOUND_COUNT - 1; rows->bound && !fg_csv_is(cell, fg_bound_words[rows->bound].name);)
+        rows->bound--;
+    rows->bound_length = strlen(fg_bound_words[rows->bound].name);
+    return rows->bound;
+}
+
+FG_COLD static bool read_blame(struct fg_log_reader *reader, struct fg_csv_text cause, struct fg_blame *blame)
+{
+    const unsigned *columns = reader->header.columns;
+    float *const parts[] = {&blame->running_ms, &blame->waiting_ms, &blame->blocked_ms};
+    double number;
+
+    if (fg_csv_any_number(cause, '.', &number) && isnan(number))
+        return true;
+    for (blame->cause = FG_CAUSE_COUNT - 1; blame->cause > FG_CAUSE_UNKNOWN; blame->cause--)
+        if (fg_csv_is(cause, fg_cause_words[blame->cause].name))
+            break;
+    for (unsigned i = 0; i < FG_COUNT(parts); i++) {
+        if (!read_number(reader, columns[FG_ROLE_RUNNING + i], &number))
+            return false;
+        *parts[i] = number >= 0 ? (float)number : -1;
+    }
+    char *culprit = fg_run_text(fg_csv_trim(fg_csv_cell(&reader->cells, columns[FG_ROLE_CULPRIT])));
+    fg_run_unguard(culprit);
+    size_t length = strnlen(culprit, sizeof blame->culprit - 1);
+    while ((culprit[length] & 0xc0) == 0x80) /* within a character */
+        length--;
+    fg_format(blame->culprit, sizeof blame->culprit, "%.*s", (int)length, culprit);
+    free(culprit);
+    return true;
+}
+
+static bool read_details(struct rows *rows, struct fg_log_row *row)
+{
+    struct fg_log_reader *reader = rows->reader;
+    const unsigned *columns = reader->header.columns;
+    const struct fg_csv_text cause = fg_csv_cell(&reader->cells, columns[FG_ROLE_CAUSE]);
+    const struct fg_csv_text marker = fg_csv_cell(&reader->cells, columns[FG_ROLE_MARKER]);
+
+    row->strand.has = 0;
+    for (uint32_t left = rows->has_columns; left; left &= left - 1) {
+        const int index = __builtin_ctz(left);
+        double value;
+        if (!read_number(reader, columns[FG_ROLE_COLUMNS + index], &value))
+            return false;
+        row->strand.columns[index] = (float)value;
+        row->strand.has |= (uint32_t)(value >= 0) << index;
+    }
+    if (columns[FG_ROLE_BOUND] != FG_NO_COLUMN)
+        row->strand.bound = read_bound(rows, fg_csv_cell(&reader->cells, columns[FG_ROLE_BOUND]));
+    row->blame.cause = FG_NO_HITCH;
+    return (!fg_csv_length(cause) || read_blame(reader, cause, &row->blame)) &&
+           (!fg_csv_length(marker) || fg_log_add_marks(reader, marker)) &&
+           (!reader->header.sampled_count || read_samples(rows));
+}
+
+/*
+ * A last line with no line end may have been cut anywhere, or only have lost that. Its last cell is trusted if it is as
+ * long as such cells are. Otherwise the row can do without it, unless it tells which frame this is or how long.
+ */
+static bool is_whole(struct rows *rows)
+{
+    struct fg_csv_cells *cells = &rows->reader->cells;
+    const struct fg_log_header *header = &rows->reader->header;
+    const unsigned last = cells->count - 1;
+    const struct fg_csv_text cell = fg_csv_cell(cells, last);
+
+    if (cells->count < FG_MIN(rows->earlier_count, header->count) &&
+        (header->format != FG_FORMAT_OCAT || last <= rows->frame_column))
+        return false;
+    if (last == rows->frame_column)
+        return header->length_decimals && fg_log_count_decimals(cell, header->mark) >= header->length_decimals;
+    if (fg_csv_length(cell) >= rows->earlier_last_length)
+        return true;
+    for (enum fg_role role = FG_ROLE_ORDER; role <= FG_ROLE_STREAM; role++)
+        if (header->columns[role] == last)
+            return false;
+    if (header->columns[FG_ROLE_MARKER] != last && header->columns[FG_ROLE_CAUSE] != last)
+        cells->count--;
+    return true;
+}
+
+/* For a row that lacks what all have: nothing may follow it but empty rows. */
+FG_COLD static bool set_aside(struct fg_log_reader *reader)
+{
+    if (!fg_csv_count_filled(&reader->cells))
+        return true;
+    if (reader->cut_line || fg_log_starts_again(&reader->cells))
+        return reader->cut_line
+                   ? fg_csv_refuse(&reader->lines, "line %" PRIu64 " is not a whole row, and more follow it",
+                                   reader->cut_line)
+                   : refuse_cell(reader, 0, "");
+    reader->cut_line = reader->lines.number;
+    return true;
+}
+
+static bool has_room(struct fg_log_reader *reader)
+{
+    const unsigned count = fg_csv_count_filled(&reader->cells);
+
+    if (reader->cells.count > FG_CSV_COLUMN_LIMIT)
+        return fg_csv_refuse_line(&reader->lines, "it has more columns than the limit of %d", FG_CSV_COLUMN_LIMIT);
+    /* OCAT leaves the commas in its first row's comment unquoted. */
+    if (count <= reader->header.count || (reader->header.format == FG_FORMAT_OCAT && !reader->track))
+        return true;
+    if (fg_log_starts_again(&reader->cells))
+        return refuse_cell(reader, 0, "");
+    return fg_csv_refuse_line(&reader->lines,
+                              "it has %u cells and the header has %u; two rows may have run together, or decimal "
+                              "commas lack their quotes",
+                              count, reader->header.count);
+}
+
+static bool read_row(struct rows *rows, struct fg_log_row *row)
+{
+    struct fg_log_reader *reader = rows->reader;
+    const struct fg_csv_cells *cells = &reader->cells;
+    const unsigned *columns = reader->header.columns;
+
+    if (cells->count > reader->header.count && !has_room(reader))
+        return false;
+    const struct fg_csv_text last = fg_csv_cell(cells, rows->needed - 1);
+    if (reader->cut_line || (reader->lines.is_open ? !is_whole(rows)
+                                                   : (last.start == last.end || *last.start == ' ') &&
+                                                         fg_csv_count_filled(cells) <
+                                                             rows->needed - (rows->needed - 1 == rows->frame_column)))
+        return set_aside(reader);
+    rows->earlier_count = cells->count;
+    rows->earlier_last_length = fg_csv_length(fg_csv_cell(cells, cells->count - 1));
+
+    if (!read_number(reader, columns[FG_ROLE_FRAME], &row->frame) ||
+        !read_number(reader, columns[FG_ROLE_TIME], &row->time_s) || !read_length(rows, &row->frame_ms))
+        return false;
+    row->time_s *= reader->header.s_per_time;
+    row->order = row->time_s;
+    if (columns[FG_ROLE_TIME] == FG_NO_COLUMN && !read_number(reader, columns[FG_ROLE_ORDER], &row->order))
+        return false;
+    if (isnan(row->time_s) && !reader->lines.is_open &&
+        (columns[FG_ROLE_TIME] != FG_NO_COLUMN || (isnan(row->frame_ms) && !fg_csv_count_filled(cells))))
+        return set_aside(reader);
+    if (row->frame < 0 || row->frame > LARGEST_COUNT)
+        return refuse_cell(reader, columns[FG_ROLE_FRAME], "which is no frame's number");
+    return read_details(rows, row) && fg_log_find_track(reader) && fg_log_add_row(reader, row);
+}
+
+static void plan(struct rows *rows)
+{
+    const struct fg_log_header *header = &rows->reader->header;
+
+    rows->frame_column = fg_log_frame_column(header);
+    rows->earlier_count = header->count;
+    rows->stretch_length = SIZE_MAX;
+    for (enum fg_role role = 0; role <= FG_ROLE_STREAM; role++)
+        if (fg_log_has(header, role) && (role != FG_ROLE_ORDER || !fg_log_has(header, FG_ROLE_TIME)))
+            rows->needed = FG_MAX(rows->needed, header->columns[role] + 1);
+    for (int i = 0; i < FG_RUN_COLUMNS; i++)
+        rows->has_columns |= (uint32_t)fg_log_has(header, (enum fg_role)(FG_ROLE_COLUMNS + i)) << i;
+    for (unsigned first = 0, end = 1; end <= header->sampled_count; end++) {
+        if (header->sampled[end - 1].column - header->sampled[first].column != end - 1 - first)
+            first = end - 1;
+        if (end - first > rows->end - rows->first) {
+            rows->first = first;
+            rows->end = end;
+        }
+    }
+}
+
+bool fg_log_read_rows(struct fg_log_reader *reader)
+{
+    struct rows *rows = fg_run_allocate(sizeof *rows);
+    struct fg_log_row row = {};
+    struct fg_csv_text line;
+
+    rows->reader = reader;
+    plan(rows);
+    while (fg_csv_next(&reader->lines, &line)) {
+        fg_csv_split(&reader->cells, line, reader->header.separator, reader->lines.has_quote);
+        if (!read_row(rows, &row))
+            break;
+    }
+    free(rows);
+    return !reader->lines.has_failed;
+}
