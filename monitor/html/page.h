@@ -7,7 +7,7 @@
 #define FG_HTML_KEEP FG_KEEP_ALL
 
 /*
- * Writes the page of one run or more. It replaces a page of ours or an empty file, and no other; if it fails, it says
+ * Writes the page of one run or more. It replaces a page of ours and no other file; if it fails, it says
  * why on stderr and leaves `path` as it was. Returns the exit status.
  */
 int fg_html_write(const char *path, const struct fg_run *const *runs, size_t count);
