@@ -262,11 +262,11 @@ def test_a_cpus_own_events_are_listed_with_their_unit_masks():
 @pytest.mark.full
 def test_libpfm_encodes_for_arm():
     library = Path("/usr/lib/aarch64-linux-gnu/libpfm.so.4")
-    if not (library.exists() and shutil.which("aarch64-linux-gnu-gcc") and shutil.which("qemu-aarch64")):
-        pytest.skip("it needs gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, qemu-user and libpfm4:arm64")
-    parts = ["perf/names", "perf/pfm", "nearest", "text", "event"]
+    if not (library.exists() and all(map(shutil.which, ["clang-22", "aarch64-linux-gnu-gcc", "qemu-aarch64"]))):
+        pytest.skip("it needs clang-22, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, qemu-user and libpfm4:arm64")
+    parts = ["perf/names", "perf/pfm", "nearest", "text", "event", "loading"]
     sources = [SOURCE / "tests/hosts/perf/encode.c", *(SOURCE / "collector" / f"{part}.c" for part in parts)]
-    run("aarch64-linux-gnu-gcc", "-D_GNU_SOURCE", "-I", SOURCE, *sources, "-o", "encode")
+    run("clang-22", "--target=aarch64-linux-gnu", "-std=c23", "-D_GNU_SOURCE", "-I", SOURCE, *sources, "-o", "encode")
     # The codes are the architecture's common event numbers.
     names = ["arm_n1::INST_RETIRED", "arm_ac53::L1D_CACHE_REFILL:u", "arm_n1::BR_MIS_PRED:k", "cycles"]
     encoded = run("qemu-aarch64", "encode", *names, env={"LIBPFM_ENCODE_INACTIVE": 1}).stdout
