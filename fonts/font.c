@@ -71,14 +71,24 @@ static long read_file(struct fg_font *font, const char *path)
     return size;
 }
 
+static FT_Face face_with(struct fg_font *font, uint32_t character)
+{
+    if (!font->file || FT_Get_Char_Index(font->face, character))
+        return font->face;
+    if (!font->spare && FT_New_Memory_Face(font->library, builtin_font, (long)sizeof builtin_font, 0, &font->spare))
+        return font->face;
+    return font->spare;
+}
+
 static int measure_digits(struct fg_font *font)
 {
-    for (FT_ULong digit = '0'; digit <= '9'; digit++) {
-        FT_UInt index = FT_Get_Char_Index(font->face, digit);
+    for (uint32_t digit = '0'; digit <= '9'; digit++) {
+        FT_Face face = face_with(font, digit);
+        FT_UInt index = FT_Get_Char_Index(face, digit);
         FT_Fixed units;
-        if (!index || FT_Get_Advance(font->face, index, FT_LOAD_NO_SCALE, &units))
+        if (!index || FT_Get_Advance(face, index, FT_LOAD_NO_SCALE, &units))
             return -EBADMSG;
-        float advance_em = (float)units / (float)font->face->units_per_EM;
+        float advance_em = (float)units / (float)face->units_per_EM;
         if (advance_em > font->digit_advance_em)
             font->digit_advance_em = advance_em;
     }
@@ -115,7 +125,7 @@ int fg_font_create(const char *path, struct fg_font **font)
 
 const char *fg_font_trouble(int error)
 {
-    return error == -EBADMSG ? "it is damaged, or not a scalable font with digits" : strerror(-error);
+    return error == -EBADMSG ? "it is damaged, or not a scalable font" : strerror(-error);
 }
 
 void fg_font_destroy(struct fg_font *font)
@@ -126,15 +136,6 @@ void fg_font_destroy(struct fg_font *font)
         FT_Done_Library(font->library);
     free(font->file);
     free(font);
-}
-
-static FT_Face face_with(struct fg_font *font, uint32_t character)
-{
-    if (!font->file || FT_Get_Char_Index(font->face, character))
-        return font->face;
-    if (!font->spare && FT_New_Memory_Face(font->library, builtin_font, (long)sizeof builtin_font, 0, &font->spare))
-        return font->face;
-    return font->spare;
 }
 
 /* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. nullptr if it cannot be drawn. */

@@ -14,7 +14,7 @@ struct fg_glyph {
 
 /*
  * Loads the font file at `path`, or the built-in font if that is empty. Returns 0 or a negative errno:
- * -EBADMSG if it is no scalable font with digits, -EFBIG past 64 MiB.
+ * -EBADMSG if it is no scalable font, -EFBIG past 64 MiB.
  */
 int fg_font_create(const char *path, struct fg_font **font);
 

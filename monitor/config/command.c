@@ -95,6 +95,8 @@ static int preview(const struct fg_settings *settings, const struct request *req
     const int error = fg_preview_write(settings, request->file, width, height);
     if (*settings->font_file && (error == -EBADMSG || error == -EFBIG))
         return fg_fail("cannot load the font %s: %s", settings->font_file, fg_font_trouble(error));
+    if (error == -EEXIST)
+        return fg_fail("%s exists and is no earlier preview, so it is left as it is", request->file);
     return error ? fg_fail("cannot write %s: %s", request->file, strerror(-error)) : 0;
 }
 

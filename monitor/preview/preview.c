@@ -1,11 +1,17 @@
 #include "monitor/preview/preview.h"
 
 #include "monitor/preview/example.h"
+#include "overlay/hud/facts.h"
 #include "overlay/hud/graph.h"
 
 #include <errno.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* A text in the picture's head, by which an earlier preview is known. */
+#define MARK_KEY "Software"
+#define MARK_TEXT "Frameglass preview"
 
 /* Grey, from light at the top to dark at the bottom, so that an opacity can be judged on both. */
 static void paint_scene(struct fg_canvas scene)
@@ -27,19 +33,51 @@ static void lay_over(struct fg_canvas scene, struct fg_picture *picture, const f
             fg_canvas_blend(scene, panel.x + x, panel.y + y, picture->pixels[y * panel.width + x], 255);
 }
 
+static bool holds_something_else(const char *path)
+{
+    static const char mark[] = MARK_KEY "\0" MARK_TEXT;
+    char head[128];
+    const ssize_t length = fg_read_part(path, 0, head, sizeof head);
+
+    return length > 0 && !memmem(head, (size_t)length, mark, sizeof mark - 1);
+}
+
+[[noreturn]] static void give_up(png_structp png, png_const_charp)
+{
+    png_longjmp(png, 1);
+}
+
+static bool encode(png_structp png, png_infop info, struct fg_canvas scene, FILE *file)
+{
+    const png_text mark = {
+        .compression = PNG_TEXT_COMPRESSION_NONE, .key = (char[]){MARK_KEY}, .text = (char[]){MARK_TEXT}};
+
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_init_io(png, file);
+    png_set_IHDR(png, info, (png_uint_32)scene.width, (png_uint_32)scene.height, 8, PNG_COLOR_TYPE_RGBA,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_text(png, info, &mark, 1);
+    png_write_info(png, info);
+    for (int y = 0; y < scene.height; y++)
+        png_write_row(png, (png_const_bytep)(scene.pixels + (ptrdiff_t)y * scene.width));
+    png_write_end(png, nullptr);
+    return true;
+}
+
 static int write_png(struct fg_canvas scene, const char *path)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)scene.width,
-                       .height = (png_uint_32)scene.height,
-                       .format = PNG_FORMAT_RGBA};
-
-    /* png_image_write_to_file would delete whatever the path names if a write failed. */
+    if (holds_something_else(path))
+        return -EEXIST;
     FILE *file = fopen(path, "wbe");
     if (!file)
         return -errno;
-    errno = EIO;
-    const int error = png_image_write_to_stdio(&image, file, 0, scene.pixels, 0, nullptr) ? 0 : -errno;
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, give_up, nullptr);
+    png_infop info = png_create_info_struct(png);
+
+    errno = ENOMEM;
+    const int error = info && encode(png, info, scene, file) ? 0 : -errno;
+    png_destroy_write_struct(&png, &info);
     return fclose(file) && !error ? -errno : error;
 }
 

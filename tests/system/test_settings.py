@@ -66,10 +66,15 @@ def test_wrong_usage(options):
     assert config(*options.split(), status=2).stderr.count("\n") == 1
 
 
-def test_a_preview_has_its_size_and_is_written_over_nothing_but_a_picture():
+def test_a_preview_has_its_size_and_is_written_over_nothing_but_a_preview():
     write("scale=2")
+    config("--preview", "hud.png", "--size", "64x48")
     config("--preview", "hud.png", "--size", "640x480")
     assert Image.open("hud.png").size == (640, 480)
+    Image.new("RGB", (3, 2)).save("mine.png")
+    assert "left as it is" in config("--preview", "mine.png", status=1).stderr and Image.open("mine.png").size == (3, 2)
+    os.symlink("/dev/full", "full.png")
+    assert "No space" in config("--preview", "full.png", status=1).stderr
     assert "WxH" in config("--preview", "hud.png", "--size", "640", status=2).stderr
     assert ".png" in config("--preview", FILE, status=2).stderr and FILE.read_text() == "scale=2"
 

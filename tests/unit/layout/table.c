@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *const presets[] = {"preset=fps", "preset=bar", "preset=default", "preset=detailed",
                                       "preset=developer"};
@@ -294,6 +295,18 @@ static void a_font_falls_back_on_the_built_in_one(void **state)
     fg_font_destroy(own);
 }
 
+static void a_font_of_one_script_gets_the_built_in_digits(void **state)
+{
+    static const char path[] = "/usr/share/fonts/truetype/noto/NotoSansThai-Regular.ttf";
+    struct fg_font *own;
+
+    if (access(path, R_OK))
+        skip();
+    assert_int_equal(fg_font_create(path, &own), 0);
+    assert_float_equal(fg_font_glyph(own, 40, '1').advance, fg_font_glyph(font, 40, '1').advance, 0);
+    fg_font_destroy(own);
+}
+
 static void any_rows_stay_within_any_window(void **state)
 {
     static const char *const cells[] = {
@@ -372,6 +385,7 @@ int main(void)
         cmocka_unit_test(notes_add_to_the_panel_and_leave_the_rows_where_they_are),
         cmocka_unit_test(text_is_utf8),
         cmocka_unit_test(a_font_falls_back_on_the_built_in_one),
+        cmocka_unit_test(a_font_of_one_script_gets_the_built_in_digits),
         cmocka_unit_test(any_rows_stay_within_any_window),
     };
     return cmocka_run_group_tests(tests, easel_create, easel_destroy);
