@@ -15,7 +15,7 @@ static const struct {
     {"snapshot", fg_snapshot_command, "print one sample, as text or JSON"},
     {"record", fg_record_command, "log the system, a process or a running game as CSV"},
     {"ctl", fg_ctl_command, "save a running game's last minute, or start or stop its log"},
-    {"report", fg_report_command, "name the code that ran in a log's hitches"},
+    {"report", fg_report_command, "sum up logs: frame rates, hitches and their causes, sensors"},
     {"config", fg_config_command, "print, check, preview or import the settings"},
     {"metrics", fg_metrics_command, "list every metric and what it means"},
     {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},

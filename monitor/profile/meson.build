@@ -3,7 +3,6 @@ monitor_dependencies += dependency('libdw', include_type: 'system').partial_depe
 
 monitor_sources += files(
   'binary.c',
-  'command.c',
   'file.c',
   'folded.c',
   'json.c',

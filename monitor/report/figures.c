@@ -2,11 +2,9 @@
 
 #include "monitor/report/package.h"
 #include "monitor/report/ranks.h"
+#include "monitor/report/summary.h"
 
 #include <string.h>
-
-/* The share of the time that a power reading must cover for its mean to stand for all of it. */
-static constexpr double LEAST_COVERED_PCT = 80;
 
 const struct fg_statistic fg_statistics[FG_STAT_COUNT] = {
 #define STATISTIC(id, name, unit, decimals, better, label, help)                                                       \
@@ -97,13 +95,24 @@ static void set_frames(struct fg_figures *figures, const float *frame_ms, size_t
     }
     const double offset = sum / (double)count - at[P50];
     set_rate(figures, (double)count, sum / 1000);
-    for (int i = 0; i < FG_RANKS; i++)
+    for (unsigned i = P50; i <= P99_9; i++)
         set(figures, FG_STAT_P50_FRAME_MS + i, at[i]);
     set(figures, FG_STAT_LOW_1PCT_FPS, low_fps(at[P99], over_p99, count, 100));
     set(figures, FG_STAT_LOW_0_1PCT_FPS, low_fps(at[P99_9], over_p99_9, count, 1000));
     set(figures, FG_STAT_MAX_FRAME_MS, most);
     set(figures, FG_STAT_STDDEV_FRAME_MS, sqrt(FG_MAX(squares / (double)count - offset * offset, 0)));
     set_or_miss(figures, FG_STAT_FRAME_TO_FRAME_MS, last ? steps / (double)last : NAN, "there is only one frame");
+}
+
+static void set_from_summary(struct fg_figures *figures, struct fg_summary summary)
+{
+    if (!summary.frames)
+        return;
+    set_rate(figures, (double)summary.frames, summary.duration_s);
+    set(figures, FG_STAT_LOW_1PCT_FPS, summary.low_1pct_fps);
+    set(figures, FG_STAT_LOW_0_1PCT_FPS, summary.low_0_1pct_fps);
+    set(figures, FG_STAT_P99_FRAME_MS, summary.p99_frame_ms);
+    figures->from_summary = true;
 }
 
 static void set_samples(struct fg_figures *figures, const struct fg_run *run, const struct fg_run_section *section)
@@ -113,6 +122,8 @@ static void set_samples(struct fg_figures *figures, const struct fg_run *run, co
 
     if (run->format == FG_FORMAT_FRAMEGLASS) { /* its frames are numbered */
         set_rate(figures, (double)(section->frame_count + section->unlogged_frames), duration_s);
+        if (section == &run->whole)
+            set_from_summary(figures, fg_summary_beside(run));
         return;
     }
     for (size_t i = 0; i < section->frame_count; i++)
@@ -168,7 +179,7 @@ static void set_energy_of(struct fg_figures *figures, enum fg_statistic_id id, s
 
     if (isnan(power.mean))
         miss(figures, id, id, is_cpu ? "the log has no CPU power" : "the log has no GPU power");
-    else if (power.covered_pct < LEAST_COVERED_PCT)
+    else if (power.covered_pct < FG_LEAST_COVERED_PCT)
         miss(figures, id, id,
              is_cpu ? "CPU power is known for too little of the time"
                     : "GPU power is known for too little of the time");

@@ -41,8 +41,11 @@ struct fg_figures {
     bool is_estimate;  /* the average is of one frame in each interval */
 };
 
-/* `section` is `&run->whole` or one of `run->sections`. Takes linear time and no memory. */
+/* `section` is `&run->whole` or one of `run->sections`. Takes linear time, and no copy of the frames. */
 struct fg_figures fg_figures_of(const struct fg_run *run, const struct fg_run_section *section);
+
+/* The share of the time that a reading must cover for its mean to stand for all of it. */
+static constexpr double FG_LEAST_COVERED_PCT = 80;
 
 /* A sampled metric over a section. All NaN but the last if it has no reading there. */
 struct fg_sensor_figures {

@@ -1,5 +1,12 @@
 monitor_sources += files(
+  'command.c',
   'figures.c',
+  'graph.c',
+  'json.c',
   'package.c',
   'ranks.c',
+  'sheet.c',
+  'summary.c',
+  'tables.c',
+  'text.c',
 )

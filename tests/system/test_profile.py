@@ -24,6 +24,12 @@ LEVEL = Path("liblevel.so")
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 
 
+@pytest.fixture(autouse=True)
+def log():
+    """The host leaves only a profile."""
+    LOG.write_text("frame,time_s,frame_ms\n0,0,\n1,0.01,10\n")
+
+
 def plant(*arguments, host=HITCHES, **details):
     if (verdict := run(host, "check", **details | {"status": 0}).stdout.strip()) != "ok":
         pytest.skip(verdict)
@@ -44,6 +50,13 @@ def folded():
 def refusal(*arguments, status=1):
     done = run(*REPORT, *arguments, status=status)
     assert not done.stdout and done.stderr.count("\n") == 1
+    return done.stderr
+
+
+def complaint():
+    """A bad profile leaves the rest of the report."""
+    done = run(*REPORT, LOG, status=1)
+    assert "100.0 FPS" in done.stdout and done.stderr == refusal("--folded", "-", LOG)
     return done.stderr
 
 
@@ -72,7 +85,7 @@ def test_the_planted_function_tops_each_ranking():
     stacks = Path("stacks").read_text()
     assert stacks == folded() and ";main;" in stacks and ";hitch;planted_caller;planted " in stacks
     assert sum(int(line.rsplit(" ", 1)[1]) for line in stacks.splitlines()) == profile["all"]["samples"]
-    assert "File exists" in refusal("--folded", "stacks", LOG)
+    assert "File exists" in run(*REPORT, "--folded", "stacks", LOG, status=1).stderr
     assert Path("stacks").read_text() == stacks
 
 
@@ -164,7 +177,7 @@ def test_an_unprivileged_user_sees_who_faulted():
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o777)
         plant("faults", host=shutil.copy(HITCHES, folder), cwd=folder, **NOBODY)
-        profile = report(Path(folder) / LOG)
+        profile = report(shutil.copy(LOG, folder))
     first = top(profile["all"])
     assert first["name"] == "touch_pages" and 12000 < first["faults"] < 18000
     assert (first["kernel"] is None) == any("perf_event_paranoid=1" in note for note in profile["notes"])
@@ -202,7 +215,7 @@ def test_the_game_runs_on_where_perf_is_denied():
     assert fix in run(*denied, "check").stdout
     notices = run(*denied, "worker").stderr
     assert notices.count("\n") == 1 and fix in notices
-    assert fix in refusal(LOG)
+    assert fix in complaint()
 
 
 def test_files_are_not_overwritten_and_a_full_disk_is_told_of():
@@ -217,9 +230,9 @@ def test_files_are_not_overwritten_and_a_full_disk_is_told_of():
 
 def test_bad_profiles_get_clear_messages():
     assert "needs a log" in refusal(status=2)
-    assert "No such file" in refusal(LOG)
-    LOG.touch()
-    assert "run --profile" in refusal(LOG)
+    assert "No such file" in refusal("--folded", "-", "other.csv")
+    assert "run --profile" in refusal("--folded", "-", LOG)
+    assert report() is None
     plant("presenter")
     whole = PROFILE.read_bytes()
 
@@ -233,10 +246,10 @@ def test_bad_profiles_get_clear_messages():
         (whole[:16] + b"\x63" + whole[17:], "newer"),
     ]:
         PROFILE.write_bytes(content)
-        assert message in refusal(LOG)
+        assert message in complaint()
     PROFILE.write_bytes(whole)
-    Path(f"{LOG}.frameglass.ini").write_text(f"started_unix_s = {int(time.time()) + 5}\n")
-    assert "earlier run" in refusal(LOG)
+    Path(f"{LOG}.frameglass.ini").write_text(f"[log]\nformat = 1\nstarted_unix_s = {int(time.time()) + 5}\n")
+    assert "earlier run" in complaint()
 
 
 def test_other_commands_do_not_load_libdw():

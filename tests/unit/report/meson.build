@@ -1,0 +1,4 @@
+unit_tests += {
+  'report/figures': {'dependencies': monitor},
+  'report/ranks': {'dependencies': monitor},
+}
