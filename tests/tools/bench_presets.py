@@ -13,7 +13,7 @@ NEAREST = {
     "detailed": "full",
     "developer": "full",
 }
-SETTINGS = [
+SETTINGS: list[tuple[str, str, str, dict[str, str], str]] = [
     ("no rasteriser, uncapped", "mean µs in the swap", "0", NO_RASTERISER, "present_mean_us"),
     ("no rasteriser, 240 FPS", "mean µs in the swap", "240", NO_RASTERISER, "present_mean_us"),
     ("no rasteriser, 240 FPS", "CPU µs a frame, all threads", "240", NO_RASTERISER, "cpu_us_per_frame"),
