@@ -1,11 +1,23 @@
 """System tests run the built product against host programs, each in a folder of its own."""
 
+import collections
 import glob
 import os
 
 import pytest
 from helpers import run
 from rig import BUILD, virtual_screen
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of the cases of a test that is marked sweep(N), all but every Nth count as `full`."""
+    seen = collections.Counter()
+    for item in items:
+        if sweep := item.get_closest_marker("sweep"):
+            if seen[item.function] % sweep.args[0]:
+                item.add_marker("full")
+            seen[item.function] += 1
 
 
 @pytest.fixture(autouse=True)

@@ -71,6 +71,7 @@ def test_run_keeps_the_games_configuration_folders(existing, kept):
 
 @pytest.mark.parametrize("name", ["elsewhere", "my games: $LIB"])
 @pytest.mark.parametrize("game", [[HOSTS / "game", 150, 4], [VULKAN_HOSTS / "scenes", "brief"]], ids=["gl", "vulkan"])
+@pytest.mark.sweep(3)
 def test_an_installed_prefix_works_wherever_it_is_moved(name, game, prefix, display):
     moved = prefix.rename(prefix.with_name(name))
     done = run(moved / "bin/frameglass", "run", "--log", LOG, "sh", "-c", 'printenv LD_PRELOAD; "$@"', "sh", *game)

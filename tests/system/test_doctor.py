@@ -135,6 +135,7 @@ def test_a_pack_of_this_machine_replays():
     "machines/amd-ryzen-1600-2ccx machines/derived-cg2-hybrid-parent-cpuset machines/cg1-noprefix-with-cg2 "
     "gpus/amd-rx6900xt sensors/hwmon-coretemp-nct6779-applesmc sensors/laptop-battery-rapl-thermal".split(),
 )
+@pytest.mark.sweep(3)
 def test_a_pack_of_a_capture_replays(name):
     capture = SHARED / "data" / f"{name}.tar.xz"
     if not capture.exists():

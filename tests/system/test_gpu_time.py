@@ -25,6 +25,7 @@ def bounds(rows):
 
 
 @pytest.mark.parametrize("game", GAMES[:-1], ids="-".join)
+@pytest.mark.sweep(3)
 def test_a_game_whose_shader_load_steps_up_becomes_gpu_bound(game, display):
     light, heavy = phases(game[0], "shader", *game[1:])
     own, other = ("gpu_ms", "gpu_span_ms") if game == ["vulkan"] else ("gpu_span_ms", "gpu_ms")
@@ -34,6 +35,7 @@ def test_a_game_whose_shader_load_steps_up_becomes_gpu_bound(game, display):
 
 
 @pytest.mark.parametrize("game", GAMES, ids="-".join)
+@pytest.mark.sweep(3)
 def test_a_game_whose_cpu_work_steps_up_in_mid_frame_never_does(game, display):
     light, heavy = phases(game[0], "work", *game[1:])
     assert "gpu" not in bounds(read_log(LOG)) and statistics.mode(bounds(heavy)) == "cpu"
@@ -45,6 +47,7 @@ def test_a_game_whose_cpu_work_steps_up_in_mid_frame_never_does(game, display):
 
 
 @pytest.mark.parametrize("game", [["vulkan"], ["pbuffer", "never"]], ids="-".join)
+@pytest.mark.sweep(2)
 def test_a_game_that_sleeps_is_held_by_its_limiter(game, display):
     phases(game[0], "sleep", *game[1:])
     assert "limit" in bounds(read_log(LOG)) and not {"cpu", "gpu"} & set(bounds(read_log(LOG)))
@@ -69,6 +72,7 @@ def test_a_frame_is_the_previous_present_and_its_own_cpu_time(host, display):
     + [("plain", {"PROFILE": profile}) for profile in ["core", "es"]],
 )
 @pytest.mark.parametrize("driver", ["llvmpipe", "softpipe"])
+@pytest.mark.sweep(2)
 def test_the_games_queries_and_ours_leave_each_other_alone(scenario, env, driver):
     """Of these two, only softpipe takes a timestamp at the start of a frame, as desktop GPUs do."""
     if (scenario, driver) == ("query-buffer", "softpipe"):

@@ -49,6 +49,7 @@ def replays(tmp_path_factory):
 
 
 @pytest.mark.parametrize("machine", captures("machines"))
+@pytest.mark.sweep(2)
 def test_captured_machines(machine, replays):
     root, cpu = replays[machine["name"]].result()
     columns = {"online": "online_list", "allowed": "allowed_list", "threads": "online_count", "kinds": "cpu_kinds"}

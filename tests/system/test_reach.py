@@ -180,6 +180,7 @@ def test_a_shim_that_is_reached_through_a_link_finds_the_rest():
         ("my launcher", ["--set", "blocklist=default, My L*"], False),
     ],
 )
+@pytest.mark.sweep(3)
 def test_a_blocked_program_gets_no_hud_and_leaves_the_log_to_the_game(api, name, options, admitted, display):
     host, *arguments = GAMES[api]
     done = run(

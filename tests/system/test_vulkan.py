@@ -104,6 +104,7 @@ def test_unknown_structures_reach_the_driver():
     CreateDescriptorPool CreateDescriptorSetLayout CreateFence CreateFramebuffer CreateGraphicsPipelines CreateImageView
     CreatePipelineLayout CreateRenderPass CreateSemaphore CreateShaderModule MapMemory""".split(),
 )
+@pytest.mark.sweep(3)
 def test_a_driver_that_runs_out_of_memory_gets_one_line_and_nothing_leaks(function):
     frames, width = numbers("brief", VALIDATION, MOCK, env={"MOCK_REFUSE": f"vk{function}"}, notices=1)
     assert not width
@@ -135,6 +136,7 @@ def test_every_frame_has_a_gpu_time_but_the_first_and_one_with_work_that_cannot_
 
 
 @pytest.mark.parametrize("scenario, rounds", [("swapchain-churn", 1000), ("device-churn", 100)])
+@pytest.mark.sweep(2)
 def test_nothing_grows(scenario, rounds):
     *_, heap, descriptors, threads, last_heap, last_descriptors, last_threads = numbers(
         scenario, env={"ROUNDS": rounds}
@@ -182,6 +184,7 @@ def test_the_variable_alone_turns_an_installed_layer_on(prefix):
 @pytest.mark.parametrize("same_name", [True, False])
 @pytest.mark.parametrize("same_library", [True, False])
 @pytest.mark.parametrize("order", ["{own}:/usr/share", "/usr/share:{own}"], ids=["side by side", "apart"])
+@pytest.mark.sweep(3)
 def test_two_manifests_give_one_hud_and_one_row_a_frame(same_name, same_library, order):
     manifest = json.loads((BUILD / "libs/vulkan/implicit_layer.d/frameglass.x86_64.json").read_text())
     library = BUILD / "overlay/libframeglass-vulkan.so"
