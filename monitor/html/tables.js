@@ -82,7 +82,8 @@ function fillFigures(shown) {
     return [make("span", {}, label, make("span", "help", help)), ...shown.map((run) => comparedFigure(run, shown[0], id))];
   });
   fillSection("figures", rows.length > 0 && table("numbers", runHeadings(shown), rows),
-    ...[...missing].map(([reason, labels]) => make("p", "quiet small", `Missing, since ${reason}: ${labels.join(", ")}.`)));
+    missing.size > 0 && make("details", "small", make("summary", {}, "What is missing, and why"),
+      ...[...missing].map(([reason, labels]) => make("p", "quiet", `${labels.join(", ")}: ${reason}.`))));
 }
 
 /** @param {Run[]} shown */
@@ -182,7 +183,6 @@ function fillMachine(shown) {
     ...data.facts.map((fact, id) => ({ ...fact, values: shown.map(({ log }) => log.facts[id]) })),
   ];
   const rows = facts.filter(({ values }) => values.some(Boolean)).map(({ label, name, values }) => {
-    if (new Set(values).size === 1) return [label, make("td", { colSpan: values.length }, values[0])];
     // One that is not known is no difference, and every run has its own file and time.
     const differs = new Set(values.filter(Boolean)).size > 1 && name !== "path" && name !== "started";
     return [make("span", {}, label, differs && make("mark", {}, "differs")),
