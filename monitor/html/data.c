@@ -40,36 +40,37 @@ static double scale_for(const struct fg_run_tally *tally)
     return most < 1e12 ? 1e3 : pow(10, floor(15 - log10(most)));
 }
 
-static json_t *pack_lengths(struct fg_packer *packer, const struct fg_run *run)
+static json_t *pack_lengths(struct fg_html_packer *packer, const struct fg_run *run)
 {
-    fg_pack_begin(packer, PER_MS);
+    fg_html_pack_begin(packer, PER_MS);
     for (size_t i = 0; i < run->frame_count; i++)
-        fg_pack(packer, run->frame_ms[i]);
-    return fg_pack_end(packer);
+        fg_html_pack(packer, run->frame_ms[i]);
+    return fg_html_pack_end(packer);
 }
 
 /* What each frame's end is past the sum of the packed lengths. It changes only at gaps, and as rounding adds up. */
-static json_t *pack_offsets(struct fg_packer *packer, const struct fg_run *run)
+static json_t *pack_offsets(struct fg_html_packer *packer, const struct fg_run *run)
 {
     double sum_s = 0;
 
-    fg_pack_begin(packer, PER_S);
+    fg_html_pack_begin(packer, PER_S);
     for (size_t i = 0; i < run->frame_count; i++) {
         sum_s += rint((double)run->frame_ms[i] * PER_MS) / PER_S;
         const double offset_s = run->time_s[i] - sum_s;
-        fg_pack(packer, fabs(offset_s - fg_pack_last(packer)) > SLACK_S ? offset_s : fg_pack_last(packer));
+        fg_html_pack(packer,
+                     fabs(offset_s - fg_html_pack_last(packer)) > SLACK_S ? offset_s : fg_html_pack_last(packer));
     }
-    return fg_pack_end(packer);
+    return fg_html_pack_end(packer);
 }
 
-static json_t *pack_bounds(struct fg_packer *packer, const struct fg_run *run)
+static json_t *pack_bounds(struct fg_html_packer *packer, const struct fg_run *run)
 {
     if (!run->bound || run->whole.bound_frames[FG_BOUND_UNKNOWN] >= run->frame_count)
         return json_null();
-    fg_pack_begin(packer, 1);
+    fg_html_pack_begin(packer, 1);
     for (size_t i = 0; i < run->frame_count; i++)
-        fg_pack(packer, run->bound[i]);
-    return fg_pack_end(packer);
+        fg_html_pack(packer, run->bound[i]);
+    return fg_html_pack_end(packer);
 }
 
 static json_t *metric_json(const char *name, int metric)
@@ -81,43 +82,43 @@ static json_t *metric_json(const char *name, int metric)
                      words->help, "decimals", words->decimals);
 }
 
-static json_t *column_json(struct fg_packer *packer, const struct fg_run *run, int column)
+static json_t *column_json(struct fg_html_packer *packer, const struct fg_run *run, int column)
 {
     const struct fg_run_tally *tally = &run->whole.columns[column];
     const size_t stride = (run->frame_count + MOST_COLUMN_VALUES - 1) / MOST_COLUMN_VALUES;
 
-    fg_pack_begin(packer, scale_for(tally));
+    fg_html_pack_begin(packer, scale_for(tally));
     for (size_t first = 0; first < run->frame_count; first += stride) {
         float most = NAN;
         for (size_t i = first; i < FG_MIN(first + stride, run->frame_count); i++)
             most = fmaxf(most, run->columns[column][i]);
-        fg_pack(packer, most);
+        fg_html_pack(packer, most);
     }
     return json_pack("{so so so so sI so}", "metric",
                      metric_json(fg_metrics[FG_CPU_MS + column].name, FG_CPU_MS + column), "mean",
                      number(fg_run_mean(tally)), "least", number(tally->least), "peak", number(tally->most), "stride",
-                     (json_int_t)stride, "values", fg_pack_end(packer));
+                     (json_int_t)stride, "values", fg_html_pack_end(packer));
 }
 
-static json_t *series_json(struct fg_packer *packer, const struct fg_run *run, size_t place)
+static json_t *series_json(struct fg_html_packer *packer, const struct fg_run *run, size_t place)
 {
     const struct fg_run_series *series = &run->series[place];
     const struct fg_sensor_figures figures = fg_sensor_figures_of(&run->whole, (int)place);
 
-    fg_pack_begin(packer, PER_S);
+    fg_html_pack_begin(packer, PER_S);
     for (size_t i = 0; i < series->count; i++)
-        fg_pack(packer, series->points[i].time_s);
-    json_t *times = fg_pack_end(packer);
+        fg_html_pack(packer, series->points[i].time_s);
+    json_t *times = fg_html_pack_end(packer);
 
-    fg_pack_begin(packer, scale_for(&run->whole.series[place]));
+    fg_html_pack_begin(packer, scale_for(&run->whole.series[place]));
     for (size_t i = 0; i < series->count; i++)
-        fg_pack(packer, series->points[i].value);
+        fg_html_pack(packer, series->points[i].value);
     return json_pack("{so so so so so so}", "metric", metric_json(series->name, series->metric), "mean",
                      number(figures.mean), "least", number(figures.least), "peak", number(figures.peak), "times", times,
-                     "values", fg_pack_end(packer));
+                     "values", fg_html_pack_end(packer));
 }
 
-static json_t *readings_json(struct fg_packer *packer, const struct fg_run *run)
+static json_t *readings_json(struct fg_html_packer *packer, const struct fg_run *run)
 {
     json_t *readings = json_array();
 
@@ -138,13 +139,13 @@ static double known_ms(float ms)
 }
 
 /* A block for each field, in the order of Hitches in types.d.ts. */
-static json_t *hitches_json(struct fg_packer *packer, const struct fg_run *run)
+static json_t *hitches_json(struct fg_html_packer *packer, const struct fg_run *run)
 {
     json_t *blocks = json_array();
     json_t *culprits = json_array();
 
     for (int field = 0; field < HITCH_FIELDS; field++) {
-        fg_pack_begin(packer, field < 2 ? 1 : PER_MS);
+        fg_html_pack_begin(packer, field < 2 ? 1 : PER_MS);
         for (size_t i = 0; i < run->hitch_count; i++) {
             const struct fg_run_hitch *hitch = &run->hitches[i];
             const double fields[HITCH_FIELDS] = {
@@ -155,9 +156,9 @@ static json_t *hitches_json(struct fg_packer *packer, const struct fg_run *run)
                 known_ms(hitch->blame.waiting_ms),
                 known_ms(hitch->blame.blocked_ms),
             };
-            fg_pack(packer, fields[field]);
+            fg_html_pack(packer, fields[field]);
         }
-        append(&blocks, fg_pack_end(packer));
+        append(&blocks, fg_html_pack_end(packer));
     }
     for (size_t i = 0; i < run->hitch_count; i++)
         append(&culprits, text(run->hitches[i].blame.culprit));
@@ -179,7 +180,7 @@ static json_t *figures_json(const struct fg_run *run, const struct fg_run_sectio
                      number(section->end_s), "values", values, "causes", causes, "isEstimate", figures.is_estimate);
 }
 
-static json_t *run_json(struct fg_packer *packer, const struct fg_run *run)
+static json_t *run_json(struct fg_html_packer *packer, const struct fg_run *run)
 {
     json_t *facts = json_array();
     json_t *notes = json_array();
@@ -208,7 +209,7 @@ static json_t *run_json(struct fg_packer *packer, const struct fg_run *run)
                      readings_json(packer, run));
 }
 
-static json_t *report_json(struct fg_packer *packer, const struct fg_run *const *runs, size_t count)
+static json_t *report_json(struct fg_html_packer *packer, const struct fg_run *const *runs, size_t count)
 {
     json_t *statistics = json_array();
     json_t *causes = json_array();
@@ -249,7 +250,7 @@ static int put_json(const char *json, size_t size, void *out)
 
 bool fg_html_put_data(FILE *out, const struct fg_run *const *runs, size_t count)
 {
-    json_t *report = report_json(&(struct fg_packer){.out = out}, runs, count);
+    json_t *report = report_json(&(struct fg_html_packer){.out = out}, runs, count);
 
     fputs("<script type=\"application/json\" id=\"report\">", out);
     const bool is_whole = report && !json_dump_callback(report, put_json, out, JSON_COMPACT);

@@ -59,7 +59,8 @@ const milliseconds = (ms) => amount(ms, { unit: "ms", decimals: 2 });
 /** Such as "12.5 s", "2:05" or "1:02:05". @param {number} seconds @param {number} decimals */
 function clock(seconds, decimals, isShort = seconds < 60) {
   if (isShort) return `${seconds.toFixed(decimals)}\u00a0s`;
-  const rounded = Number(seconds.toFixed(decimals)), minutes = Math.floor(rounded / 60);
+  const rounded = Number(seconds.toFixed(decimals)),
+    minutes = Math.floor(rounded / 60);
   const rest = (rounded % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0");
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`}:${rest}`;
 }
@@ -73,7 +74,11 @@ const counted = (count, one, many = `${one}s`) => `${fixed(count)} ${count === 1
  */
 function table(kind, headings, rows) {
   const cell = (/** @type {Content} */ content, /** @type {"col" | "row" | ""} */ scope) =>
-    content instanceof HTMLTableCellElement ? content : scope ? make("th", { scope }, content) : make("td", {}, content);
+    content instanceof HTMLTableCellElement
+      ? content
+      : scope
+        ? make("th", { scope }, content)
+        : make("td", {}, content);
   const body = make("tbody");
   for (const row of rows) body.append(make("tr", {}, ...row.map((content, i) => cell(content, i ? "" : "row"))));
   const head = headings.length > 0 && make("thead", {}, make("tr", {}, ...headings.map((text) => cell(text, "col"))));
@@ -82,7 +87,8 @@ function table(kind, headings, rows) {
 
 /** Beside a point of the window, and inside the window. @param {number} x @param {number} y @param {Content[]} lines */
 function showTip(x, y, lines) {
-  const tip = byId("tip"), { clientWidth, clientHeight } = document.documentElement;
+  const tip = byId("tip"),
+    { clientWidth, clientHeight } = document.documentElement;
   tip.replaceChildren(make("div", {}, ...lines));
   tip.hidden = false;
   const left = x + 16 + tip.offsetWidth < clientWidth ? x + 16 : x - 16 - tip.offsetWidth;
@@ -93,6 +99,8 @@ function showTip(x, y, lines) {
 function hideTip() {
   byId("tip").hidden = true;
 }
+
+const isOnPaper = () => document.documentElement.classList.contains("paper");
 
 /** @type {Map<string, string>} */
 const resolvedColours = new Map();

@@ -32,7 +32,8 @@ class View {
 
   /** @param {number} factor above 1 is out @param {number} share the point that stays */
   zoom(factor, share = 0.5) {
-    const time = this.timeAt(share), span = Math.max(this.span * factor, View.SHORTEST);
+    const time = this.timeAt(share),
+      span = Math.max(this.span * factor, View.SHORTEST);
     this.show(time - share * span, time + (1 - share) * span);
   }
 
@@ -52,7 +53,8 @@ function followPointers(plot, point, leave) {
   /** Where each one that is down was last. @type {Map<number, number>} */
   const down = new Map();
   const element = plot.element;
-  let anchor = 0, isSelecting = false;
+  let anchor = 0,
+    isSelecting = false;
 
   element.addEventListener("pointerdown", (event) => {
     if (event.button) return;
@@ -62,7 +64,8 @@ function followPointers(plot, point, leave) {
     point(event);
   });
   element.addEventListener("pointermove", (event) => {
-    const before = down.get(event.pointerId), share = plot.shareAt(event.clientX);
+    const before = down.get(event.pointerId),
+      share = plot.shareAt(event.clientX);
     if (before === undefined) return point(event);
     const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
     down.set(event.pointerId, share);
@@ -84,14 +87,18 @@ function followPointers(plot, point, leave) {
   element.addEventListener("blur", leave);
   element.addEventListener("dblclick", () => view.show());
   // A plain wheel still scrolls the page. A touchpad's pinch comes as a wheel with Ctrl.
-  element.addEventListener("wheel", (event) => {
-    if (event.ctrlKey || event.metaKey)
-      view.zoom(Math.exp(Math.max(-0.5, Math.min(event.deltaY / 100, 0.5))), plot.shareAt(event.clientX));
-    else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY))
-      view.pan((event.deltaX || event.deltaY) / plot.columns);
-    else return;
-    event.preventDefault();
-  }, { passive: false });
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      if (event.ctrlKey || event.metaKey)
+        view.zoom(Math.exp(Math.max(-0.5, Math.min(event.deltaY / 100, 0.5))), plot.shareAt(event.clientX));
+      else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY))
+        view.pan((event.deltaX || event.deltaY) / plot.columns);
+      else return;
+      event.preventDefault();
+    },
+    { passive: false },
+  );
 }
 
 /** @param {Plot} plot @param {Record<string, () => void>} actions by the key's name in lower case */

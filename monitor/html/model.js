@@ -5,8 +5,14 @@ const data = JSON.parse(document.getElementById("report")?.textContent ?? "");
 
 /** For light and dark. */
 const RUN_COLOURS = [
-  ["#2563d9", "#6aa5ff"], ["#d9620b", "#ffa552"], ["#0b8f6a", "#45d6a5"], ["#a040c9", "#d596f7"],
-  ["#c42b57", "#ff85a5"], ["#8a7a00", "#dccf55"], ["#08869e", "#56d3ea"], ["#5c6675", "#b3bccc"],
+  ["#2563d9", "#6aa5ff"],
+  ["#d9620b", "#ffa552"],
+  ["#0b8f6a", "#45d6a5"],
+  ["#a040c9", "#d596f7"],
+  ["#c42b57", "#ff85a5"],
+  ["#8a7a00", "#dccf55"],
+  ["#08869e", "#56d3ea"],
+  ["#5c6675", "#b3bccc"],
 ];
 
 class Run {
@@ -27,8 +33,10 @@ class Run {
     this.readings = new Map(log.readings.map((reading) => [reading.metric.name, reading]));
     this.markers = log.markers.map(({ name, time }) => ({ name, time: time - this.shift }));
 
-    const lengths = unpack(log.lengths, Float32Array), ends = unpack(log.offsets, Float64Array);
-    let sum = 0, end = this.start;
+    const lengths = unpack(log.lengths, Float32Array),
+      ends = unpack(log.offsets, Float64Array);
+    let sum = 0,
+      end = this.start;
     for (let i = 0; i < ends.length; i++) {
       sum += Math.round(lengths[i] * 1000);
       ends[i] = end = Math.max(end, ends[i] + sum / 1e6 - this.shift);
@@ -57,10 +65,15 @@ class Run {
 
   /** @param {Reading} reading */
   #unpackTrack({ values, times, stride = 1 }) {
-    const numbers = unpack(values, Float64Array), frames = this.frames;
+    const numbers = unpack(values, Float64Array),
+      frames = this.frames;
     if (times) {
       const starts = unpack(times, Float64Array).map((time) => time - this.shift);
-      return new Track(numbers, starts.map((_, i) => starts[i + 1] ?? this.end), starts[0]);
+      return new Track(
+        numbers,
+        starts.map((_, i) => starts[i + 1] ?? this.end),
+        starts[0],
+      );
     }
     if (stride === 1) return new Track(numbers, frames.ends, this.start, frames.lengths);
     const ends = numbers.map((_, i) => frames.ends[Math.min((i + 1) * stride, frames.ends.length) - 1]);

@@ -16,7 +16,7 @@ static void put(FILE *out, uint64_t number)
     putc_unlocked('?' + (int)number, out);
 }
 
-static void put_repeats(struct fg_packer *packer)
+static void put_repeats(struct fg_html_packer *packer)
 {
     if (packer->repeats == 1) {
         put(packer->out, packer->was_missing ? MISSING : FIRST_STEP);
@@ -27,13 +27,13 @@ static void put_repeats(struct fg_packer *packer)
     packer->repeats = 0;
 }
 
-void fg_pack_begin(struct fg_packer *packer, double scale)
+void fg_html_pack_begin(struct fg_html_packer *packer, double scale)
 {
-    *packer = (struct fg_packer){.out = packer->out, .blocks = packer->blocks, .scale = scale};
+    *packer = (struct fg_html_packer){.out = packer->out, .blocks = packer->blocks, .scale = scale};
     fprintf(packer->out, "<script type=\"text/plain\" id=\"block%d\">", packer->blocks);
 }
 
-void fg_pack(struct fg_packer *packer, double value)
+void fg_html_pack(struct fg_html_packer *packer, double value)
 {
     const bool is_missing = !isfinite(value);
     const int64_t steps =
@@ -51,7 +51,7 @@ void fg_pack(struct fg_packer *packer, double value)
     packer->was_missing = is_missing;
 }
 
-json_t *fg_pack_end(struct fg_packer *packer)
+json_t *fg_html_pack_end(struct fg_html_packer *packer)
 {
     put_repeats(packer);
     fputs("</script>\n", packer->out);

@@ -12,7 +12,7 @@
 #include <stdio.h>
 
 /* Zeroed but for `out`, it has written no block. */
-struct fg_packer {
+struct fg_html_packer {
     FILE *out;
     int blocks;
 
@@ -25,16 +25,16 @@ struct fg_packer {
 };
 
 /* Values are kept in steps of 1 / `scale`, up to 2^50 of them. */
-void fg_pack_begin(struct fg_packer *packer, double scale);
+void fg_html_pack_begin(struct fg_html_packer *packer, double scale);
 
 /* One that is not finite is missing. */
-void fg_pack(struct fg_packer *packer, double value);
+void fg_html_pack(struct fg_html_packer *packer, double value);
 
 /* Returns how the page finds the block: [N, count, scale]. nullptr if memory ran out. */
-json_t *fg_pack_end(struct fg_packer *packer);
+json_t *fg_html_pack_end(struct fg_html_packer *packer);
 
 /* The last value as the page will read it. */
-static inline double fg_pack_last(const struct fg_packer *packer)
+static inline double fg_html_pack_last(const struct fg_html_packer *packer)
 {
     return (double)packer->last / packer->scale;
 }

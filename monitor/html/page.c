@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* ccache overlooks changes to embedded files, unless the source names __TIME__, as this line does. */
+
 /* The page, with a GAP for each of: the style, the data, the library's licence, the library and our scripts. */
 static const unsigned char frame[] = {
 #embed "page.html" suffix(, 0)

@@ -5,14 +5,16 @@
  * @param {Numbers} lengths
  */
 function ranksOf(lengths) {
-  const upTo = new Uint32Array(1 << 18), long = [];
+  const upTo = new Uint32Array(1 << 18),
+    long = [];
   for (let i = 0; i < lengths.length; i++) {
     const us = Math.round(lengths[i] * 1000);
     if (us < upTo.length) upTo[us]++;
     else long.push(lengths[i]);
   }
   for (let us = 1; us < upTo.length; us++) upTo[us] += upTo[us - 1];
-  const sorted = Float32Array.from(long).sort(), short = lengths.length - long.length;
+  const sorted = Float32Array.from(long).sort(),
+    short = lengths.length - long.length;
   return (/** @type {number} */ rank) => (rank > short ? sorted[rank - short - 1] : firstAbove(upTo, rank - 1) / 1000);
 }
 
@@ -21,17 +23,25 @@ class Percentiles {
   /** A little past the slowest frame of the longest run. */
   #most = Math.log10(Math.max(10, ...[...this.#ranks.keys()].map((run) => run.frames.values.length))) + 0.2;
   #plot = new Plot("medium", "Frame time by percentile", (_, to, pixels) => {
-    const nines = Array.from({ length: Math.floor(to) + 1 }, (_, n) => n), perNine = pixels / to;
+    const nines = Array.from({ length: Math.floor(to) + 1 }, (_, n) => n),
+      perNine = pixels / to;
     const values = perNine > 110 ? [...nines, Math.log10(2)] : nines.filter((n) => perNine > 52 || n % 2 === 0);
     return values.map((v) => ({ v, label: Percentiles.#name(v, Math.max(0, Math.floor(v) - 2)) }));
   });
 
   constructor() {
-    const plot = this.#plot, left = runs.filter((run) => !this.#ranks.has(run));
+    const plot = this.#plot,
+      left = runs.filter((run) => !this.#ranks.has(run));
     byId("percentiles").hidden = !this.#ranks.size;
-    byId("percentiles").append(plot.element, make("p", "quiet small",
-      "In ms: the time that this share of frames stays within. Each step is ten times further into the tail.",
-      left.length > 0 && " Logs without every frame are left out."));
+    byId("percentiles").append(
+      plot.element,
+      make(
+        "p",
+        "quiet small",
+        "In ms: the time that this share of frames stays within. Each step is ten times further into the tail.",
+        left.length > 0 && " Logs without every frame are left out.",
+      ),
+    );
 
     let nines = 0;
     const leave = () => (hideTip(), plot.mark());
@@ -41,8 +51,16 @@ class Percentiles {
       plot.mark(nines / this.#most);
       showTip(box.left + Plot.LEFT + (nines / this.#most) * plot.columns, box.top, [
         make("p", "quiet", Percentiles.#name(nines, Math.floor(nines))),
-        ...shownRuns().filter((run) => this.#ranks.has(run)).map((run) =>
-          make("div", "entry", isOverlay && runLabel(run), make("p", {}, make("b", {}, milliseconds(this.timeAt(run, nines)))))),
+        ...shownRuns()
+          .filter((run) => this.#ranks.has(run))
+          .map((run) =>
+            make(
+              "div",
+              "entry",
+              isOverlay && runLabel(run),
+              make("p", {}, make("b", {}, milliseconds(this.timeAt(run, nines)))),
+            ),
+          ),
       ]);
     };
     plot.element.onpointermove = plot.element.onpointerdown = (event) => tell(plot.shareAt(event.clientX) * this.#most);
@@ -64,10 +82,15 @@ class Percentiles {
 
   draw() {
     if (!this.#ranks.size) return;
-    this.#plot.draw(0, this.#most, (run, from, to) => {
-      if (!this.#ranks.has(run) || from > Math.log10(run.frames.values.length) + 0.2) return null;
-      const ms = this.timeAt(run, to);
-      return [ms, ms, ms];
-    }, { isLine: true });
+    this.#plot.draw(
+      0,
+      this.#most,
+      (run, from, to) => {
+        if (!this.#ranks.has(run) || from > Math.log10(run.frames.values.length) + 0.2) return null;
+        const ms = this.timeAt(run, to);
+        return [ms, ms, ms];
+      },
+      { isLine: true },
+    );
   }
 }

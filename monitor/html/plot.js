@@ -3,17 +3,25 @@
 Dygraph.PLUGINS = [Dygraph.Plugins.Axes, Dygraph.Plugins.Grid];
 
 /** The multiples of a round step, `count` or fewer. @param {number} from @param {number} to @param {number} count */
-function roundTicks(from, to, count, steps = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10((to - from) / count)))) {
+function roundTicks(
+  from,
+  to,
+  count,
+  steps = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10((to - from) / count))),
+) {
   const step = steps.find((one) => (to - from) / one <= count) ?? (to - from) / count;
-  const first = Math.ceil(from / step - 1e-9), length = Math.floor(to / step + 1e-9) - first + 1;
+  const first = Math.ceil(from / step - 1e-9),
+    length = Math.floor(to / step + 1e-9) - first + 1;
   const decimals = Math.min(9, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
   return { values: Array.from({ length }, (_, i) => (first + i) * step + 0), decimals };
 }
 
 /** @param {number} from @param {number} to @param {number} pixels */
 function timeTicks(from, to, pixels) {
-  const count = Math.max(2, pixels / 90), least = (to - from) / count;
-  const steps = least > 10 && least < 86400 ? [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400] : undefined;
+  const count = Math.max(2, pixels / 90),
+    least = (to - from) / count;
+  const steps =
+    least > 10 && least < 86400 ? [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400] : undefined;
   const { values, decimals } = roundTicks(from, to, count, steps);
   return values.map((v) => ({ v, label: clock(v, decimals, to < 120) }));
 }
@@ -37,7 +45,7 @@ function valueTicks(from, to, pixels, isLog) {
 function drawSpreads(/** @type {Plotting} */ { drawingContext: context, plotArea: area, points, color }) {
   context.save();
   context.fillStyle = color;
-  context.globalAlpha = shownRuns().length > 1 ? 0.36 : 0.5;
+  context.globalAlpha = shownRuns().length > 1 ? 0.45 : 0.55;
   for (const { canvasx, y_top, y_bottom } of points) {
     const height = area.h * Math.abs(y_top - y_bottom);
     if (height > 0) context.fillRect(Math.floor(canvasx), area.y + area.h * Math.min(y_top, y_bottom), 1, height);
@@ -84,8 +92,11 @@ class Plot {
    * @param {{isLog?: boolean, fromZero?: boolean, headroom?: number, isLine?: boolean}} scale
    */
   draw(from, to, spreadIn, { isLog = false, fromZero = true, headroom = 0.08, isLine = false }) {
-    const columns = this.columns, width = (to - from) / columns, rows = [];
-    let least = Infinity, most = -Infinity;
+    const columns = this.columns,
+      width = (to - from) / columns,
+      rows = [];
+    let least = Infinity,
+      most = -Infinity;
 
     for (let column = 0; column < columns; column++) {
       const left = from + column * width;
@@ -112,10 +123,14 @@ class Plot {
       strokeWidth: isLine ? 2 : 1.25,
       axes: {
         x: { logscale: false, axisLabelWidth: 76, ticker: () => this.ticker(from, to, columns) },
-        y: { axisLabelWidth: Plot.LEFT - 10, ticker: () => valueTicks(bottom, top, this.canvas.clientHeight - 21, isLog) },
+        y: {
+          axisLabelWidth: Plot.LEFT - 10,
+          ticker: () => valueTicks(bottom, top, this.canvas.clientHeight - 21, isLog),
+        },
       },
     };
     if (this.graph) {
+      this.graph.updateOptions({ pixelRatio: isOnPaper() ? 3 : null }, true);
       this.graph.resize();
       this.graph.updateOptions({ file: rows, ...options });
     } else {

@@ -2,9 +2,16 @@
 
 /** Shown at first: of each list, the first that a run has and that is ever above 0. */
 const TELLING = [
-  ["cpu_ms"], ["gpu_ms", "gpu_span_ms"], ["cpu_load_pct"], ["gpu_load_pct", "gpu_seen_load_pct"],
-  ["gpu_temp_c", "cpu_temp_c"], ["gpu_power_w", "cpu_power_w"], ["gpu_power_throttled"], ["gpu_thermal_throttled"],
-  ["cpu_throttled_ms_per_s"], ["game_ram_mib", "ram_used_mib"],
+  ["cpu_ms"],
+  ["gpu_ms", "gpu_span_ms"],
+  ["cpu_load_pct"],
+  ["gpu_load_pct", "gpu_seen_load_pct"],
+  ["gpu_temp_c", "cpu_temp_c"],
+  ["gpu_power_w", "cpu_power_w"],
+  ["gpu_power_throttled"],
+  ["gpu_thermal_throttled"],
+  ["cpu_throttled_ms_per_s"],
+  ["game_ram_mib", "ram_used_mib"],
 ];
 
 /** @param {Run} run @param {number} hitch */
@@ -17,16 +24,25 @@ function hitchSplit(run, hitch) {
     bar.style.flexGrow = String(ms * 100);
     return bar;
   });
-  const words = parts.map((ms, i) => ms >= 0.05 && make("span", "label", make("i", `box part${i}`), `${fixed(ms, 1)} ms ${names[i]}`));
+  const words = parts.map(
+    (ms, i) => ms >= 0.05 && make("span", "label", make("i", `box part${i}`), `${fixed(ms, 1)} ms ${names[i]}`),
+  );
   return make("div", "split", make("div", { className: "bar", ariaHidden: "true" }, ...bars), ...words);
 }
 
 /** @param {Run} run @param {number} frame */
 function describeFrame(run, frame) {
-  const ms = run.frames.values[frame], hitch = run.hitchAt(frame), bound = data.bounds[run.boundOf(frame)];
+  const ms = run.frames.values[frame],
+    hitch = run.hitchAt(frame),
+    bound = data.bounds[run.boundOf(frame)];
   const name = `${run.log.isPerFrame ? "Frame" : "Sample"} ${fixed(frame + 1)}`;
   const place = [name, ms > 0 && `${fixed(1000 / ms, 1)} FPS`, bound].filter(Boolean).join(" · ");
-  const lines = make("div", "entry", isOverlay && runLabel(run), make("p", {}, make("b", {}, milliseconds(ms)), " ", make("span", "quiet", place)));
+  const lines = make(
+    "div",
+    "entry",
+    isOverlay && runLabel(run),
+    make("p", {}, make("b", {}, milliseconds(ms)), " ", make("span", "quiet", place)),
+  );
   if (hitch >= 0) {
     const { cause, culprit, usual } = run.hitches;
     lines.append(make("p", {}, causeLabel(cause[hitch]), culprit[hitch] && ": ", make("bdi", {}, culprit[hitch])));
@@ -38,7 +54,8 @@ function describeFrame(run, frame) {
 
 /** A dot on every frame once they are far enough apart. @param {CanvasRenderingContext2D} context @param {Dygraph} graph @param {Run} run */
 function drawFrameDots(context, graph, run) {
-  const [first, end] = run.frames.placesIn(view.from, view.to), area = graph.getArea();
+  const [first, end] = run.frames.placesIn(view.from, view.to),
+    area = graph.getArea();
   if ((end - first) * 8 > area.w) return;
   context.fillStyle = resolved(run.colour);
   for (let frame = first; frame < end; frame++) {
@@ -55,14 +72,18 @@ function drawFrameDots(context, graph, run) {
  * @param {CanvasRenderingContext2D} context @param {Dygraph} graph @param {Run} run
  */
 function drawHitches(context, graph, run) {
-  const [first, end] = run.hitchesIn(view.from, view.to), area = graph.getArea(), drawn = new Set();
-  const isCrowded = end - first > 2000, radius = isCrowded ? 2 : end - first > area.w / 4 ? 3 : 4.25;
+  const [first, end] = run.hitchesIn(view.from, view.to),
+    area = graph.getArea(),
+    drawn = new Set();
+  const isCrowded = end - first > 2000,
+    radius = isCrowded ? 2 : end - first > area.w / 4 ? 3 : 4.25;
   const spot = isCrowded ? 3 : 1;
 
   context.lineWidth = isOverlay ? 1.5 : 1;
   context.strokeStyle = resolved(isOverlay ? run.colour : "var(--dot-edge)");
   for (let hitch = first; hitch < end; hitch++) {
-    const frame = run.hitches.frame[hitch], cause = run.hitches.cause[hitch];
+    const frame = run.hitches.frame[hitch],
+      cause = run.hitches.cause[hitch];
     const x = area.x + area.w * Math.min(1, Math.max(0, view.shareOf(run.frames.middleOf(frame))));
     const y = graph.toDomYCoord(run.frames.values[frame]);
     const key = (Math.round(x / spot) * 2048 + Math.round(y / spot)) * 16 + cause;
@@ -80,9 +101,12 @@ function drawHitches(context, graph, run) {
 function drawMarkers(context, graph, withNames) {
   const area = graph.getArea();
   const markers = shownRuns()
-    .flatMap((run) => run.markers.filter(({ time }) => time >= view.from && time <= view.to).map((marker) => ({ run, ...marker })))
+    .flatMap((run) =>
+      run.markers.filter(({ time }) => time >= view.from && time <= view.to).map((marker) => ({ run, ...marker })),
+    )
     .sort((a, b) => a.time - b.time);
-  let lastLine = -Infinity, freeFrom = 0;
+  let lastLine = -Infinity,
+    freeFrom = 0;
 
   context.font = "11px system-ui, sans-serif";
   context.setLineDash([3, 3]);
@@ -99,12 +123,14 @@ function drawMarkers(context, graph, withNames) {
     context.stroke();
     context.globalAlpha = 1;
     if (!withNames || x < freeFrom) continue;
-    const letters = [...name], words = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : name;
+    const letters = [...name],
+      words = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : name;
     const width = context.measureText(words).width;
     const left = x + 4 + width > area.x + area.w && x - 4 - width > freeFrom ? x - 4 - width : x + 4;
     context.fillText(words, left, area.y + 11);
     freeFrom = left + width + 4;
   }
+  context.setLineDash([]);
 }
 
 class Timeline {
@@ -143,7 +169,10 @@ class Timeline {
       for (const run of shownRuns()) drawHitches(context, graph, run);
     };
     const unit = runs.every((run) => run.log.isPerFrame) ? "ms" : "ms, sampled at intervals";
-    byId("frames").append(make("div", "caption", make("h2", {}, "Frame time ", make("span", "quiet", unit)), this.#legend), plot.element);
+    byId("frames").append(
+      make("div", "caption", make("h2", {}, "Frame time ", make("span", "quiet", unit)), this.#legend),
+      plot.element,
+    );
     return plot;
   }
 
@@ -153,7 +182,9 @@ class Timeline {
     if (!metric || this.plots.has(name)) return;
     const plot = this.#makePlot("short", metric.label, (run) => run.track(name), metric);
     const stride = Math.max(...runs.map((run) => run.readings.get(name)?.stride ?? 1));
-    const words = [unitName(metric.unit), stride > 1 && `the highest of each ${stride} frames`].filter(Boolean).join(", ");
+    const words = [unitName(metric.unit), stride > 1 && `the highest of each ${stride} frames`]
+      .filter(Boolean)
+      .join(", ");
     const close = make("button", { className: "close", ariaLabel: `Remove ${metric.label}` }, "×");
     const heading = make("h3", { title: `${name}: ${metric.help}` }, `${metric.label} `, make("span", "quiet", words));
     const panel = make("div", "panel", make("div", "caption", heading, close), plot.element);
@@ -189,18 +220,37 @@ class Timeline {
   #makePlot(kind, label, trackOf, metric) {
     const plot = new Plot(kind, `${label} over time`, timeTicks);
     const describe = (/** @type {Run} */ run, /** @type {number} */ place) =>
-      metric ? make("div", "entry", isOverlay && runLabel(run), make("p", {}, make("b", {}, amount(trackOf(run)?.values[place], metric)), ` ${label}`))
+      metric
+        ? make(
+            "div",
+            "entry",
+            isOverlay && runLabel(run),
+            make("p", {}, make("b", {}, amount(trackOf(run)?.values[place], metric)), ` ${label}`),
+          )
         : describeFrame(run, place);
 
-    followPointers(plot, ({ clientX, clientY }) => {
-      const time = view.timeAt(plot.shareAt(clientX)), reach = view.span / plot.columns / 2;
-      const near = metric ? undefined : this.#hitchNear(clientX, clientY);
-      if (near) return this.#tell(near.run.frames.middleOf(near.frame), clientX, clientY, [describeFrame(near.run, near.frame)]);
-      this.#tell(time, clientX, clientY, shownRuns().map((run) => {
-        const place = trackOf(run)?.peakIn(time - reach, time + reach) ?? -1;
-        return place >= 0 && describe(run, place);
-      }));
-    }, () => this.#leave());
+    followPointers(
+      plot,
+      ({ clientX, clientY }) => {
+        const time = view.timeAt(plot.shareAt(clientX)),
+          reach = view.span / plot.columns / 2;
+        const near = metric ? undefined : this.#hitchNear(clientX, clientY);
+        if (near)
+          return this.#tell(near.run.frames.middleOf(near.frame), clientX, clientY, [
+            describeFrame(near.run, near.frame),
+          ]);
+        this.#tell(
+          time,
+          clientX,
+          clientY,
+          shownRuns().map((run) => {
+            const place = trackOf(run)?.peakIn(time - reach, time + reach) ?? -1;
+            return place >= 0 && describe(run, place);
+          }),
+        );
+      },
+      () => this.#leave(),
+    );
 
     const step = (/** @type {number} */ by, /** @type {boolean} */ toHitch) => {
       const picked = this.#step(by, toHitch);
@@ -210,10 +260,18 @@ class Timeline {
       this.#pick(plot, picked, values);
     };
     followKeys(plot, {
-      "+": () => this.#zoom(0.5), "=": () => this.#zoom(0.5), "-": () => this.#zoom(2), 0: () => view.show(),
-      arrowleft: () => view.pan(-0.2), arrowright: () => view.pan(0.2),
-      home: () => view.pan(view.shareOf(view.start)), end: () => view.pan(view.shareOf(view.end) - 1),
-      ",": () => step(-1, false), ".": () => step(1, false), p: () => step(-1, true), n: () => step(1, true),
+      "+": () => this.#zoom(0.5),
+      "=": () => this.#zoom(0.5),
+      "-": () => this.#zoom(2),
+      0: () => view.show(),
+      arrowleft: () => view.pan(-0.2),
+      arrowright: () => view.pan(0.2),
+      home: () => view.pan(view.shareOf(view.start)),
+      end: () => view.pan(view.shareOf(view.end) - 1),
+      ",": () => step(-1, false),
+      ".": () => step(1, false),
+      p: () => step(-1, true),
+      n: () => step(1, true),
       escape: () => this.#leave(),
     });
     return plot;
@@ -225,7 +283,8 @@ class Timeline {
 
   /** The picked frame, if it is to be seen. */
   get #pickedInView() {
-    const picked = this.#picked, share = picked?.run.shown ? view.shareOf(picked.run.frames.middleOf(picked.frame)) : NaN;
+    const picked = this.#picked,
+      share = picked?.run.shown ? view.shareOf(picked.run.frames.middleOf(picked.frame)) : NaN;
     return picked && share >= 0 && share <= 1 ? { ...picked, share } : undefined;
   }
 
@@ -236,14 +295,20 @@ class Timeline {
 
   /** The hitch whose dot is nearest, within a fingertip. @param {number} clientX @param {number} clientY */
   #hitchNear(clientX, clientY) {
-    const graph = this.frames?.graph, box = this.frames?.canvas.getBoundingClientRect();
+    const graph = this.frames?.graph,
+      box = this.frames?.canvas.getBoundingClientRect();
     if (!graph || !box) return;
-    const x = clientX - box.left, y = clientY - box.top;
-    let nearest, reach = 12;
+    const x = clientX - box.left,
+      y = clientY - box.top;
+    let nearest,
+      reach = 12;
     for (const run of shownRuns()) {
       const [first, end] = run.hitchesIn(graph.toDataXCoord(x - reach), graph.toDataXCoord(x + reach));
       for (const frame of run.hitches.frame.subarray(first, end)) {
-        const distance = Math.hypot(graph.toDomXCoord(run.frames.middleOf(frame)) - x, graph.toDomYCoord(run.frames.values[frame]) - y);
+        const distance = Math.hypot(
+          graph.toDomXCoord(run.frames.middleOf(frame)) - x,
+          graph.toDomYCoord(run.frames.values[frame]) - y,
+        );
         if (distance < reach) [nearest, reach] = [{ run, frame }, distance];
       }
     }
@@ -255,7 +320,8 @@ class Timeline {
     const now = this.#pickedInView;
     const time = now ? now.run.frames.middleOf(now.frame) : by > 0 ? view.from : view.to;
     const choices = (now && !toHitch ? [now.run] : shownRuns()).map((run) => {
-      const here = firstAbove(run.frames.ends, time), count = run.frames.ends.length;
+      const here = firstAbove(run.frames.ends, time),
+        count = run.frames.ends.length;
       const frame = run === now?.run ? now.frame + by : Math.min(here, count - 1);
       const hitch = by > 0 ? firstAbove(run.hitches.frame, frame - 1) : firstAbove(run.hitches.frame, frame) - 1;
       const found = toHitch ? run.hitches.frame[hitch] : frame;
@@ -273,12 +339,17 @@ class Timeline {
     if (!this.#pickedInView) view.pan(view.shareOf(time) - 0.5);
     if (this.#isDue) this.draw();
     const box = plot.canvas.getBoundingClientRect();
-    this.#tell(time, box.left + Plot.LEFT + view.shareOf(time) * plot.columns, box.top + 8, [...more, describeFrame(run, frame)]);
+    this.#tell(time, box.left + Plot.LEFT + view.shareOf(time) * plot.columns, box.top + 8, [
+      ...more,
+      describeFrame(run, frame),
+    ]);
   }
 
   /** Zooms to a frame and its neighbours, and tells of it. @param {Run} run @param {number} frame */
   showFrame(run, frame) {
-    const { frames } = run, time = frames.middleOf(frame), last = frames.ends.length - 1;
+    const { frames } = run,
+      time = frames.middleOf(frame),
+      last = frames.ends.length - 1;
     const around = frames.ends[Math.min(frame + 20, last)] - frames.startOf(Math.max(frame - 20, 0));
     const reach = Math.max(around / 2, frames.values[frame] / 500);
     this.showStretch(time - reach, time + reach);
@@ -318,28 +389,45 @@ class Timeline {
     const { from, to } = view;
     this.#isDue = false;
     this.#leave();
-    this.frames?.draw(from, to, (run, left, right) => run.frames.spreadIn(left, right), { isLog: this.#logScale.checked, headroom: 0.12 });
+    this.frames?.draw(from, to, (run, left, right) => run.frames.spreadIn(left, right), {
+      isLog: this.#logScale.checked,
+      headroom: 0.12,
+    });
     for (const [name, plot] of this.plots) {
       const fromZero = metrics.get(name)?.unit !== "C";
-      plot.draw(from, to, (run, left, right) => run.track(name)?.spreadIn(left, right) ?? null, { fromZero, headroom: 0.15 });
+      plot.draw(from, to, (run, left, right) => run.track(name)?.spreadIn(left, right) ?? null, {
+        fromZero,
+        headroom: 0.15,
+      });
     }
     this.#describeView();
   }
 
   #describeView() {
-    const counts = data.causes.map(() => 0), shown = shownRuns();
+    const counts = data.causes.map(() => 0),
+      shown = shownRuns();
     for (const run of shown) {
       const [first, end] = run.hitchesIn(view.from, view.to);
       for (let hitch = first; hitch < end; hitch++) counts[run.hitches.cause[hitch]]++;
     }
     const causes = [...counts.keys()].filter((cause) => shown.some((run) => run.log.whole.causes[cause][0]));
-    this.#legend.replaceChildren(...causes.map((cause) =>
-      make("span", counts[cause] ? "" : "absent", causeLabel(cause), " ", make("span", "quiet", fixed(counts[cause])))));
+    this.#legend.replaceChildren(
+      ...causes.map((cause) =>
+        make(
+          "span",
+          counts[cause] ? "" : "absent",
+          causeLabel(cause),
+          " ",
+          make("span", "quiet", fixed(counts[cause])),
+        ),
+      ),
+    );
 
     const decimals = Math.max(0, Math.min(4, Math.ceil(1.5 - Math.log10(view.span))));
     const words = [`${clock(view.from, decimals, view.to < 120)} to ${clock(view.to, decimals, view.to < 120)}`];
     if (shown.length === 1 && shown[0].log.isPerFrame) {
-      const [first, end] = shown[0].frames.placesIn(view.from - 1e-9, view.to), spread = shown[0].frames.spreadOf(first, end);
+      const [first, end] = shown[0].frames.placesIn(view.from - 1e-9, view.to),
+        spread = shown[0].frames.spreadOf(first, end);
       words.push(counted(end - first, "frame"));
       if (spread) words.push(`${fixed(1000 / spread[1], 1)} FPS`, `slowest ${milliseconds(spread[2])}`);
     }

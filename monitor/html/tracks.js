@@ -7,10 +7,14 @@
 function unpack([id, count, scale], Kind) {
   const text = document.getElementById(`block${id}`)?.textContent ?? "";
   const values = new Kind(count);
-  let filled = 0, steps = 0, value = 0, isCount = false;
+  let filled = 0,
+    steps = 0,
+    value = 0,
+    isCount = false;
 
-  for (let at = 0; at < text.length; ) {
-    let number = 0, digit = 32;
+  for (let at = 0; at < text.length;) {
+    let number = 0,
+      digit = 32;
     for (let weight = 1; digit >= 32; weight *= 32) {
       digit = text.charCodeAt(at++) - 63;
       number += (digit & 31) * weight;
@@ -33,7 +37,8 @@ function unpack([id, count, scale], Kind) {
  * @param {ArrayLike<number>} sorted @param {number} limit
  */
 function firstAbove(sorted, limit) {
-  let low = 0, high = sorted.length;
+  let low = 0,
+    high = sorted.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] > limit) high = middle;
@@ -70,7 +75,10 @@ class Track {
 
   /** @param {Float64Array} into @param {number} at @param {number} depth @param {number} first @param {number} end */
   #add(into, at, depth, first, end) {
-    let least = into[at], most = into[at + 1], sum = 0, count = 0;
+    let least = into[at],
+      most = into[at + 1],
+      sum = 0,
+      count = 0;
     if (depth) {
       const level = this.levels[depth - 1];
       for (let i = 4 * first; i < 4 * end; i += 4) {
@@ -103,7 +111,8 @@ class Track {
     tally[0] = Infinity;
     tally[1] = -Infinity;
     for (let depth = 0; first < end; depth++) {
-      const up = Math.ceil(first / Track.FAN), down = Math.floor(end / Track.FAN);
+      const up = Math.ceil(first / Track.FAN),
+        down = Math.floor(end / Track.FAN);
       if (up >= down || depth === this.levels.length) {
         this.#add(tally, 0, depth, first, end);
         break;
@@ -125,7 +134,8 @@ class Track {
 
   /** The first place, and the one past the last, that hold in a stretch. @param {number} from @param {number} to */
   placesIn(from, to) {
-    const first = firstAbove(this.ends, from), last = firstAbove(this.ends, to);
+    const first = firstAbove(this.ends, from),
+      last = firstAbove(this.ends, to);
     return [first, last < this.ends.length && this.startOf(last) <= to ? last + 1 : last];
   }
 

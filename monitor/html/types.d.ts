@@ -89,7 +89,7 @@ declare class Dygraph {
   static Plotters: { linePlotter(plotting: Plotting): void };
   constructor(element: HTMLElement, rows: unknown[], options: object);
   hidden_ctx_: CanvasRenderingContext2D;
-  updateOptions(options: object): void;
+  updateOptions(options: object, withoutDrawing?: boolean): void;
   resize(): void;
   destroy(): void;
   getArea(): Area;
