@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-enum { FG_EXIT_FAILURE = 1, FG_EXIT_USAGE = 2 };
+enum { FG_EXIT_FAILURE = 1, FG_EXIT_USAGE = 2, FG_EXIT_GATE = 3 };
 
 /* Each takes its own name as argv[0] and returns the exit status. */
 int fg_monitor_command(int argc, char **argv);
@@ -16,6 +16,8 @@ int fg_snapshot_command(int argc, char **argv);
 int fg_record_command(int argc, char **argv);
 int fg_ctl_command(int argc, char **argv);
 int fg_report_command(int argc, char **argv);
+int fg_bench_command(int argc, char **argv);
+int fg_compare_command(int argc, char **argv);
 int fg_config_command(int argc, char **argv);
 int fg_metrics_command(int argc, char **argv);
 int fg_doctor_command(int argc, char **argv);

@@ -16,6 +16,8 @@ static const struct {
     {"record", fg_record_command, "log the system, a process or a running game as CSV"},
     {"ctl", fg_ctl_command, "save a running game's last minute, or start or stop its log"},
     {"report", fg_report_command, "sum up logs: frame rates, hitches and their causes, sensors"},
+    {"bench", fg_bench_command, "run a game several times, and log each run"},
+    {"compare", fg_compare_command, "tell whether two sets of runs differ, and fail a job if so"},
     {"config", fg_config_command, "print, check, preview or import the settings"},
     {"metrics", fg_metrics_command, "list every metric and what it means"},
     {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},
@@ -50,7 +52,7 @@ static int dispatch(int argc, char **argv)
         return print_help();
     if (!strcmp(first, "--version"))
         return puts("frameglass " FG_VERSION) < 0;
-    if (strcmp(first, "run") != 0) /* a game keeps the limits that it would have had */
+    if (strcmp(first, "run") != 0 && strcmp(first, "bench") != 0) /* a game keeps the limits that it would have had */
         allow_more_files();
     if (argc < 2 || first[0] == '-')
         return fg_monitor_command(argc, argv);

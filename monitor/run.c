@@ -1,9 +1,10 @@
+#include "monitor/run.h"
+
 #include "collector/log/claim.h"
 #include "collector/profile/profile.h"
 #include "collector/settings/write.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
-#include "monitor/config/gather.h"
 #include "monitor/events.h"
 #include "monitor/preload.h"
 
@@ -28,8 +29,8 @@ static int print_help(void)
     return 0;
 }
 
-/* The game may change its folder before it presents. A shell leaves the ~ of --log=~/FILE to us. */
-static int make_absolute(const char *given, char path[PATH_MAX])
+/* A shell leaves the ~ of --log=~/FILE to us. */
+int fg_make_absolute(const char *given, char path[PATH_MAX])
 {
     const char *home = getenv("HOME");
     char folder[PATH_MAX] = "";
@@ -44,12 +45,12 @@ static int make_absolute(const char *given, char path[PATH_MAX])
     return fits ? 0 : -ENAMETOOLONG;
 }
 
-static bool pass_log(const char *given)
+bool fg_pass_log(const char *given)
 {
     char path[PATH_MAX];
     struct stat status;
 
-    int error = make_absolute(given, path);
+    int error = fg_make_absolute(given, path);
     if (!error)
         error = fg_log_check(path);
     if (!error && setenv(FG_LOG_VARIABLE, path, 1))
@@ -116,6 +117,22 @@ static void tell_if_blocked(const struct fg_settings *settings, const char *comm
                 name);
 }
 
+int fg_prepare_games(const struct fg_gathered *gathered, const char *log, const char *command)
+{
+    const struct fg_settings *settings = &gathered->settings;
+    const bool must_profile = settings->profile && fg_gathered_origin(gathered, "profile").place == FG_FROM_OPTION;
+
+    if (must_profile && !log)
+        return fg_misuse("--profile needs --log FILE, since the profile is kept beside the log");
+    if ((log && !fg_pass_log(log)) || !pass_settings(gathered) || !fg_preload_overlay())
+        return FG_EXIT_FAILURE;
+    const char *obstacle = must_profile ? fg_profile_check(log) : nullptr;
+    if (obstacle)
+        return fg_fail("cannot profile: %s", obstacle);
+    tell_if_blocked(settings, command);
+    return 0;
+}
+
 int fg_run_command(int argc, char **argv)
 {
     static const struct option options[] = {
@@ -123,7 +140,6 @@ int fg_run_command(int argc, char **argv)
         {"events", required_argument, nullptr, 'e'}, {"profile", no_argument, nullptr, 'p'},
         {"help", no_argument, nullptr, 'h'},         {}};
     static struct fg_gathered gathered;
-    const struct fg_settings *settings = &gathered.settings;
     const char *log = nullptr;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
@@ -141,16 +157,10 @@ int fg_run_command(int argc, char **argv)
         return fg_misuse("run needs a command to run");
     if (!fg_gather(&gathered, basename(argv[optind]), nullptr))
         return FG_EXIT_USAGE;
-    const bool must_profile = settings->profile && fg_gathered_origin(&gathered, "profile").place == FG_FROM_OPTION;
-    if (must_profile && !log)
-        return fg_misuse("--profile needs --log FILE, since the profile is kept beside the log");
-    if ((log && !pass_log(log)) || !pass_settings(&gathered) || !fg_preload_overlay())
-        return FG_EXIT_FAILURE;
-    const char *obstacle = must_profile ? fg_profile_check(log) : nullptr;
-    if (obstacle)
-        return fg_fail("cannot profile: %s", obstacle);
+    const int status = fg_prepare_games(&gathered, log, argv[optind]);
+    if (status)
+        return status;
 
-    tell_if_blocked(settings, argv[optind]);
     execvp(argv[optind], argv + optind);
     const int cause = errno;
     fg_fail("cannot run %s: %s", argv[optind], strerror(cause));

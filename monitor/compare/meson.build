@@ -1,0 +1,17 @@
+monitor_sources += files(
+  'bench.c',
+  'compare.c',
+  'disturbance.c',
+  'doubts.c',
+  'folder.c',
+  'gate.c',
+  'json.c',
+  'judge.c',
+  'play.c',
+  'print.c',
+  'progress.c',
+  'sheet.c',
+  'side.c',
+  'student.c',
+  'welch.c',
+)

@@ -1,0 +1,147 @@
+#include "monitor/cli.h"
+#include "monitor/compare/print.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct request {
+    const char **paths;
+    size_t count, first_of_b;
+    bool has_b, is_json, is_markdown, passes_unsure, wants_help;
+    struct fg_run_options reading;
+    struct fg_gates gates;
+};
+
+static int print_help(void)
+{
+    puts("usage: frameglass compare [OPTION]... A... [--vs B...]\n\n"
+         "Tells whether the runs B differ from the runs A by more than runs differ by chance. Each is a log,\n"
+         "of any tool, or a folder of logs. With no --vs it lists the runs and their spread.\n\n"
+         "  --fail-if 'FIGURE < LEVEL'     exit with 3 if B's mean is below LEVEL; or with >, above it\n"
+         "  --fail-if 'FIGURE < -CHANGE%'  the same if it fell from A's by more; or with > +CHANGE%, rose\n"
+         "  --pass-unsure     exit with 0, not 1, when runs are too noisy to decide such a change\n"
+         "  --markdown        print a table for a pull request\n"
+         "  --json            print everything, for scripts\n" FG_RUN_OPTIONS_HELP);
+    for (int id = 0, column = printf("figures:"); id < FG_STAT_COUNT; id++) {
+        if (column > 80)
+            column = printf("\n ");
+        column += printf(" %s", fg_statistics[id].name);
+    }
+    puts("\n\nexample:\n  frameglass compare before --vs after --fail-if 'avg_fps < -3%, p99_frame_ms > 20'");
+    return 0;
+}
+
+static bool take_option(struct request *request, int option)
+{
+    char error[FG_GATE_ERROR_SIZE];
+
+    if (option == 'f' && !fg_gates_parse(&request->gates, optarg, error))
+        return !fg_misuse("--fail-if '%.200s': %s", optarg, error);
+    if (option == 'v' && request->has_b)
+        return !fg_misuse("there are two sides, so --vs comes once");
+    request->has_b |= option == 'v';
+    request->is_json |= option == 'j';
+    request->is_markdown |= option == 'm';
+    request->passes_unsure |= option == 'u';
+    request->wants_help |= option == 'h';
+    return fg_take_run_option(option, &request->reading);
+}
+
+static bool take_arguments(struct request *request, int argc, char **argv)
+{
+    static const struct option options[] = {{"vs", no_argument, nullptr, 'v'},
+                                            {"fail-if", required_argument, nullptr, 'f'},
+                                            {"pass-unsure", no_argument, nullptr, 'u'},
+                                            {"markdown", no_argument, nullptr, 'm'},
+                                            {"json", no_argument, nullptr, 'j'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            FG_RUN_OPTIONS,
+                                            {}};
+
+    for (bool has_options = true; optind < argc && !request->wants_help;) {
+        const char *word = argv[optind];
+        if (has_options && !strcmp(word, "--")) {
+            has_options = false;
+            optind++;
+        } else if (!has_options || word[0] != '-' || !word[1]) {
+            request->paths[request->count++] = argv[optind++];
+            request->first_of_b += !request->has_b;
+        } else if (!take_option(request, fg_next_option(argc, argv, options))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_request(const struct request *request)
+{
+    if (!request->first_of_b)
+        return !fg_misuse("compare needs logs or folders of them%s", request->has_b ? " before --vs" : "");
+    if (request->has_b && request->first_of_b == request->count)
+        return !fg_misuse("--vs needs logs or folders of them after it");
+    if (request->is_json && request->is_markdown)
+        return !fg_misuse("choose one of --json and --markdown");
+    for (const struct fg_gate *gate = request->gates.list; gate < request->gates.list + request->gates.count; gate++) {
+        if (gate->is_relative && !request->has_b)
+            return !fg_misuse("'%s' is a change from A to B, and needs --vs", gate->text);
+        if (gate->direction == fg_statistics[gate->id].better)
+            fg_tell("'%s' fails when the figure is good; --fail-if takes what must not happen", gate->text);
+    }
+    return true;
+}
+
+/* On stderr too, since a job that keeps the table in a file must still say why it stopped. */
+static int conclude(const struct fg_comparison *comparison, bool passes_unsure)
+{
+    char reason[FG_RULING_TEXT_SIZE];
+    int status = 0;
+
+    for (const struct fg_ruling *ruling = comparison->rulings; ruling < comparison->rulings + comparison->ruling_count;
+         ruling++) {
+        if (ruling->result == FG_GATE_PASSED)
+            continue;
+        fg_ruling_describe(comparison, ruling, reason);
+        if (!isatty(STDOUT_FILENO))
+            fg_tell("gate %s (fail if %s): %s", fg_gate_result_word(ruling->result), ruling->gate->text, reason);
+        if (ruling->result == FG_GATE_FAILED)
+            status = FG_EXIT_GATE;
+        else if (!status && (ruling->result == FG_GATE_UNJUDGED || !passes_unsure))
+            status = FG_EXIT_FAILURE;
+    }
+    return status;
+}
+
+static int carry_out(const struct request *request, struct fg_side sides[2])
+{
+    struct fg_comparison comparison;
+
+    for (size_t i = 0; i < request->count; i++) {
+        const bool is_b = i >= request->first_of_b;
+        if (!fg_side_load(&sides[is_b], &sides[!is_b], request->paths[i], &request->reading))
+            return FG_EXIT_FAILURE;
+    }
+    fg_compare(&comparison, sides, &request->gates);
+    if (request->is_json ? !fg_print_comparison_json(&comparison)
+                         : !fg_print_comparison(&comparison, request->is_markdown))
+        return fg_fail("out of memory");
+    fflush(stdout);
+    return conclude(&comparison, request->passes_unsure);
+}
+
+int fg_compare_command(int argc, char **argv)
+{
+    struct request request = {.paths = (const char **)calloc((size_t)argc, sizeof *request.paths)};
+    struct fg_side sides[2] = {};
+    int status = FG_EXIT_USAGE;
+
+    if (!request.paths)
+        return fg_fail("out of memory");
+    if (take_arguments(&request, argc, argv) && (request.wants_help || check_request(&request)))
+        status = request.wants_help ? print_help() : carry_out(&request, sides);
+    fg_side_finish(&sides[0]);
+    fg_side_finish(&sides[1]);
+    free((void *)request.paths);
+    return status;
+}
