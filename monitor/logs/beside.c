@@ -34,7 +34,7 @@ static double find_number(const char *text, const char *heading, const char *key
 {
     double number;
 
-    return fg_csv_any_number(find_value(text, heading, key), '.', &number) && isfinite(number) ? number : (double)NAN;
+    return fg_csv_number(find_value(text, heading, key), '.', &number) && isfinite(number) ? number : (double)NAN;
 }
 
 static void describe(struct fg_log_beside *beside, const char *text)

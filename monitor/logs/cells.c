@@ -39,7 +39,7 @@ static const char *unquote(const char *at, const char *end, char **out)
 
 static void split_quoted(struct fg_csv_cells *cells, struct fg_csv_text line, char separator)
 {
-    char *out = cells->unquoted;
+    char *out = cells->unquoted + FG_CSV_SLACK;
     const char *at = line.start;
 
     cells->count = 0;
@@ -175,7 +175,7 @@ static bool is_missing(struct fg_csv_text text)
     return false;
 }
 
-bool fg_csv_any_number(struct fg_csv_text text, char mark, double *number)
+bool fg_csv_number(struct fg_csv_text text, char mark, double *number)
 {
     char plain[NUMBER_SIZE];
     char *out = plain;

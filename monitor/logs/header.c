@@ -157,9 +157,15 @@ static struct fit fit_cells(const struct fg_csv_cells *cells)
 {
     struct fit best = {};
 
+    /* A row of some table may have such a name in it, but a header has few numbers. */
+    unsigned numbers = 0;
+    for (unsigned i = 0; i < cells->count; i++) {
+        double number;
+        numbers += fg_csv_number(fg_csv_cell(cells, i), '.', &number) && !isnan(number);
+    }
     for (enum fg_log_format format = OURS; format <= PRESENTMON; format++) {
         const struct fit fit = fit_format(cells, format);
-        best = is_better(fit, best) ? fit : best;
+        best = fit.known > numbers && is_better(fit, best) ? fit : best;
     }
     return best;
 }

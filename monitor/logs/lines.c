@@ -164,7 +164,8 @@ bool fg_csv_open(struct fg_csv_lines *lines, const char *path)
         return fg_csv_refuse(lines, "is a terminal; pipe a log in, or name a file");
     if (S_ISREG(status.st_mode))
         lines->size = (uint64_t)FG_MAX(status.st_size - lseek(lines->fd, 0, SEEK_CUR), 0);
-    lines->at = lines->end = lines->buffer = fg_run_allocate(BUFFER_SIZE + FG_CSV_SLACK + 1);
+    lines->memory = fg_run_allocate(BUFFER_SIZE + 2 * FG_CSV_SLACK + 1);
+    lines->at = lines->end = lines->buffer = lines->memory + FG_CSV_SLACK;
     if (!fill(lines))
         return false;
 
@@ -185,7 +186,7 @@ void fg_csv_close(struct fg_csv_lines *lines)
     hide_progress(lines);
     if (lines->fd >= 0)
         close(lines->fd);
-    free(lines->buffer);
+    free(lines->memory);
 }
 
 /* The end of a line in which a quoted cell may have line ends. A quote within a cell, as in 27", opens nothing. */

@@ -8,7 +8,7 @@
 
 enum {
     FG_CSV_LINE_LIMIT = 128 * 1024, /* bytes */
-    FG_CSV_SLACK = 64,              /* bytes that may be read past the end of any line or cell */
+    FG_CSV_SLACK = 64,              /* bytes that may be read on either side of any line or cell */
 };
 
 /* Borrowed, with no terminator. */
@@ -32,7 +32,7 @@ struct fg_csv_lines {
     bool has_failed;  /* and has said why */
 
     int fd;
-    char *buffer;
+    char *memory, *buffer;
     const char *at, *end;
     const char *quote; /* the first from `at` on, or `end` */
     bool has_ended, ends_in_cr, shows_progress;

@@ -1,5 +1,6 @@
 /* From a row's cells to its numbers. */
 #include "collector/text.h"
+#include "monitor/logs/number.h"
 #include "monitor/logs/reader.h"
 #include "monitor/logs/words.h"
 
@@ -12,8 +13,9 @@
 struct rows {
     struct fg_log_reader *reader;
     unsigned frame_column;
-    unsigned needed;        /* cells, up to the last that every row has something in */
-    uint32_t has_columns;   /* a bit for each per-frame column in the log */
+    unsigned needed;      /* cells, up to the last that every row has something in */
+    uint32_t has_columns; /* a bit for each per-frame column in the log */
+    bool has_details, has_tracks;
     unsigned earlier_count; /* of the row before */
     size_t earlier_last_length;
 
@@ -34,18 +36,24 @@ FG_COLD static bool refuse_cell(struct fg_log_reader *reader, unsigned column, c
 
     if (fg_log_starts_again(&reader->cells))
         return fg_csv_refuse_line(&reader->lines, "another log starts here; give each as a file of its own");
-    if (!fg_csv_any_number(text, reader->header.mark, &number) && fg_csv_any_number(text, other_mark, &number))
+    if (!fg_csv_number(text, reader->header.mark, &number) && fg_csv_any_number(text, other_mark, &number))
         why = other_mark == ',' ? "but other numbers have a decimal point; a spreadsheet may have misread them"
                                 : "but other numbers have a decimal comma; a spreadsheet may have misread them";
     return fg_csv_refuse_line(&reader->lines, "%s is '%.*s', %s", reader->header.names[column], FG_CSV_QUOTE(text),
                               why);
 }
 
-[[gnu::always_inline]] static inline bool read_number(struct fg_log_reader *reader, unsigned column, double *number)
+[[gnu::noinline]] static bool read_any_number(struct fg_log_reader *reader, unsigned column, double *number)
 {
     if (!fg_csv_number(fg_csv_cell(&reader->cells, column), reader->header.mark, number))
         return refuse_cell(reader, column, "which is not a number");
     return !(fabs(*number) > LARGEST) || refuse_cell(reader, column, "which is infinite or far too large");
+}
+
+[[gnu::always_inline]] static inline bool read_number(struct fg_log_reader *reader, unsigned column, double *number)
+{
+    return fg_csv_plain_number(fg_csv_cell(&reader->cells, column), reader->header.mark, number) ||
+           read_any_number(reader, column, number);
 }
 
 static bool read_sampled(struct fg_log_reader *reader, unsigned first, unsigned end)
@@ -113,7 +121,7 @@ FG_COLD static bool read_blame(struct fg_log_reader *reader, struct fg_csv_text 
     float *const parts[] = {&blame->running_ms, &blame->waiting_ms, &blame->blocked_ms};
     double number;
 
-    if (fg_csv_any_number(cause, '.', &number) && isnan(number))
+    if (fg_csv_number(cause, '.', &number) && isnan(number))
         return true;
     for (blame->cause = FG_CAUSE_COUNT - 1; blame->cause > FG_CAUSE_UNKNOWN; blame->cause--)
         if (fg_csv_is(cause, fg_cause_words[blame->cause].name))
@@ -243,7 +251,8 @@ static bool read_row(struct rows *rows, struct fg_log_row *row)
         return set_aside(reader);
     if (row->frame < 0 || row->frame > LARGEST_COUNT)
         return refuse_cell(reader, columns[FG_ROLE_FRAME], "which is no frame's number");
-    return read_details(rows, row) && fg_log_find_track(reader) && fg_log_add_row(reader, row);
+    return (!rows->has_details || read_details(rows, row)) &&
+           ((reader->track && !rows->has_tracks) || fg_log_find_track(reader)) && fg_log_add_row(reader, row);
 }
 
 static void plan(struct rows *rows)
@@ -256,6 +265,9 @@ static void plan(struct rows *rows)
     for (enum fg_role role = 0; role <= FG_ROLE_STREAM; role++)
         if (fg_log_has(header, role) && (role != FG_ROLE_ORDER || !fg_log_has(header, FG_ROLE_TIME)))
             rows->needed = FG_MAX(rows->needed, header->columns[role] + 1);
+    rows->has_details = header->sampled_count;
+    for (enum fg_role role = FG_ROLE_PROGRAM; role < FG_ROLE_FACTS; role++)
+        *(role <= FG_ROLE_STREAM ? &rows->has_tracks : &rows->has_details) |= fg_log_has(header, role);
     for (int i = 0; i < FG_RUN_COLUMNS; i++)
         rows->has_columns |= (uint32_t)fg_log_has(header, (enum fg_role)(FG_ROLE_COLUMNS + i)) << i;
     for (unsigned first = 0, end = 1; end <= header->sampled_count; end++) {
