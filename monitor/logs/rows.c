@@ -36,7 +36,7 @@ FG_COLD static bool refuse_cell(struct fg_log_reader *reader, unsigned column, c
 
     if (fg_log_starts_again(&reader->cells))
         return fg_csv_refuse_line(&reader->lines, "another log starts here; give each as a file of its own");
-    if (!fg_csv_number(text, reader->header.mark, &number) && fg_csv_any_number(text, other_mark, &number))
+    if (!fg_csv_number(text, reader->header.mark, &number) && fg_csv_number(text, other_mark, &number))
         why = other_mark == ',' ? "but other numbers have a decimal point; a spreadsheet may have misread them"
                                 : "but other numbers have a decimal comma; a spreadsheet may have misread them";
     return fg_csv_refuse_line(&reader->lines, "%s is '%.*s', %s", reader->header.names[column], FG_CSV_QUOTE(text),

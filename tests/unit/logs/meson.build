@@ -1,0 +1,4 @@
+unit_tests += {
+  'logs/cells': {'dependencies': monitor},
+  'logs/run': {'dependencies': monitor},
+}
