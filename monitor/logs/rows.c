@@ -176,6 +176,8 @@ static bool is_whole(struct rows *rows)
     const unsigned last = cells->count - 1;
     const struct fg_csv_text cell = fg_csv_cell(cells, last);
 
+    if (!rows->reader->track) /* there is no row to compare with */
+        return false;
     if (cells->count < FG_MIN(rows->earlier_count, header->count) &&
         (header->format != FG_FORMAT_OCAT || last <= rows->frame_column))
         return false;
@@ -260,7 +262,6 @@ static void plan(struct rows *rows)
     const struct fg_log_header *header = &rows->reader->header;
 
     rows->frame_column = fg_log_frame_column(header);
-    rows->earlier_count = header->count;
     rows->stretch_length = SIZE_MAX;
     for (enum fg_role role = 0; role <= FG_ROLE_STREAM; role++)
         if (fg_log_has(header, role) && (role != FG_ROLE_ORDER || !fg_log_has(header, FG_ROLE_TIME)))
