@@ -13,7 +13,7 @@ static const char help[] = "usage: frameglass report [OPTION]... LOG...\n\n"
                            "hitches and their causes, sensors, each marker's section, and with a profile the\n"
                            "code that ran in the hitches. A LOG of - is read from stdin.\n\n"
                            "  --json            print a list with an object for each log\n"
-                           FG_RUN_OPTIONS_HELP
+                           "  --html FILE       also write a page with plots, which works offline\n" FG_RUN_OPTIONS_HELP
                            "  --folded FILE     also write the profile's folded stacks to a new file, for\n"
                            "                    flame-graph tools; with -, print them in place of the report\n\n"
                            "example:\n"
@@ -120,6 +120,8 @@ static int report_on_all(const struct request *request, struct results *results)
         fg_report_print_definitions();
     fg_sheet_flush();
     fflush(stdout);
+    if (request->html && results->count)
+        status |= fg_html_write(request->html, (const struct fg_run *const *)results->runs, results->count);
     return status;
 }
 
@@ -135,6 +137,8 @@ static int report(const struct request *request)
         return fg_misuse("--folded - is in place of the report, and takes no %s", request->json ? "--json" : "--html");
     if (prints_folded(request))
         return print_folded(request->paths[0]);
+    if (request->html && !fg_html_may_write(request->html))
+        return FG_EXIT_FAILURE;
     if (!fg_sheet_open())
         return fg_fail("out of memory");
 
@@ -153,6 +157,7 @@ static int report(const struct request *request)
 static int parse(int argc, char **argv, struct request *request)
 {
     static const struct option options[] = {{"json", no_argument, nullptr, 'j'},
+                                            {"html", required_argument, nullptr, 'p'},
                                             {"folded", required_argument, nullptr, 'f'},
                                             {"help", no_argument, nullptr, 'h'},
                                             FG_RUN_OPTIONS,

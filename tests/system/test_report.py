@@ -269,6 +269,12 @@ def test_several_logs_and_a_bad_one():
     assert not text("--json", "bad.csv", status=1)
 
 
+def test_a_page_is_written_beside_the_text_and_over_no_log():
+    log = write_log([10] * 20).read_text()
+    assert text(LOG, "--html", "run.html") == text(LOG) and "<html" in Path("run.html").read_text()
+    assert not text(LOG, "--html", LOG, status=1) and LOG.read_text() == log
+
+
 def test_the_command_line():
     write_log([10] * 20, "--json")
     assert "20 frames" in text("--", "--json") and "20 frames" in text("-", input=Path("--json").read_text())
