@@ -2,7 +2,7 @@
 
 #include "collector/text.h"
 #include "monitor/compare/doubts.h"
-#include "monitor/compare/sheet.h"
+#include "monitor/compare/markup.h"
 #include "monitor/compare/student.h"
 
 #include <stdio.h>
@@ -58,7 +58,7 @@ static struct words runs(unsigned count, bool is_sentence)
     return words;
 }
 
-static void put(struct fg_sheet_row *row, int column, const char *text)
+static void put(struct fg_markup_row *row, int column, const char *text)
 {
     fg_format(row->cells[column], FG_CELL_SIZE, "%s", text);
 }
@@ -102,10 +102,10 @@ static void print_heading(const struct fg_side *side, const char *name, bool is_
     const char *program = first->traits[FG_TRAIT_PROGRAM];
     const char *build = first->traits[FG_FACT_BUILD_ID];
 
-    fg_sheet_line(is_markdown, true, FG_TONE_PLAIN, "%s%zu %s of %.1f s%s%s%s%.8s: %s%s%s", name, side->count,
-                  side->count > 1 ? "runs" : "run", fg_side_moments(side, FG_STAT_DURATION_S, false).mean,
-                  program ? ", " : "", program ? program : "", build ? ", build " : "", build ? build : "", first->path,
-                  side->count > 1 ? " to " : "", side->count > 1 ? first[side->count - 1].path : "");
+    fg_markup_line(is_markdown, true, FG_TONE_PLAIN, "%s%zu %s of %.1f s%s%s%s%.8s: %s%s%s", name, side->count,
+                   side->count > 1 ? "runs" : "run", fg_side_moments(side, FG_STAT_DURATION_S, false).mean,
+                   program ? ", " : "", program ? program : "", build ? ", build " : "", build ? build : "",
+                   first->path, side->count > 1 ? " to " : "", side->count > 1 ? first[side->count - 1].path : "");
 }
 
 /* The end of a path that is too long, from the start of a character. */
@@ -134,11 +134,11 @@ static bool print_runs(const struct fg_side *side, bool is_markdown)
                                                FG_STAT_LOW_1PCT_FPS, FG_STAT_P99_FRAME_MS, FG_STAT_HITCHES};
     const unsigned count = (unsigned)side->count;
     const bool has_one_folder = is_in_one_folder(side);
-    struct fg_sheet_row *rows = calloc(count + 4, sizeof *rows);
+    struct fg_markup_row *rows = calloc(count + 4, sizeof *rows);
 
     if (!rows)
         return false;
-    struct fg_sheet_row *foot = rows + 1 + count;
+    struct fg_markup_row *foot = rows + 1 + count;
     put(rows, 0, "run");
     put(&foot[0], 0, "mean");
     put(&foot[1], 0, "std. deviation");
@@ -158,7 +158,7 @@ static bool print_runs(const struct fg_side *side, bool is_markdown)
         put(&foot[1], column, number(deviation, FG_MAX(decimals, 1)).text);
         put(&foot[2], column, number(margin, FG_MAX(decimals, 1)).text);
     }
-    fg_sheet_table(is_markdown, "lrrrrrr", rows, count + (count > 1 ? 4 : 1));
+    fg_markup_table(is_markdown, "lrrrrrr", rows, count + (count > 1 ? 4 : 1));
     free(rows);
     return true;
 }
@@ -170,13 +170,13 @@ static enum fg_tone tone_of(enum fg_verdict verdict)
 
 static void print_differences(const struct fg_comparison *comparison, bool is_markdown)
 {
-    struct fg_sheet_row rows[1 + FG_STAT_COUNT] = {
+    struct fg_markup_row rows[1 + FG_STAT_COUNT] = {
         {.cells = {"figure", "A", "B", "change", "interval", "verdict", "can show", "needs"}}};
 
     for (unsigned i = 0; i < comparison->count; i++) {
         const struct fg_difference *difference = &comparison->differences[i];
         const struct fg_statistic *statistic = &fg_statistics[difference->id];
-        struct fg_sheet_row *row = &rows[1 + i];
+        struct fg_markup_row *row = &rows[1 + i];
         put(row, 0, statistic->name);
         put(row, 1, number(difference->means[0], FG_MAX(statistic->decimals, 1)).text);
         put(row, 2, number(difference->means[1], FG_MAX(statistic->decimals, 1)).text);
@@ -187,7 +187,7 @@ static void print_differences(const struct fg_comparison *comparison, bool is_ma
         put(row, 7, runs(difference->runs_needed, false).text);
         row->tone = tone_of(difference->verdict);
     }
-    fg_sheet_table(is_markdown, "lrrrrlrr", rows, 1 + comparison->count);
+    fg_markup_table(is_markdown, "lrrrrlrr", rows, 1 + comparison->count);
 }
 
 static void print_conclusion(const struct fg_comparison *comparison, bool is_markdown)
@@ -195,21 +195,21 @@ static void print_conclusion(const struct fg_comparison *comparison, bool is_mar
     const struct fg_difference *row = comparison->differences;
 
     if (comparison->sides[0].count < 2 || comparison->sides[1].count < 2) {
-        fg_sheet_line(is_markdown, false, FG_TONE_WARY,
-                      "Cannot tell: one run on a side does not show how much runs vary. Make five of each with "
-                      "frameglass bench.");
+        fg_markup_line(is_markdown, false, FG_TONE_WARY,
+                       "Cannot tell: one run on a side does not show how much runs vary. Make five of each with "
+                       "frameglass bench.");
         return;
     }
     if (row->verdict == FG_CANNOT_TELL)
-        fg_sheet_line(is_markdown, false, FG_TONE_WARY,
-                      "Cannot tell whether avg_fps has changed. These runs can show %s; %s takes %s.",
-                      amount(row, row->detectable, false).text, amount(row, row->sought, false).text,
-                      runs(row->runs_needed, true).text);
+        fg_markup_line(is_markdown, false, FG_TONE_WARY,
+                       "Cannot tell whether avg_fps has changed. These runs can show %s; %s takes %s.",
+                       amount(row, row->detectable, false).text, amount(row, row->sought, false).text,
+                       runs(row->runs_needed, true).text);
     else if (row->verdict != FG_MISSING)
-        fg_sheet_line(is_markdown, false, tone_of(row->verdict), "B's avg_fps is %s than A's: %s (%s).",
-                      fg_verdict_words(row->verdict), amount(row, row->change, true).text, interval(row).text);
+        fg_markup_line(is_markdown, false, tone_of(row->verdict), "B's avg_fps is %s than A's: %s (%s).",
+                       fg_verdict_words(row->verdict), amount(row, row->change, true).text, interval(row).text);
     putchar('\n');
-    fg_sheet_line(
+    fg_markup_line(
         is_markdown, false, FG_TONE_QUIET,
         "The intervals are over runs and hold together at 95%%: equal builds get a verdict on any figure\n"
         "in at most 1 comparison of 20. \"Can show\" is the least change that these runs catch 4 times in 5.\n"
@@ -226,7 +226,7 @@ struct pending {
 static void print_pending(struct pending *pending)
 {
     if (*pending->text)
-        fg_sheet_line(pending->is_markdown, true, FG_TONE_WARY, "Warning: %s: %s", pending->log, pending->text);
+        fg_markup_line(pending->is_markdown, true, FG_TONE_WARY, "Warning: %s: %s", pending->log, pending->text);
     *pending->text = 0;
 }
 
@@ -240,11 +240,11 @@ static void print_doubt(const struct fg_doubt *doubt, void *context)
     pending->log = doubt->log;
     const size_t used = strlen(pending->text);
     if (is_note)
-        fg_sheet_line(pending->is_markdown, true, FG_TONE_PLAIN, "Note: %s: %s", doubt->log, doubt->text);
+        fg_markup_line(pending->is_markdown, true, FG_TONE_PLAIN, "Note: %s: %s", doubt->log, doubt->text);
     else if (doubt->log)
         fg_format(pending->text + used, sizeof pending->text - used, "%s%s", used ? "; " : "", doubt->text);
     else
-        fg_sheet_line(pending->is_markdown, true, FG_TONE_WARY, "Warning: %s", doubt->text);
+        fg_markup_line(pending->is_markdown, true, FG_TONE_WARY, "Warning: %s", doubt->text);
 }
 
 static void print_rulings(const struct fg_comparison *comparison, bool is_markdown)
@@ -256,8 +256,8 @@ static void print_rulings(const struct fg_comparison *comparison, bool is_markdo
         const struct fg_ruling *ruling = &comparison->rulings[i];
         fputs(i ? "" : "\n", stdout);
         fg_ruling_describe(comparison, ruling, reason);
-        fg_sheet_line(is_markdown, true, tones[ruling->result], "Gate %s (fail if %s): %s",
-                      fg_gate_result_word(ruling->result), ruling->gate->text, reason);
+        fg_markup_line(is_markdown, true, tones[ruling->result], "Gate %s (fail if %s): %s",
+                       fg_gate_result_word(ruling->result), ruling->gate->text, reason);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "monitor/compare/sheet.h"
+#include "monitor/compare/markup.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -12,10 +12,12 @@ static void switch_tone(bool is_markdown, enum fg_tone tone, bool is_on)
 {
     static const char colours[][4] = {"", "32", "31", "33", "2"};
     const char *no_colour = getenv("NO_COLOR");
+    const char *type = getenv("TERM");
 
     if (is_markdown && (tone == FG_TONE_GOOD || tone == FG_TONE_BAD))
         fputs("**", stdout);
-    else if (!is_markdown && tone && isatty(STDOUT_FILENO) && !(no_colour && *no_colour))
+    else if (!is_markdown && tone && isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && type &&
+             strcmp(type, "dumb") != 0)
         printf("\033[%sm", is_on ? colours[tone] : "");
 }
 
@@ -41,7 +43,7 @@ static int width_of(const char *text)
     return width;
 }
 
-static void put_markdown_row(const char *alignments, const struct fg_sheet_row *row, bool is_head)
+static void put_markdown_row(const char *alignments, const struct fg_markup_row *row, bool is_head)
 {
     for (size_t column = 0; alignments[column]; column++) {
         const enum fg_tone tone = *row->cells[column] ? row->tone : FG_TONE_PLAIN;
@@ -56,7 +58,7 @@ static void put_markdown_row(const char *alignments, const struct fg_sheet_row *
         printf("|%s%s", *at == 'r' ? "--:" : "---", at[1] ? "" : "|\n");
 }
 
-static void put_plain_row(const char *alignments, const int *widths, const struct fg_sheet_row *row)
+static void put_plain_row(const char *alignments, const int *widths, const struct fg_markup_row *row)
 {
     int owed = 0; /* spaces, which no line ends in */
 
@@ -75,9 +77,9 @@ static void put_plain_row(const char *alignments, const int *widths, const struc
     putchar('\n');
 }
 
-void fg_sheet_table(bool is_markdown, const char *alignments, const struct fg_sheet_row *rows, unsigned count)
+void fg_markup_table(bool is_markdown, const char *alignments, const struct fg_markup_row *rows, unsigned count)
 {
-    int widths[FG_SHEET_COLUMNS] = {};
+    int widths[FG_MARKUP_COLUMNS] = {};
 
     for (unsigned i = 0; i < count; i++)
         for (size_t column = 0; alignments[column]; column++)
@@ -90,7 +92,7 @@ void fg_sheet_table(bool is_markdown, const char *alignments, const struct fg_sh
     }
 }
 
-void fg_sheet_line(bool is_markdown, bool is_item, enum fg_tone tone, const char *format, ...)
+void fg_markup_line(bool is_markdown, bool is_item, enum fg_tone tone, const char *format, ...)
 {
     char text[4 * PATH_MAX];
     va_list arguments;
