@@ -13,6 +13,9 @@ static constexpr double SLACK_S = 50e-6;
 /* Of more frames, a column other than frame_ms keeps the highest value of each few. */
 static constexpr size_t MOST_COLUMN_VALUES = 2'000'000;
 
+/* A log may have a marker on every frame. */
+static constexpr size_t MOST_SECTIONS = 500;
+
 /* Each function here returns nullptr if memory ran out, and json_pack and this one pass that on. */
 static void append(json_t **array, json_t *item)
 {
@@ -194,19 +197,19 @@ static json_t *run_json(struct fg_html_packer *packer, const struct fg_run *run)
     for (size_t i = 0; i < run->marker_count; i++)
         append(&markers,
                json_pack("{so so}", "name", text(run->markers[i].name), "time", number(run->markers[i].time_s)));
-    for (size_t i = 0; i < run->section_count; i++)
+    for (size_t i = 0; i < FG_MIN(run->section_count, MOST_SECTIONS); i++)
         append(&sections, figures_json(run, &run->sections[i]));
 
     json_t *lengths = pack_lengths(packer, run);
     json_t *offsets = pack_offsets(packer, run);
     json_t *bounds = pack_bounds(packer, run);
     json_t *hitches = hitches_json(packer, run);
-    return json_pack("{so ss so sb sb sb so so so so so so so so so so}", "path", text(run->path), "format",
-                     fg_log_format_name(run->format), "program", text(run->program), "isPerFrame",
-                     run->kind == FG_PER_FRAME, "hasHitches", run->has_hitches, "hasCauses", run->has_causes, "facts",
-                     facts, "notes", notes, "markers", markers, "whole", figures_json(run, &run->whole), "sections",
-                     sections, "lengths", lengths, "offsets", offsets, "bounds", bounds, "hitches", hitches, "readings",
-                     readings_json(packer, run));
+    return json_pack("{sI so ss so sb sb sb so so so so so so so so so so}", "sectionCount",
+                     (json_int_t)run->section_count, "path", text(run->path), "format", fg_log_format_name(run->format),
+                     "program", text(run->program), "isPerFrame", run->kind == FG_PER_FRAME, "hasHitches",
+                     run->has_hitches, "hasCauses", run->has_causes, "facts", facts, "notes", notes, "markers", markers,
+                     "whole", figures_json(run, &run->whole), "sections", sections, "lengths", lengths, "offsets",
+                     offsets, "bounds", bounds, "hitches", hitches, "readings", readings_json(packer, run));
 }
 
 static json_t *report_json(struct fg_html_packer *packer, const struct fg_run *const *runs, size_t count)

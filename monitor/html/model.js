@@ -31,7 +31,7 @@ class Run {
     this.shift = data.logs.length > 1 ? log.whole.start : 0;
     this.start = log.whole.start - this.shift;
     this.readings = new Map(log.readings.map((reading) => [reading.metric.name, reading]));
-    this.markers = log.markers.map(({ name, time }) => ({ name, time: time - this.shift }));
+    this.markerTimes = log.markers.map(({ time }) => time - this.shift);
 
     const lengths = unpack(log.lengths, Float32Array),
       ends = unpack(log.offsets, Float64Array);
@@ -83,6 +83,19 @@ class Run {
   /** The number of the frame's bound; 0 is unknown. @param {number} frame */
   boundOf(frame) {
     return this.log.bounds ? (this.#bounds ??= unpack(this.log.bounds, Uint8Array))[frame] : 0;
+  }
+
+  /** Those in a stretch, but for any within `apart` of the one before. @param {number} from @param {number} to */
+  markersIn(from, to, apart = 0) {
+    const times = this.markerTimes,
+      found = [];
+    for (
+      let i = firstAbove(times, from - 1e-9);
+      times[i] <= to;
+      i = apart ? firstAbove(times, times[i] + apart) : i + 1
+    )
+      found.push({ run: this, name: this.log.markers[i].name, time: times[i] });
+    return found;
   }
 
   /** The frame's place among the hitches, or -1. @param {number} frame */

@@ -2,7 +2,6 @@
 
 const HEADLINES = ["avg_fps", "low_1pct_fps", "low_0_1pct_fps", "p99_frame_ms", "max_frame_ms", "hitches"];
 const WORST_HITCHES = 10;
-const MOST_SECTIONS = 500;
 
 /** @param {string} name */
 const statisticId = (name) => data.statistics.findIndex((statistic) => statistic.name === name);
@@ -236,10 +235,8 @@ function fillSections(shown, timeline) {
   const ids = ["duration_s", ...HEADLINES].map(statisticId);
   const all = shown.flatMap((run) => run.log.sections.map((section) => ({ run, section })));
   // The same section of each run comes together.
-  const listed = (isOverlay ? [...Map.groupBy(all, ({ section }) => section.name).values()].flat() : all).slice(
-    0,
-    MOST_SECTIONS,
-  );
+  const listed = isOverlay ? [...Map.groupBy(all, ({ section }) => section.name).values()].flat() : all;
+  const count = shown.reduce((sum, run) => sum + run.log.sectionCount, 0);
   const rows = listed.map(({ run, section }) => [
     make(
       "span",
@@ -261,7 +258,7 @@ function fillSections(shown, timeline) {
               timeline.showStretch(section.start - run.shift, section.end - run.shift),
         ),
       ),
-    all.length > listed.length && make("p", "quiet small", `The first ${listed.length} of ${fixed(all.length)}.`),
+    count > listed.length && make("p", "quiet small", `The first ${listed.length} of ${fixed(count)}.`),
   );
 }
 

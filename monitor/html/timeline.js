@@ -101,20 +101,15 @@ function drawHitches(context, graph, run) {
 function drawMarkers(context, graph, withNames) {
   const area = graph.getArea();
   const markers = shownRuns()
-    .flatMap((run) =>
-      run.markers.filter(({ time }) => time >= view.from && time <= view.to).map((marker) => ({ run, ...marker })),
-    )
+    .flatMap((run) => run.markersIn(view.from, view.to, (4 * view.span) / area.w))
     .sort((a, b) => a.time - b.time);
-  let lastLine = -Infinity,
-    freeFrom = 0;
+  let freeFrom = 0;
 
   context.font = "11px system-ui, sans-serif";
   context.setLineDash([3, 3]);
   context.lineWidth = 1;
   for (const { run, name, time } of markers) {
     const x = Math.floor(graph.toDomXCoord(time)) + 0.5;
-    if (x < lastLine + 3) continue;
-    lastLine = x;
     context.strokeStyle = context.fillStyle = resolved(isOverlay ? run.colour : "var(--quiet)");
     context.globalAlpha = 0.6;
     context.beginPath();
@@ -366,7 +361,7 @@ class Timeline {
   /** @param {number} time @param {number} x @param {number} y @param {Content[]} lines */
   #tell(time, x, y, lines) {
     const reach = (3 * view.span) / this.#allPlots[0].columns;
-    const markers = shownRuns().flatMap((run) => run.markers.filter((marker) => Math.abs(marker.time - time) < reach));
+    const markers = shownRuns().flatMap((run) => run.markersIn(time - reach, time + reach));
     showTip(x, y, [
       make("p", "quiet", clock(time, 3)),
       ...markers.slice(0, 4).map(({ name }) => make("p", {}, "Marker: ", make("bdi", {}, name))),

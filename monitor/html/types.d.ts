@@ -50,7 +50,9 @@ interface Log {
   notes: string[];
   markers: { name: string; time: number }[];
   whole: Figures;
+  /** The first of `sectionCount`. */
   sections: Figures[];
+  sectionCount: number;
   lengths: Block;
   offsets: Block;
   bounds: Block | null;

@@ -293,7 +293,10 @@ def test_runs_are_overlaid(browser):
     report("old/a.csv", "new/a.csv")
     browser.open(width=360, height=740, scheme="dark")
     assert browser.value("document.documentElement.scrollWidth") <= 360
-    assert browser.value("[...document.querySelectorAll('.differs')].map((cell) => cell.innerText)") == ["Ryzen", "Core"]
+    assert browser.value("[...document.querySelectorAll('.differs')].map((cell) => cell.innerText)") == [
+        "Ryzen",
+        "Core",
+    ]
     assert "−33.3%" in browser.text("#summary") and browser.text("#worst tbody th") == "90.00 ms"
 
     browser.value("document.querySelector('#runs input').click()")
@@ -306,6 +309,34 @@ def test_runs_are_overlaid(browser):
     browser.value("document.querySelectorAll('#runs input')[1].click()")
     assert browser.ask("Page.printToPDF")["data"]
     browser.settle()
+
+
+@pytest.mark.full
+def test_fingers_and_the_log_scale(browser):
+    write_log("a.csv", [10] * 500 + [0, 2000] + [10] * 300)
+    report("a.csv")
+    browser.open(width=400)
+    browser.value("document.getElementById('log-scale').click()")
+    browser.settle()
+    (_, low), (x, middle), (_, high) = (browser.spot(5, ms) for ms in (10, 100, 1000))
+    assert low - middle == pytest.approx(middle - high)
+    for kind, apart in ("Start", [-20, 20]), ("Move", [-50, 50]), ("Move", [-80, 80]), ("End", []):
+        fingers = [{"x": x + dx, "y": middle, "id": i} for i, dx in enumerate(apart)]
+        browser.ask("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=fingers)
+        browser.settle()
+    assert browser.value("[view.from, view.to]") == pytest.approx([3.75, 6.25], abs=0.05)
+
+
+@pytest.mark.full
+def test_a_crowd_of_hitches_and_markers(browser):
+    frame_ms = np.tile([5.0] * 9 + [0], 30_000)
+    frame_ms[9::10] = np.random.default_rng(4).uniform(20, 200, 30_000)
+    crowd = range(9, len(frame_ms), 10)
+    write_log("a.csv", frame_ms, cause=dict.fromkeys(crowd, "io"), marker={i: f"m{i}" for i in crowd[::10]})
+    report("a.csv")
+    browser.open()
+    assert "storage 30,000" in browser.text(".legend") and "The first 500 of 3,001" in browser.text("#sections")
+    assert browser.text("#worst tbody th") == f"{frame_ms.max():.2f} ms"
 
 
 @pytest.mark.full
