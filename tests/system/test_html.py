@@ -217,7 +217,7 @@ def test_no_spike_is_lost_among_millions(browser, count):
     frame_ms = np.random.default_rng(2).uniform(3, 5, count)
     lone, first, second = count // 3 + 7, count // 2, count // 2 + 30
     frame_ms[[lone, first, second]] = 19, 40, 25  # the first is no hitch, and so has no dot
-    ends = write_log("a.csv", frame_ms, cause={first: "shader", second: "gpu"})
+    ends = write_log("a.csv", frame_ms, cause={first: "shader", second: "gpu"}, present_ms={lone - 1: 2, lone: 7})
     report("a.csv")
     os.unlink("a.csv")
     begun = time.monotonic()
@@ -238,6 +238,10 @@ def test_no_spike_is_lost_among_millions(browser, count):
         return (performance.now() - begun) / 20; })()"""
     )
     print(f"{count} frames: {PAGE.stat().st_size / 1e6:.1f} MB, load {loaded_s:.2f} s, zoom {draw_ms:.1f} ms")
+
+    browser.value("timeline.showMetric('present_ms')")
+    assert browser.value(f"runs[0].track('present_ms').spreadIn({ends[lone] - 0.01}, {ends[lone] - 0.009})[2]") == 7
+    assert ("the highest of each 5 frames" in browser.text("#metrics")) == (count == 10_000_000)
 
     browser.focus("#frames .plot")
     browser.press("n", *"+" * 30)
