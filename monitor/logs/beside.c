@@ -9,12 +9,13 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #define BESIDE "The " FG_LOG_ABOUT_SUFFIX " beside the log"
 
-enum { SIZE_LIMIT = 64 * 1024 };
+enum { SIZE_LIMIT = 64 * 1024, CLOCK_SLACK_S = 600 /* between this clock and a file server's */ };
 
 /* Empty if it is not there. */
 static struct fg_csv_text find_value(const char *text, const char *heading, const char *key)
@@ -55,6 +56,13 @@ static void forget(struct fg_log_beside *beside)
     describe(beside, "");
 }
 
+static double find_change_s(int fd)
+{
+    struct stat status;
+
+    return fstat(fd, &status) ? (double)NAN : (double)status.st_mtime;
+}
+
 bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
 {
     struct fg_log_beside *beside = &reader->beside;
@@ -72,6 +80,9 @@ bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
     }
     char *text = beside->text = fg_run_allocate(SIZE_LIMIT + 1);
     const ssize_t length = read(fd, text, SIZE_LIMIT);
+    const double started_s = find_number(text, "[log]", "started_unix_s") - CLOCK_SLACK_S;
+    /* Its own date shows that no archive has shifted the dates by a time zone. */
+    beside->is_later = find_change_s(reader->lines.fd) < started_s && find_change_s(fd) >= started_s;
     close(fd);
     if (fg_starts_with(text, "\xef\xbb\xbf"))
         memmove(text, text + 3, SIZE_LIMIT - 2);
@@ -102,14 +113,33 @@ static bool may_be_of(const struct fg_log_beside *beside, const struct fg_log_tr
     return frames < beside->frames || !(rest_s > rounding_s);
 }
 
-static bool is_of_this_run(struct fg_log_reader *reader)
+/* What shows another run even where there is no summary, or nullptr. */
+static const char *find_contradiction(const struct fg_log_reader *reader, const struct fg_log_track *track)
+{
+    const struct fg_log_beside *beside = &reader->beside;
+    const double intervals = (track->end_s - track->first_s) / beside->interval_s;
+
+    if (beside->is_later)
+        return "its run began after the log was last written to";
+    if (!track->frames && fg_find_line(beside->text, "[graphics]"))
+        return "it is of a game's frames, and the log has none";
+    if (fg_log_has(&reader->header, FG_ROLE_CAUSE) && beside->interval_s > 0 &&
+        (double)track->frames > 1.1 * intervals + (double)(track->hitches + reader->mark_count + 3))
+        return "the log has more rows than its interval_s allows";
+    return nullptr;
+}
+
+static bool is_of_this_run(struct fg_log_reader *reader, const struct fg_log_track *chosen)
 {
     const struct fg_log_beside *beside = &reader->beside;
     const struct fg_log_track none = {};
     const struct fg_log_track *track = &none;
 
-    if (isnan(beside->frames))
-        return true;
+    const char *contradiction = find_contradiction(reader, chosen);
+    if (contradiction)
+        fg_run_note(reader->about, BESIDE " is of another run, and is not used: %s.", contradiction);
+    if (contradiction || isnan(beside->frames))
+        return !contradiction;
     for (size_t i = 0; i < reader->track_count; i++)
         if (!*reader->tracks[i]->stream || strtod(reader->tracks[i]->stream, nullptr) == beside->stream)
             track = reader->tracks[i];
@@ -157,7 +187,7 @@ void fg_log_use_beside(struct fg_log_reader *reader, const struct fg_log_track *
     char words[32];
     struct tm date;
 
-    if (!text || !is_of_this_run(reader)) {
+    if (!text || !is_of_this_run(reader, chosen)) {
         forget(&reader->beside);
         return;
     }

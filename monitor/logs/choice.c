@@ -94,7 +94,8 @@ static bool refuse_choice(struct fg_log_reader *reader)
             list_add(&streams, *track->stream ? track->stream : "0", track->frames);
     }
     if (is_any_wanted)
-        return fg_csv_refuse(&reader->lines, "has no frames%s",
+        return fg_csv_refuse(&reader->lines, "has no %s%s",
+                             fg_log_frame_column(&reader->header) == FG_NO_COLUMN ? "samples" : "frames",
                              reader->cut_line ? ": it is cut off before the first is whole" : "");
     if (streams.count)
         return fg_csv_refuse(&reader->lines, "has no stream '%s'; it has %s", options->stream, streams.text);
@@ -131,10 +132,9 @@ static bool check_track(struct fg_log_reader *reader, const struct fg_log_track 
     const double most = header->format == FG_FORMAT_MANGOHUD ? 200 : 1.5;
 
     if (track->late > track->rows / 50)
-        return fg_csv_refuse(&reader->lines,
-                             "line %" PRIu64 ": time goes back, as in %" PRIu64 " row%s in all; the rows were sorted, "
-                             "or two logs joined",
-                             track->first_late_line, track->late, FG_PLURAL(track->late));
+        return fg_csv_refuse(&reader->lines, "line %" PRIu64 ": time goes back, as in %" PRIu64 " row%s in all; %s",
+                             track->first_late_line, track->late, FG_PLURAL(track->late),
+                             fg_log_explain_disorder(header));
     if (coverage(reader, track) > most && track->sum_ms > 1000)
         return fg_csv_refuse(&reader->lines,
                              "%s adds up to %.6g s, but %s spans %.6g s; rows were repeated, or a spreadsheet misread "

@@ -49,7 +49,8 @@ struct fg_log_edge {
 
 /* The file beside one of our logs. Numbers that it lacks are NaN. */
 struct fg_log_beside {
-    char *text; /* or nullptr */
+    char *text;    /* or nullptr */
+    bool is_later; /* its run began after the log was last written to */
     double lost_rows, interval_s;
     double stream, frames, duration_s, p99_frame_ms, hitches;
 };
@@ -93,6 +94,9 @@ bool fg_log_find_track(struct fg_log_reader *reader);
 bool fg_log_add_marks(struct fg_log_reader *reader, struct fg_csv_text cell);
 bool fg_log_add_row(struct fg_log_reader *reader, struct fg_log_row *row);
 void fg_log_finish_tracks(struct fg_log_reader *reader);
+
+/* What may have put a log's rows out of order. */
+const char *fg_log_explain_disorder(const struct fg_log_header *header);
 
 /* In choice.c. */
 bool fg_log_is_wanted(const struct fg_log_reader *reader, const struct fg_log_track *track);

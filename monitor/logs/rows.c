@@ -12,7 +12,8 @@
 
 struct rows {
     struct fg_log_reader *reader;
-    unsigned frame_column;
+    unsigned frame_column, order_column;
+    double s_per_order;   /* NaN if that column is no time */
     unsigned needed;      /* cells, up to the last that every row has something in */
     uint32_t has_columns; /* a bit for each per-frame column in the log */
     bool has_details, has_tracks;
@@ -24,8 +25,8 @@ struct rows {
     size_t stretch_length;
     char stretch[FG_CSV_LINE_LIMIT];
 
-    enum fg_bound bound; /* the latest */
-    size_t bound_length;
+    size_t bound_length; /* of the name of the row before's */
+    unsigned lacking;    /* the column that the cut line has nothing in */
 };
 
 FG_COLD static bool refuse_cell(struct fg_log_reader *reader, unsigned column, const char *why)
@@ -104,15 +105,26 @@ static bool read_length(const struct rows *rows, double *frame_ms)
     return !(*frame_ms > LONGEST_MS) || refuse_cell(reader, rows->frame_column, "and no frame is that long");
 }
 
-static enum fg_bound read_bound(struct rows *rows, struct fg_csv_text cell)
+/* For a cell that has none of its column's words. */
+static bool may_be_missing(struct fg_log_reader *reader, enum fg_role role)
+{
+    const unsigned column = reader->header.columns[role];
+    double number;
+
+    return (fg_csv_number(fg_csv_cell(&reader->cells, column), '.', &number) && isnan(number)) ||
+           (reader->lines.is_open && column == reader->cells.count - 1) ||
+           refuse_cell(reader, column, "which this Frameglass does not know");
+}
+
+static bool read_bound(struct rows *rows, struct fg_csv_text cell, enum fg_bound *bound)
 {
     if (fg_csv_length(cell) == rows->bound_length &&
-        !memcmp(cell.start, fg_bound_words[rows->bound].name, rows->bound_length))
-        return rows->bound;
-    for (rows->bound = FG_BOUND_COUNT - 1; rows->bound && !fg_csv_is(cell, fg_bound_words[rows->bound].name);)
-        rows->bound--;
-    rows->bound_length = strlen(fg_bound_words[rows->bound].name);
-    return rows->bound;
+        !memcmp(cell.start, fg_bound_words[*bound].name, rows->bound_length))
+        return true;
+    for (*bound = FG_BOUND_COUNT - 1; *bound && !fg_csv_is(cell, fg_bound_words[*bound].name);)
+        --*bound;
+    rows->bound_length = strlen(fg_bound_words[*bound].name);
+    return *bound || may_be_missing(rows->reader, FG_ROLE_BOUND);
 }
 
 FG_COLD static bool read_blame(struct fg_log_reader *reader, struct fg_csv_text cause, struct fg_blame *blame)
@@ -121,11 +133,10 @@ FG_COLD static bool read_blame(struct fg_log_reader *reader, struct fg_csv_text 
     float *const parts[] = {&blame->running_ms, &blame->waiting_ms, &blame->blocked_ms};
     double number;
 
-    if (fg_csv_number(cause, '.', &number) && isnan(number))
-        return true;
-    for (blame->cause = FG_CAUSE_COUNT - 1; blame->cause > FG_CAUSE_UNKNOWN; blame->cause--)
-        if (fg_csv_is(cause, fg_cause_words[blame->cause].name))
-            break;
+    for (blame->cause = FG_CAUSE_COUNT - 1; blame->cause && !fg_csv_is(cause, fg_cause_words[blame->cause].name);)
+        blame->cause--;
+    if (!blame->cause)
+        return may_be_missing(reader, FG_ROLE_CAUSE);
     for (unsigned i = 0; i < FG_COUNT(parts); i++) {
         if (!read_number(reader, columns[FG_ROLE_RUNNING + i], &number))
             return false;
@@ -157,8 +168,9 @@ static bool read_details(struct rows *rows, struct fg_log_row *row)
         row->strand.columns[index] = (float)value;
         row->strand.has |= (uint32_t)(value >= 0) << index;
     }
-    if (columns[FG_ROLE_BOUND] != FG_NO_COLUMN)
-        row->strand.bound = read_bound(rows, fg_csv_cell(&reader->cells, columns[FG_ROLE_BOUND]));
+    if (columns[FG_ROLE_BOUND] != FG_NO_COLUMN &&
+        !read_bound(rows, fg_csv_cell(&reader->cells, columns[FG_ROLE_BOUND]), &row->strand.bound))
+        return false;
     row->blame.cause = FG_NO_HITCH;
     return (!fg_csv_length(cause) || read_blame(reader, cause, &row->blame)) &&
            (!fg_csv_length(marker) || fg_log_add_marks(reader, marker)) &&
@@ -193,18 +205,31 @@ static bool is_whole(struct rows *rows)
     return true;
 }
 
-/* For a row that lacks what all have: nothing may follow it but empty rows. */
-FG_COLD static bool set_aside(struct fg_log_reader *reader)
+/* For a row that lacks what all have in that column: nothing may follow it but empty rows. */
+FG_COLD static bool set_aside(struct rows *rows, unsigned column)
 {
+    struct fg_log_reader *reader = rows->reader;
+
     if (!fg_csv_count_filled(&reader->cells))
         return true;
-    if (reader->cut_line || fg_log_starts_again(&reader->cells))
-        return reader->cut_line
-                   ? fg_csv_refuse(&reader->lines, "line %" PRIu64 " is not a whole row, and more follow it",
-                                   reader->cut_line)
-                   : refuse_cell(reader, 0, "");
+    if (reader->cut_line)
+        return fg_csv_refuse(&reader->lines, "line %" PRIu64 " is not a whole row: it has no %s, and more rows follow",
+                             reader->cut_line, reader->header.names[rows->lacking]);
+    if (fg_log_starts_again(&reader->cells))
+        return refuse_cell(reader, 0, "");
     reader->cut_line = reader->lines.number;
+    rows->lacking = column;
     return true;
+}
+
+/* A frame time alone may be empty. */
+static inline bool is_short(const struct rows *rows)
+{
+    const struct fg_csv_cells *cells = &rows->reader->cells;
+    const struct fg_csv_text last = fg_csv_cell(cells, rows->needed - 1);
+
+    return (last.start == last.end || *last.start == ' ') &&
+           fg_csv_count_filled(cells) < rows->needed - (rows->needed - 1 == rows->frame_column);
 }
 
 static bool has_room(struct fg_log_reader *reader)
@@ -232,25 +257,18 @@ static bool read_row(struct rows *rows, struct fg_log_row *row)
 
     if (cells->count > reader->header.count && !has_room(reader))
         return false;
-    const struct fg_csv_text last = fg_csv_cell(cells, rows->needed - 1);
-    if (reader->cut_line || (reader->lines.is_open ? !is_whole(rows)
-                                                   : (last.start == last.end || *last.start == ' ') &&
-                                                         fg_csv_count_filled(cells) <
-                                                             rows->needed - (rows->needed - 1 == rows->frame_column)))
-        return set_aside(reader);
+    if (reader->cut_line || (reader->lines.is_open && !is_whole(rows)) || (!reader->lines.is_open && is_short(rows)))
+        return set_aside(rows, rows->needed - 1);
     rows->earlier_count = cells->count;
     rows->earlier_last_length = fg_csv_length(fg_csv_cell(cells, cells->count - 1));
 
     if (!read_number(reader, columns[FG_ROLE_FRAME], &row->frame) ||
-        !read_number(reader, columns[FG_ROLE_TIME], &row->time_s) || !read_length(rows, &row->frame_ms))
+        !read_number(reader, rows->order_column, &row->order) || !read_length(rows, &row->frame_ms))
         return false;
-    row->time_s *= reader->header.s_per_time;
-    row->order = row->time_s;
-    if (columns[FG_ROLE_TIME] == FG_NO_COLUMN && !read_number(reader, columns[FG_ROLE_ORDER], &row->order))
-        return false;
-    if (isnan(row->time_s) && !reader->lines.is_open &&
-        (columns[FG_ROLE_TIME] != FG_NO_COLUMN || (isnan(row->frame_ms) && !fg_csv_count_filled(cells))))
-        return set_aside(reader);
+    row->time_s = row->order * rows->s_per_order;
+    if (isnan(row->order) && !reader->lines.is_open &&
+        (rows->order_column != FG_NO_COLUMN || (isnan(row->frame_ms) && !fg_csv_count_filled(cells))))
+        return set_aside(rows, rows->order_column);
     if (row->frame < 0 || row->frame > LARGEST_COUNT)
         return refuse_cell(reader, columns[FG_ROLE_FRAME], "which is no frame's number");
     return (!rows->has_details || read_details(rows, row)) &&
@@ -262,6 +280,8 @@ static void plan(struct rows *rows)
     const struct fg_log_header *header = &rows->reader->header;
 
     rows->frame_column = fg_log_frame_column(header);
+    rows->order_column = header->columns[fg_log_has(header, FG_ROLE_TIME) ? FG_ROLE_TIME : FG_ROLE_ORDER];
+    rows->s_per_order = fg_log_has(header, FG_ROLE_TIME) ? header->s_per_time : (double)NAN;
     rows->stretch_length = SIZE_MAX;
     for (enum fg_role role = 0; role <= FG_ROLE_STREAM; role++)
         if (fg_log_has(header, role) && (role != FG_ROLE_ORDER || !fg_log_has(header, FG_ROLE_TIME)))

@@ -134,12 +134,20 @@ bool fg_log_add_marks(struct fg_log_reader *reader, struct fg_csv_text cell)
     return true;
 }
 
+const char *fg_log_explain_disorder(const struct fg_log_header *header)
+{
+    if (header->format == FG_FORMAT_MANGOHUD || fg_log_has(header, FG_ROLE_STREAM))
+        return "the rows were sorted or repeated, or two logs joined";
+    return "the rows were sorted or repeated, two logs joined, or the column that tells streams apart removed";
+}
+
 FG_COLD static bool refuse_order(struct fg_log_reader *reader, enum fg_role role, const char *why)
 {
     const unsigned column = reader->header.columns[role];
 
-    return fg_csv_refuse_line(&reader->lines, "%s is '%.*s', %s; the rows were sorted or repeated, or two logs joined",
-                              reader->header.names[column], FG_CSV_QUOTE(fg_csv_cell(&reader->cells, column)), why);
+    return fg_csv_refuse_line(&reader->lines, "%s is '%.*s', %s; %s", reader->header.names[column],
+                              FG_CSV_QUOTE(fg_csv_cell(&reader->cells, column)), why,
+                              fg_log_explain_disorder(&reader->header));
 }
 
 /* PresentMon writes a frame when its fate is known, so a few of its rows may be late. */
@@ -235,8 +243,9 @@ FG_COLD static bool add_untimed(struct fg_log_reader *reader, struct fg_log_trac
 {
     if (fg_log_frame_column(&reader->header) == FG_NO_COLUMN)
         return false;
-    /* A stream's first frame has no length. */
-    if (track->rows > 1 && track->is_wanted && !reader->untimed++)
+    /* Our streams' first frames have no length. */
+    const bool is_first = track->rows == 1 && reader->header.format == FG_FORMAT_FRAMEGLASS && !(row->frame > 0);
+    if (!is_first && track->is_wanted && !reader->untimed++)
         reader->first_untimed_line = reader->lines.number;
     if (isnan(reader->origin_s))
         reader->origin_s = row->time_s;

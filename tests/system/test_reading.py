@@ -208,6 +208,8 @@ def test_what_is_no_log_is_named(tmp_path):
         ([row[:2] + row[3:] for row in ours()], "but not frame_ms"),
         ([row + row[2:3] for row in ours()], "two columns are named frame_ms"),
         (whole + '121,9,"9\n122,9,9\n123,9,9\n', "line 123: a quote is never closed"),
+        (whole.replace(",io,", ",moon,"), "line 43: cause is 'moon'"),
+        (whole.replace("0.000000", ""), "line 2 is not a whole row: it has no time_s"),
         (whole + "9" * 200_000, "limit of 128 KiB"),
         ("frame_ms" + "," * 2000 + "\n1\n", "limit of 1024"),
         ("Application,FrameTime\n" + "".join(f"a{i},1\n" for i in range(1001)), "limit of 1000"),
@@ -228,6 +230,12 @@ def test_the_file_beside_a_log_must_be_of_its_run():
     assert report(save(text_of(rows[:40])[:-30]))["program"] == program
     other = report(save(ours()))
     assert other["program"] is None and "of another run" in notes(other)
+    SIDE.write_text(side.partition("[summary]")[0])
+    assert report(LOG)["program"] == program
+    os.utime(LOG, (1e9, 1e9))
+    assert "began after" in notes(report(LOG))
+    SIDE.write_text("[log]\nformat = 1\ninterval_s = 1\n")
+    assert "more rows than" in notes(report(LOG))
     SIDE.write_text(side.replace("format = 1", "format = 2"))
     assert "format 2" in refusal(LOG)
 
