@@ -9,6 +9,7 @@
 #define LARGEST 1e30    /* of any value, so that it is a float and sums stay finite */
 #define LONGEST_MS 1e11 /* three years, which MangoHud's first frame can be */
 #define LARGEST_COUNT 0x1p53
+#define MISREAD "a spreadsheet has taken decimal points for separators of thousands; import the log as English"
 
 struct rows {
     struct fg_log_reader *reader;
@@ -17,6 +18,8 @@ struct rows {
     unsigned needed;      /* cells, up to the last that every row has something in */
     uint32_t has_columns; /* a bit for each per-frame column in the log */
     bool has_details, has_tracks;
+    bool may_be_misread; /* a spreadsheet saved it, with decimal points */
+    bool keeps_zeros;
     unsigned earlier_count; /* of the row before */
     size_t earlier_last_length;
 
@@ -57,8 +60,32 @@ FG_COLD static bool refuse_cell(struct fg_log_reader *reader, unsigned column, c
            read_any_number(reader, column, number);
 }
 
-static bool read_sampled(struct fg_log_reader *reader, unsigned first, unsigned end)
+/*
+ * A spreadsheet that expects decimal commas takes 61.500 for 61500, and leaves other decimals as text. So our log was
+ * misread if it has lost the point where we write three decimals, and yet has kept the 0 of 12.0.
+ */
+FG_COLD static bool check_points(struct rows *rows, unsigned first, unsigned end)
 {
+    struct fg_log_reader *reader = rows->reader;
+    unsigned pointless = FG_NO_COLUMN;
+
+    for (unsigned i = first; i < end; i++) {
+        const struct fg_sampled_column *sampled = &reader->header.sampled[i];
+        const struct fg_csv_text cell = fg_csv_cell(&reader->cells, sampled->column);
+        const int written = sampled->metric < 0 ? 0 : fg_metrics[sampled->metric].decimals;
+        const unsigned decimals = fg_log_count_decimals(cell, '.');
+        rows->keeps_zeros |= written == 1 && decimals == 1 && cell.end[-1] == '0';
+        if (written == 3 && !decimals && reader->values[i] > 0)
+            pointless = sampled->column;
+    }
+    return !rows->keeps_zeros || pointless == FG_NO_COLUMN ||
+           refuse_cell(reader, pointless, "with no decimals: " MISREAD);
+}
+
+static bool read_sampled(struct rows *rows, unsigned first, unsigned end)
+{
+    struct fg_log_reader *reader = rows->reader;
+
     for (unsigned i = first; i < end; i++) {
         const struct fg_sampled_column *sampled = &reader->header.sampled[i];
         double value;
@@ -67,7 +94,7 @@ static bool read_sampled(struct fg_log_reader *reader, unsigned first, unsigned 
         reader->values[i] = value == 0 && sampled->zero == FG_ZERO_IS_MISSING ? (double)NAN : value * sampled->scale;
     }
     reader->sample_count++;
-    return true;
+    return !rows->may_be_misread || reader->header.format != FG_FORMAT_FRAMEGLASS || check_points(rows, first, end);
 }
 
 static bool read_samples(struct rows *rows)
@@ -77,7 +104,7 @@ static bool read_samples(struct rows *rows)
     const struct fg_csv_cells *cells = &reader->cells;
 
     if (rows->end - rows->first < header->sampled_count &&
-        !(read_sampled(reader, 0, rows->first) && read_sampled(reader, rows->end, header->sampled_count)))
+        !(read_sampled(rows, 0, rows->first) && read_sampled(rows, rows->end, header->sampled_count)))
         return false;
     const char *start = cells->starts[FG_MIN(header->sampled[rows->first].column, cells->count)];
     const char *end = cells->starts[FG_MIN(header->sampled[rows->end - 1].column + 1, cells->count)];
@@ -85,7 +112,23 @@ static bool read_samples(struct rows *rows)
     if (length == rows->stretch_length && !memcmp(start, rows->stretch, length))
         return true;
     memcpy(rows->stretch, start, rows->stretch_length = length);
-    return read_sampled(reader, rows->first, rows->end);
+    return read_sampled(rows, rows->first, rows->end);
+}
+
+/* In MangoHud's log, that misreading shows as a frame time and a rate that are 1000 times apart. */
+FG_COLD static bool check_rate(struct fg_log_reader *reader, double frame_ms)
+{
+    const unsigned *columns = reader->header.columns;
+    double fps;
+
+    if (columns[FG_ROLE_LENGTH] == FG_NO_COLUMN ||
+        !fg_csv_number(fg_csv_cell(&reader->cells, columns[FG_ROLE_RATE]), reader->header.mark, &fps))
+        return true;
+    const double factor = fps * frame_ms / 1000;
+    if (fabs(factor / 1e3 - 1) < 0.01 || fabs(factor / 1e6 - 1) < 0.01)
+        return refuse_cell(reader, columns[fps >= 1000 ? FG_ROLE_RATE : FG_ROLE_LENGTH],
+                           "so fps and frametime disagree: " MISREAD);
+    return true;
 }
 
 static bool read_length(const struct rows *rows, double *frame_ms)
@@ -99,6 +142,8 @@ static bool read_length(const struct rows *rows, double *frame_ms)
         *frame_ms = *frame_ms == 0                                ? (double)NAN
                     : fg_log_has(&reader->header, FG_ROLE_LENGTH) ? length_ms
                                                                   : 1000 / *frame_ms;
+        if ((rows->may_be_misread || *frame_ms >= 1000) && !check_rate(reader, *frame_ms))
+            return false;
     }
     if (*frame_ms < 0)
         return refuse_cell(reader, rows->frame_column, "and a frame's time cannot be negative");
@@ -282,6 +327,7 @@ static void plan(struct rows *rows)
     rows->frame_column = fg_log_frame_column(header);
     rows->order_column = header->columns[fg_log_has(header, FG_ROLE_TIME) ? FG_ROLE_TIME : FG_ROLE_ORDER];
     rows->s_per_order = fg_log_has(header, FG_ROLE_TIME) ? header->s_per_time : (double)NAN;
+    rows->may_be_misread = header->separator != ',' && header->mark == '.';
     rows->stretch_length = SIZE_MAX;
     for (enum fg_role role = 0; role <= FG_ROLE_STREAM; role++)
         if (fg_log_has(header, role) && (role != FG_ROLE_ORDER || !fg_log_has(header, FG_ROLE_TIME)))

@@ -137,6 +137,13 @@ def test_a_log_saved_again_gives_the_same_report(make):
         assert report(save(spell(make()))) == expected, name
 
 
+def test_points_taken_for_thousands_are_refused():
+    sensors = [["time_s", "cpu_load_pct", "cpu_temp_c"], ["0.500000", "12.0", "61.500"]]
+    for rows in sensors, mangohud(), presentmon():
+        misread = respell(rows, lambda cell: re.sub(r"^(\d{1,3})\.(\d{3})$", r"\1\2", cell))
+        assert "a spreadsheet" in refusal(save(text_of(misread, delimiter=";")))
+
+
 def test_mangohuds_unit_and_sampling_are_told_from_the_data():
     expected = report(save(mangohud()))["avg_fps"]
     old = mangohud(scale=1000)
