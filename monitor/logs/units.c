@@ -76,13 +76,16 @@ bool fg_log_find_units(struct fg_log_header *header, struct fg_csv_lines *lines,
     for (struct first_rows rows = {lines, lines->at, 0}; next_row(&rows, header, cells);) {
         const unsigned decimals = fg_log_count_decimals(fg_csv_cell(cells, fg_log_frame_column(header)), header->mark);
         const double length = read_role(header, cells, FG_ROLE_LENGTH);
-        const double per_second = length * read_role(header, cells, FG_ROLE_RATE);
+        const double rate = read_role(header, cells, FG_ROLE_RATE);
+        const double per_second = length * rate;
         const double time_ns = read_role(header, cells, FG_ROLE_TIME);
         header->length_decimals = FG_MAX(header->length_decimals, decimals);
         lengths += length > 0;
         if (per_second > 0) {
-            for_ms += per_second > 1e2 && per_second < 1e4;
-            for_us += per_second > 1e5 && per_second < 1e7;
+            /* A rate that has lost its decimal point does not make microseconds of a frame time that has one. */
+            const bool is_misread = length != floor(length) && rate >= 1000 && rate == floor(rate);
+            for_ms += is_misread || (per_second > 1e2 && per_second < 1e4);
+            for_us += !is_misread && per_second > 1e5 && per_second < 1e7;
         } else if (length > 0) {
             /* Microseconds were whole, and a frame is not many times longer than the time between rows. */
             for_ms += length != floor(length) || fabs((time_ns - earlier_ns) / length / 1e6 - 1) < 0.1;
