@@ -18,6 +18,7 @@ int fg_ctl_command(int argc, char **argv);
 int fg_report_command(int argc, char **argv);
 int fg_bench_command(int argc, char **argv);
 int fg_compare_command(int argc, char **argv);
+int fg_convert_command(int argc, char **argv);
 int fg_config_command(int argc, char **argv);
 int fg_metrics_command(int argc, char **argv);
 int fg_doctor_command(int argc, char **argv);

@@ -18,6 +18,7 @@ static const struct {
     {"report", fg_report_command, "sum up logs: frame rates, hitches and their causes, sensors"},
     {"bench", fg_bench_command, "run a game several times, and log each run"},
     {"compare", fg_compare_command, "tell whether two sets of runs differ, and fail a job if so"},
+    {"convert", fg_convert_command, "write a log as MangoHud's CSV, or as a trace for Perfetto"},
     {"config", fg_config_command, "print, check, preview or import the settings"},
     {"metrics", fg_metrics_command, "list every metric and what it means"},
     {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},

@@ -1,0 +1,6 @@
+monitor_sources += files(
+  'command.c',
+  'mangohud.c',
+  'sink.c',
+  'trace.c',
+)
