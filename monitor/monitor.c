@@ -1,8 +1,9 @@
 #include "collector/clock.h"
 #include "monitor/cli.h"
 #include "monitor/events.h"
+#include "monitor/replay/replay.h"
+#include "monitor/tui/live.h"
 #include "monitor/tui/loop.h"
-#include "monitor/tui/screen.h"
 #include "monitor/view.h"
 
 #include <stdio.h>
@@ -11,16 +12,20 @@
 
 #define SHORTEST_INTERVAL_NS (100 * FG_MS)
 
-static const char help[] = "usage: frameglass [monitor] [OPTION]...\n\n"
-                           "Shows the system and every running game. ? lists the keys, and q quits.\n"
-                           "Into a pipe it prints one snapshot.\n\n"
-                           "  --page NAME       start on overview, cpu, gpus, processes, game or metrics\n"
-                           "  --pid PID         only this game, or any other process\n"
-                           "  --interval TIME   between updates, 100ms or more; 1s by default\n"
-                           "  --events LIST     count these CPU events, of PID or else of the machine\n"
-                           "  --graphs STYLE    braille, blocks or ascii\n"
-                           "  --root DIR        read DIR/proc and DIR/sys, and ask this machine nothing\n\n"
-                           "example:\n  frameglass --page processes --interval 500ms";
+static const char help[] =
+    "usage: frameglass [monitor] [OPTION]...\n"
+    "       frameglass [monitor] --replay LOG [OPTION]...\n\n"
+    "Shows the system and every running game. ? lists the keys, and q quits.\n"
+    "Into a pipe it prints one snapshot.\n\n"
+    "  --page NAME       start on overview, cpu, gpus, processes, game or metrics\n"
+    "  --pid PID         only this game, or any other process\n"
+    "  --interval TIME   between updates, 100ms or more; 1s by default\n"
+    "  --events LIST     count these CPU events, of PID or else of the machine\n"
+    "  --graphs STYLE    braille, blocks or ascii\n"
+    "  --root DIR        read DIR/proc and DIR/sys, and ask this machine nothing\n\n"
+    "With --replay it browses a log, ours or another tool's, and into a pipe prints its report.\n"
+    "The pages are then graphs, hitches, metrics and log, and these options go with --graphs:\n\n" FG_RUN_OPTIONS_HELP
+    "\nexample:\n  frameglass --page processes --interval 500ms\n  frameglass --replay run.csv";
 
 /* Reports a wrong name. */
 static bool take_graphs(const char *name, enum fg_glyphs *glyphs)
@@ -31,31 +36,91 @@ static bool take_graphs(const char *name, enum fg_glyphs *glyphs)
     return !fg_misuse("--graphs takes braille, blocks or ascii, not '%s'", name);
 }
 
+/* Reports a wrong name. */
+static bool take_page(const char *name, bool of_replay, size_t *page)
+{
+    return fg_screen_find_page(of_replay ? &fg_replay_book : &fg_live_book, name, page) ||
+           !fg_misuse("--page takes %s, not '%s'",
+                      of_replay ? "graphs, hitches, metrics or log" : "overview, cpu, gpus, processes, game or metrics",
+                      name);
+}
+
+static int print_report(const char *log, const struct fg_run_options *reading)
+{
+    const char *given[][2] = {{"--app", reading->app},
+                              {"--stream", reading->stream},
+                              {"--from", reading->from},
+                              {"--to", reading->to},
+                              {"--", log}};
+    const char *words[2 * FG_COUNT(given) + 2] = {"report"};
+    int count = 1;
+
+    for (size_t i = 0; i < FG_COUNT(given); i++)
+        for (size_t word = 0; word < 2 && given[i][1]; word++)
+            words[count++] = given[i][word];
+    optind = 0; /* has getopt start afresh */
+    return fg_report_command(count, (char **)words);
+}
+
+static int replay(const char *log, const struct fg_run_options *reading, const struct fg_loop_options *chosen)
+{
+    if (!isatty(STDOUT_FILENO))
+        return print_report(log, reading);
+    struct fg_run *run = fg_run_load(log, reading);
+    const int status = run ? fg_replay_run(run, chosen->page, chosen->glyphs) : FG_EXIT_FAILURE;
+    fg_run_free(run);
+    return status;
+}
+
+static int watch(const struct fg_loop_options *chosen)
+{
+    if (!isatty(STDOUT_FILENO))
+        return fg_print_snapshot(&chosen->scope, chosen->events);
+    return fg_scope_confirm(&chosen->scope) ? fg_loop_run(chosen) : FG_EXIT_FAILURE;
+}
+
 int fg_monitor_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"pid", required_argument, nullptr, 'p'},      {"root", required_argument, nullptr, 'r'},
-        {"interval", required_argument, nullptr, 'i'}, {"events", required_argument, nullptr, 'e'},
-        {"graphs", required_argument, nullptr, 'g'},   {"page", required_argument, nullptr, 'P'},
-        {"help", no_argument, nullptr, 'h'},           {}};
+    static const struct option options[] = {{"pid", required_argument, nullptr, 'p'},
+                                            {"root", required_argument, nullptr, 'r'},
+                                            {"interval", required_argument, nullptr, 'i'},
+                                            {"events", required_argument, nullptr, 'e'},
+                                            {"graphs", required_argument, nullptr, 'g'},
+                                            {"page", required_argument, nullptr, 'P'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {"replay", required_argument, nullptr, 'R'},
+                                            FG_RUN_OPTIONS,
+                                            {}};
     static char events[FG_NAMED_LIST_SIZE];
     struct fg_loop_options chosen = {.interval_ns = FG_SECOND, .events = events, .glyphs = FG_GLYPHS_COUNT};
+    struct fg_run_options reading = {.keep = FG_KEEP_ALL};
+    const char *log = nullptr;
+    const char *page = nullptr;
+    bool is_live = false;
 
     for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
         if (option == 'h')
             return puts(help) < 0;
         if (!fg_take_scope_option(option, &chosen.scope) || (option == 'e' && !fg_take_events(optarg, events)) ||
-            (option == 'g' && !take_graphs(optarg, &chosen.glyphs)))
+            (option == 'g' && !take_graphs(optarg, &chosen.glyphs)) || !fg_take_run_option(option, &reading))
             return FG_EXIT_USAGE;
-        if (option == 'P' && !fg_screen_find_page(optarg, &chosen.page))
-            return fg_misuse("--page takes overview, cpu, gpus, processes, game or metrics, not '%s'", optarg);
+        log = option == 'R' ? optarg : log;
+        page = option == 'P' ? optarg : page;
+        is_live |= option < FG_OPTION_APP && strchr("prie", option);
         if (option == 'i' &&
             (!fg_parse_duration(optarg, &chosen.interval_ns) || chosen.interval_ns < SHORTEST_INTERVAL_NS))
             return fg_misuse("--interval takes a time of 100ms or more, such as 500ms or 2s, not '%s'", optarg);
     }
     if (fg_refuse_operands(argc, argv))
         return FG_EXIT_USAGE;
-    if (!isatty(STDOUT_FILENO))
-        return fg_print_snapshot(&chosen.scope, events);
-    return fg_scope_confirm(&chosen.scope) ? fg_loop_run(&chosen) : FG_EXIT_FAILURE;
+    if (page && !take_page(page, log, &chosen.page))
+        return FG_EXIT_USAGE;
+    if (log && is_live)
+        return fg_misuse(
+            "--pid, --interval, --events and --root are for the running machine, and do not go with --replay");
+    if (log)
+        return replay(log, &reading, &chosen);
+    if (reading.app || reading.stream || reading.from || reading.to)
+        return fg_misuse("--app, --stream, --from and --to need --replay LOG");
+    return watch(&chosen);
 }

@@ -54,6 +54,11 @@ void fg_dialog_tell(enum fg_ink ink, const char *format, ...)
     va_end(arguments);
 }
 
+int64_t fg_dialog_due_ns(void)
+{
+    return fg_now() < message.until_ns ? message.until_ns : FG_NEVER;
+}
+
 static bool continues_a_character(char byte)
 {
     return (byte & 0xc0) == 0x80;

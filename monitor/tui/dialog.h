@@ -19,6 +19,9 @@ void fg_dialog_confirm(void (*agreed)(void *context), void *context, const char 
 /* Shows a message until the next key, or for some seconds. */
 void fg_dialog_tell(enum fg_ink ink, const char *format, ...) FG_PRINTF(2, 3);
 
+/* When the message goes, or FG_NEVER. */
+int64_t fg_dialog_due_ns(void);
+
 /* For the frame. Each returns whether it took the key, or the line. */
 bool fg_dialog_key(const struct fg_input *input);
 bool fg_dialog_draw(struct fg_area line);

@@ -5,10 +5,10 @@
 #include "monitor/cli.h"
 #include "monitor/processes/processes.h"
 #include "monitor/tui/errand.h"
+#include "monitor/tui/live.h"
 #include "monitor/tui/output.h"
 #include "monitor/tui/past.h"
 #include "monitor/tui/sampling.h"
-#include "monitor/tui/screen.h"
 #include "monitor/tui/terminal.h"
 
 #include <jansson.h>
@@ -62,7 +62,7 @@ static void sample_if_due(struct loop *loop)
         wish.events = options->events;
         wish.sources |= options->scope.pid ? FG_SOURCE_BIT(GAME_PERF) : FG_SOURCE_BIT(CPU_PERF);
     }
-    fg_screen_wish(&loop->screen, &wish);
+    fg_live_wish(&loop->screen, &wish);
     fg_sampling_start(loop->sampling, &wish, patience_ns(loop));
 }
 
@@ -82,23 +82,12 @@ static void take_sample(struct loop *loop)
     }
 }
 
-static bool take_keys(struct loop *loop)
-{
-    for (struct fg_input input; fg_terminal_read(&input);) {
-        if (!fg_screen_key(&loop->screen, &input))
-            return false;
-        fg_terminal_begin(); /* the next key may act on what this one brought into view */
-        fg_screen_draw(&loop->screen);
-    }
-    return true;
-}
-
 static void watch(struct loop *loop)
 {
     for (unsigned woken = FG_WOKEN_TO_DRAW; !(woken & FG_WOKEN_TO_END);) {
         if (woken & FG_WOKEN_BY_OTHER)
             take_sample(loop);
-        if (woken & FG_WOKEN_BY_KEYS && !take_keys(loop))
+        if (woken & FG_WOKEN_BY_KEYS && !fg_screen_take_keys(&loop->screen))
             return;
         if (fg_errand_follow() || woken) {
             fg_terminal_begin();
@@ -138,8 +127,11 @@ int fg_loop_run(const struct fg_loop_options *options)
     }
     shown->scope = options->scope;
     fg_processes_count_events(loop.sampling->processes, options->events);
-    fg_screen_init(&loop.screen, shown, &loop.past, loop.sampling->processes);
-    loop.screen.page = options->page;
+    loop.screen =
+        (struct fg_screen){.book = &fg_live_book,
+                           .scene = {.view = shown, .past = &loop.past, .processes = loop.sampling->processes},
+                           .view = shown,
+                           .page = options->page};
     const bool opened = fg_terminal_open(options->glyphs);
     if (opened) {
         watch(&loop);

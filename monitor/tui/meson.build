@@ -1,9 +1,11 @@
 monitor_sources += files(
+  'catalog.c',
   'dialog.c',
   'errand.c',
   'figures.c',
   'ink.c',
   'input.c',
+  'live.c',
   'loop.c',
   'output.c',
   'paint.c',

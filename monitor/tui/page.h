@@ -7,9 +7,11 @@
 struct fg_page;
 struct fg_past;
 struct fg_processes;
+struct fg_replay;
 
 /* What pages draw from. */
 struct fg_scene {
+    struct fg_replay *replay;   /* of a log, and then there is no view, past or processes */
     const struct fg_view *view; /* a copy of the latest sample, which stands still while the monitor is paused */
     const struct fg_past *past;
     struct fg_processes *processes;
@@ -17,6 +19,8 @@ struct fg_scene {
     unsigned game; /* the chosen one's place in the view */
     bool paused;
     bool rewound; /* since the pause, so only what has a history is still in the view */
+
+    unsigned drawings; /* of the screen so far, the one under way included */
 
     /* Of a page that scrolls as a whole; see fg_scroll. */
     struct fg_cursor scroll;

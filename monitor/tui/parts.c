@@ -133,17 +133,21 @@ void fg_draw_named(struct fg_area *area, const struct fg_subject *subject)
     }
 }
 
+float fg_metric_top(enum fg_metric_id id)
+{
+    const bool may_pass_100 = id == FG_GAME_CPU_PCT || id == FG_CPU_QUOTA_PCT || id == FG_OWN_CPU_PCT;
+
+    return !strcmp(fg_metrics[id].unit, "%") && !may_pass_100 && fg_metrics[id].source != FG_SOURCE_PRESSURE ? 100 : 0;
+}
+
 struct fg_graph fg_graph_of(const struct fg_subject *subject, enum fg_metric_id id, enum fg_ink ink)
 {
     static const enum fg_metric_id wholes[][2] = {{FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB},
                                                   {FG_SWAP_USED_MIB, FG_SWAP_TOTAL_MIB},
                                                   {FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB},
                                                   {FG_GPU_POWER_W, FG_GPU_POWER_LIMIT_W}};
-    struct fg_graph graph = {subject->track->values[id], ink, fg_metrics[id].unit, 0};
-    const bool may_pass_100 = id == FG_GAME_CPU_PCT || id == FG_CPU_QUOTA_PCT || id == FG_OWN_CPU_PCT;
+    struct fg_graph graph = {subject->track->values[id], ink, fg_metrics[id].unit, fg_metric_top(id)};
 
-    if (!strcmp(graph.unit, "%") && !may_pass_100 && fg_metrics[id].source != FG_SOURCE_PRESSURE)
-        graph.top = 100;
     for (size_t i = 0; i < FG_COUNT(wholes); i++)
         if (id == wholes[i][0] && fg_subject_number(subject, wholes[i][1]) > 0)
             graph.top = (float)fg_subject_number(subject, wholes[i][1]);
@@ -169,6 +173,11 @@ static float least_top(const char *unit)
     return unit && *unit == '%' ? 10 : 0.1F;
 }
 
+float fg_graph_top(struct fg_graph graph, float most)
+{
+    return graph.top <= 0 || most > graph.top * 1.01F ? fg_plot_top(&most, 1, least_top(graph.unit)) : graph.top;
+}
+
 static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *scene, struct fg_graph graph,
                                   bool has_scale)
 {
@@ -180,8 +189,8 @@ static struct fg_range draw_graph(struct fg_area area, const struct fg_scene *sc
     for (unsigned i = 0; i < plot.count; i++)
         if (!isnan(values[i]))
             range = (struct fg_range){FG_MIN(range.least, values[i]), FG_MAX(range.most, values[i])};
-    if (plot.top <= 0 || (has_scale && range.most > plot.top * 1.01F))
-        plot.top = fg_plot_top(&range.most, 1, least_top(graph.unit));
+    if (plot.top <= 0 || has_scale)
+        plot.top = fg_graph_top(graph, range.most);
     fg_draw_plot(area, &plot, has_scale ? graph.unit : nullptr);
     return range;
 }

@@ -62,6 +62,12 @@ struct fg_graph {
 
 struct fg_graph fg_graph_of(const struct fg_subject *subject, enum fg_metric_id id, enum fg_ink ink);
 
+/* 100 for a share of a whole, and else 0. */
+float fg_metric_top(enum fg_metric_id id);
+
+/* The graph's own top, or a round one if it has none or `most` passes it. */
+float fg_graph_top(struct fg_graph graph, float most);
+
 /* Of the samples in view; NaN if there are none. */
 struct fg_range {
     float least, most;

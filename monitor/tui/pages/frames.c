@@ -60,16 +60,21 @@ static unsigned bars_per_column(const struct fg_subject *game, unsigned columns)
     return bars;
 }
 
+void fg_draw_causes(struct fg_area *line, uint32_t causes)
+{
+    for (uint32_t cause = FG_NO_HITCH + 1; cause < FG_CAUSE_COUNT; cause++)
+        if (causes >> cause & 1) {
+            fg_paint_format(line, fg_ink_of_cause(cause), " %s ", fg_glyph("■", "#"));
+            fg_paint_format(line, FG_INK_PLAIN, "%s ", fg_cause_words[cause].label);
+        }
+}
+
 /* Names the causes that are in view, and says what a bar is. */
 static void draw_legend(struct fg_area line, uint32_t causes, unsigned frames)
 {
     char note[64];
 
-    for (uint32_t cause = FG_NO_HITCH + 1; cause < FG_CAUSE_COUNT; cause++)
-        if (causes >> cause & 1) {
-            fg_paint_format(&line, fg_ink_of_cause(cause), " %s ", fg_glyph("■", "#"));
-            fg_paint_format(&line, FG_INK_PLAIN, "%s ", fg_cause_words[cause].label);
-        }
+    fg_draw_causes(&line, causes);
     fg_format(note, sizeof note, "a bar is the slowest of %u frames", frames);
     fg_draw_note(&line, FG_INK_DIM, frames > 1 ? note : "");
 }
@@ -140,10 +145,8 @@ static double ms_at(double bin)
 }
 
 /* Heights go by the square root, so that a few slow frames show beside thousands. */
-void fg_draw_histogram(struct fg_area area, const struct fg_subject *game)
+void fg_draw_histogram(struct fg_area area, const uint32_t bins[FG_HISTOGRAM_BINS], double p99_ms)
 {
-    const uint32_t *bins = game->seen->game.histogram;
-    const double p99_ms = fg_subject_number(game, FG_P99_FRAME_MS);
     double columns[FG_HISTOGRAM_BINS] = {};
     double most = 0;
     int first = 0;

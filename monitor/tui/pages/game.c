@@ -91,7 +91,8 @@ static void draw_spread(struct fg_area area, const struct fg_subject *game)
     char text[64];
     struct fg_area title;
 
-    fg_draw_histogram(fg_paint_box(area, FG_INK_FRAMES, "Frame times", &title), game);
+    fg_draw_histogram(fg_paint_box(area, FG_INK_FRAMES, "Frame times", &title), game->seen->game.histogram,
+                      fg_subject_number(game, FG_P99_FRAME_MS));
     for (size_t i = 0; i < FG_COUNT(ids); i++) {
         fg_format(text, sizeof text, "%s %s", fg_metrics[ids[i]].label, fg_subject_text(game, ids[i]).text);
         fg_draw_note(&title, FG_INK_PLAIN, text);
@@ -127,7 +128,7 @@ static void draw_split(struct fg_area area, const struct fg_subject *game)
     }
 }
 
-static void draw_hitch(struct fg_area *area, const struct fg_hitch *hitch)
+void fg_draw_hitch(struct fg_area *area, const struct fg_hitch *hitch)
 {
     const struct fg_blame *blame = &hitch->blame;
     const uint32_t cause = blame->cause % FG_CAUSE_COUNT;
@@ -157,7 +158,7 @@ static void fill_hitches(struct fg_area *area, const struct fg_subject *game)
     const uint32_t few = game->scene->scroll.rows.height < 30 ? 2 : FEW_HITCHES;
 
     for (uint32_t i = 0; i < FG_MIN(about->hitch_count, shows_all ? FG_FEED_HITCH_LIMIT : few); i++)
-        draw_hitch(area, &about->hitches[i]);
+        fg_draw_hitch(area, &about->hitches[i]);
     if (!about->hitch_count)
         fg_paint_wrapped(area, FG_INK_DIM, "None so far");
 }

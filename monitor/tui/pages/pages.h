@@ -14,7 +14,14 @@ void fg_draw_cpu_load(struct fg_area area, const struct fg_scene *scene, bool sh
 /* The box with a game's frame rate and its frame times. */
 void fg_draw_frames(struct fg_area area, const struct fg_subject *game);
 
-void fg_draw_histogram(struct fg_area area, const struct fg_subject *game);
+/* The frames past `p99_ms` get a colour of their own. */
+void fg_draw_histogram(struct fg_area area, const uint32_t bins[FG_HISTOGRAM_BINS], double p99_ms);
+
+/* The legend of the causes that have a bit. */
+void fg_draw_causes(struct fg_area *line, uint32_t causes);
+
+/* One line. In a narrow area the evidence takes a second, if there is one. */
+void fg_draw_hitch(struct fg_area *area, const struct fg_hitch *hitch);
 
 /* Takes the keys that choose a game, log it and save its recorder. */
 bool fg_game_key(struct fg_scene *scene, int key);

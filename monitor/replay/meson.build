@@ -1,0 +1,10 @@
+monitor_sources += files(
+  'about.c',
+  'digest.c',
+  'frames.c',
+  'graph.c',
+  'hitches.c',
+  'peaks.c',
+  'replay.c',
+  'timeline.c',
+)
