@@ -13,6 +13,7 @@ static const char vertex_source[] = "ATTRIBUTE vec4 corner;\n"
                                     "    place = vec4(step(0.0, corner.z), step(corner.w, 0.0), corner.zw);\n"
                                     "}\n";
 
+/* Naming __TIME__ keeps ccache, which does not follow #embed, from reusing an old object. */
 static const char graph_source[] = {
 #embed "../hud/graph.glsl" suffix(, 0)
 };
