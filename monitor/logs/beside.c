@@ -80,7 +80,7 @@ bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
     }
     char *text = beside->text = fg_run_allocate(SIZE_LIMIT + 1);
     const ssize_t length = read(fd, text, SIZE_LIMIT);
-    const double started_s = find_number(text, "[log]", "started_unix_s") - CLOCK_SLACK_S;
+    const double started_s = find_number(text, "[log]", "started_unix_s") - (double)CLOCK_SLACK_S;
     /* Its own date shows that no archive has shifted the dates by a time zone. */
     beside->is_later = find_change_s(reader->lines.fd) < started_s && find_change_s(fd) >= started_s;
     close(fd);
@@ -88,12 +88,12 @@ bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
         memmove(text, text + 3, SIZE_LIMIT - 2);
 
     const double format = find_number(text, "[log]", "format");
-    if (format > FG_LOG_FORMAT)
+    if (format > (double)FG_LOG_FORMAT)
         return fg_csv_refuse(&reader->lines,
                              "%s says that the log has format %g, and this Frameglass reads format %d; use a newer one",
                              name, format, FG_LOG_FORMAT);
     describe(beside, text);
-    if (format != FG_LOG_FORMAT || length == SIZE_LIMIT) {
+    if (format != (double)FG_LOG_FORMAT || length == SIZE_LIMIT) {
         fg_run_note(reader->about, BESIDE " is damaged or not Frameglass's, and is not used.");
         forget(beside);
     }

@@ -109,7 +109,8 @@ unsigned fg_csv_count_filled(const struct fg_csv_cells *cells)
 
 bool fg_csv_is(struct fg_csv_text text, const char *word)
 {
-    text = fg_csv_trim(text);
+    if (text.start < text.end && !(isgraph((unsigned char)*text.start) && isgraph((unsigned char)text.end[-1])))
+        text = fg_csv_trim(text);
     return fg_csv_length(text) == strlen(word) && !strncasecmp(text.start, word, strlen(word));
 }
 

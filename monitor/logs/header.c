@@ -52,9 +52,9 @@ static const struct {
     {"MsGPUActive", PRESENTMON, EACH(GPU_MS)},
     {"MsGPUTime", PRESENTMON, EACH(GPU_SPAN_MS)},
     {"GPUTime", PRESENTMON, EACH(GPU_SPAN_MS)},
-    {"Runtime", PRESENTMON, FG_ROLE_FACTS + FG_FACT_API},
-    {"PresentRuntime", PRESENTMON, FG_ROLE_FACTS + FG_FACT_API},
-    {"PresentMode", PRESENTMON, FG_ROLE_FACTS + FG_FACT_PRESENT_MODE},
+    {"Runtime", PRESENTMON, FG_FACT_ROLE(FG_FACT_API)},
+    {"PresentRuntime", PRESENTMON, FG_FACT_ROLE(FG_FACT_API)},
+    {"PresentMode", PRESENTMON, FG_FACT_ROLE(FG_FACT_PRESENT_MODE)},
 };
 
 /* MangoHud's. Its memory is in GiB. */
@@ -251,7 +251,7 @@ bool fg_log_read_header(struct fg_log_header *header, struct fg_csv_lines *lines
                 return false;
             if (fit.format == PRESENTMON && preamble.is_capframex)
                 header->format = FG_FORMAT_CAPFRAMEX;
-            else if (fg_log_has(header, FG_ROLE_FACTS + FG_FACT_CPU))
+            else if (fg_log_has(header, FG_FACT_ROLE(FG_FACT_CPU)))
                 header->format = FG_FORMAT_OCAT;
             return fg_log_find_units(header, lines, cells);
         }

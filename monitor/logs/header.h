@@ -27,6 +27,8 @@ enum fg_role {
     FG_ROLE_COUNT = FG_ROLE_FACTS + FG_FACT_COUNT
 };
 
+#define FG_FACT_ROLE(fact) (FG_ROLE_FACTS + (int)(fact))
+
 static constexpr unsigned FG_NO_COLUMN = UINT32_MAX;
 
 /* What a 0 means, since other tools write it for a sensor that is not there. */

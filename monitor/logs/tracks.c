@@ -87,7 +87,7 @@ FG_COLD static struct fg_log_track *add_track(struct fg_log_reader *reader)
     track->facts = fg_run_allocate(sizeof *track->facts);
     for (enum fg_fact fact = 0; fact < FG_FACT_COUNT; fact++)
         fg_run_set_fact(fact == FG_FACT_API || fact == FG_FACT_PRESENT_MODE ? track->facts : reader->about, fact,
-                        fg_csv_trim(fg_csv_cell(&reader->cells, reader->header.columns[FG_ROLE_FACTS + fact])));
+                        fg_csv_trim(fg_csv_cell(&reader->cells, reader->header.columns[FG_FACT_ROLE(fact)])));
     return track;
 }
 

@@ -141,7 +141,7 @@ def print_row(name: str, folder: Path, frames: int) -> None:
         layout = worker.submit(write_logs, name, {short: frames // 10 // BLOCK, long: frames // BLOCK}).result()
         os.sync()  # or the writing would go on beside what is timed
         short_s = min(time_report(short)[0] for _ in range(3))
-        long_s, peak_mib, report = min((time_report(long) for _ in range(2)), key=lambda result: result[0])
+        long_s, peak_mib, report = min((time_report(long) for _ in range(3)), key=lambda result: result[0])
         pandas_s, expected = worker.submit(time_pandas, long, *layout).result()
     for figure, value in expected.items():
         if not math.isclose(report[figure], value, rel_tol=1e-5):

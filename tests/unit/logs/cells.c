@@ -77,6 +77,17 @@ static void the_quick_way_agrees_with_strtod(void **state)
     }
 }
 
+/* Makes up a text, and writes it as a cell. */
+static char *put_cell(char *at, char text[12], bool quotes)
+{
+    at = stpcpy(at, quotes ? "\"" : "");
+    for (unsigned i = 0, length = random_below(12); i < length; i++) {
+        *at++ = text[i] = "a1, ;\"\n"[random_below(quotes ? 7 : 4)];
+        at = stpcpy(at, at[-1] == '"' ? "\"" : "");
+    }
+    return stpcpy(at, quotes ? "\"" : "");
+}
+
 static void splits_what_was_joined(void **state)
 {
     for (unsigned round = 0; round < 2000; round++) {
@@ -85,14 +96,8 @@ static void splits_what_was_joined(void **state)
         char texts[60][12] = {};
         char line[2048];
         char *at = line;
-        for (unsigned i = 0; i < count; i++) {
-            at = stpcpy(stpcpy(at, i ? ";" : ""), quotes ? "\"" : "");
-            for (unsigned j = 0, length = random_below(12); j < length; j++) {
-                *at++ = texts[i][j] = "a1, ;\"\n"[random_below(quotes ? 7 : 4)];
-                at = stpcpy(at, at[-1] == '"' ? "\"" : "");
-            }
-            at = stpcpy(at, quotes ? "\"" : "");
-        }
+        for (unsigned i = 0; i < count; i++)
+            at = put_cell(stpcpy(at, i ? ";" : ""), texts[i], quotes);
         fg_csv_split(&cells, padded(line), ';', quotes || round % 4);
         assert_int_equal(cells.count, count);
         for (unsigned i = 0; i < count; i++) {
