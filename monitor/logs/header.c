@@ -84,9 +84,10 @@ static bool is_named_counter(struct fg_csv_text name)
     for (enum fg_named_kind kind = 0; kind < FG_NAMED_KINDS; kind++) {
         for (enum fg_named_part part = 0; part < FG_NAMED_PARTS; part++) {
             const char *ending = fg_named_ending(kind, part);
-            const char *start =
-                ending && fg_csv_length(name) > strlen(ending) + 1 ? name.end - strlen(ending) : nullptr;
-            if (start && start[-1] == '_' && !memcmp(start, ending, strlen(ending)))
+            if (!ending || fg_csv_length(name) <= strlen(ending) + 1)
+                continue;
+            const char *start = name.end - strlen(ending);
+            if (start[-1] == '_' && !memcmp(start, ending, strlen(ending)))
                 return true;
         }
     }
