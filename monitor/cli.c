@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 FG_PRINTF(2, 0) static void complain(const char *ending, const char *format, va_list arguments)
 {
@@ -48,16 +49,46 @@ int fg_misuse(const char *format, ...)
     return FG_EXIT_USAGE;
 }
 
+bool fg_wants_colour(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    const char *type = getenv("TERM");
+
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && type && strcmp(type, "dumb") != 0;
+}
+
 int fg_next_option(int argc, char **argv, const struct option *options)
 {
     const char *word = argv[optind];
     const int option = getopt_long(argc, argv, "+:h", options, nullptr);
+    /* In "--html --json", the second is no file's name. */
+    const bool lacks_value =
+        option == ':' || (option != -1 && optarg == argv[optind - 1] && fg_starts_with(optarg, "--"));
 
-    if (option == ':')
+    if (lacks_value)
         fg_misuse("%s needs a value", word);
     else if (option == '?')
         fg_misuse("unknown option %s", word);
-    return option == ':' ? '?' : option;
+    return lacks_value ? '?' : option;
+}
+
+int fg_next_argument(int argc, char **argv, const struct option *options)
+{
+    static bool has_only_operands;
+
+    if (!has_only_operands && optind < argc && !strcmp(argv[optind], "--")) {
+        has_only_operands = true;
+        optind++;
+    }
+    if (optind >= argc) {
+        has_only_operands = false;
+        return -1;
+    }
+    const int option = has_only_operands ? -1 : fg_next_option(argc, argv, options);
+    if (option != -1)
+        return option;
+    optarg = argv[optind++];
+    return FG_OPERAND;
 }
 
 bool fg_refuse_operands(int argc, char **argv)

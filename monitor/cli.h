@@ -33,8 +33,16 @@ void fg_tell(const char *format, ...) FG_PRINTF(1, 2);
 int fg_fail(const char *format, ...) FG_PRINTF(1, 2);
 int fg_misuse(const char *format, ...) FG_PRINTF(1, 2);
 
+/* Whether what is printed to stdout may have colours. */
+bool fg_wants_colour(void);
+
 /* getopt_long that stops at the first operand, takes -h for --help, and reports wrong options itself, as '?'. */
 int fg_next_option(int argc, char **argv, const struct option *options);
+
+enum { FG_OPERAND = 1 };
+
+/* The same where options may follow operands. Each operand comes as FG_OPERAND, in `optarg`; after "--" all are. */
+int fg_next_argument(int argc, char **argv, const struct option *options);
 
 /* Reports an operand that is left over, and returns whether there was one. */
 bool fg_refuse_operands(int argc, char **argv);

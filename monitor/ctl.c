@@ -232,17 +232,11 @@ int fg_ctl_command(int argc, char **argv)
     struct fg_details details = {};
     char words[2 * FG_DETAIL_TEXT_SIZE] = "";
 
-    for (bool has_options = true; optind < argc;) {
-        if (has_options && !strcmp(argv[optind], "--")) {
-            has_options = false;
-            optind++;
-            continue;
-        }
-        const int option = has_options ? fg_next_option(argc, argv, options) : -1;
+    for (int option; (option = fg_next_argument(argc, argv, options)) != -1;) {
         if (option == 'h')
             return puts(help) < 0;
-        if (option == -1 &&
-            !fg_format(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "", argv[optind++]))
+        if (option == FG_OPERAND &&
+            !fg_format(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "", optarg))
             return fg_misuse("an action has %zu bytes at most", sizeof words - 1);
         if (((option == 'w' || option == 'd') && !take_time(option, &details)) || !fg_take_scope_option(option, &scope))
             return FG_EXIT_USAGE;

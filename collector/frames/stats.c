@@ -15,7 +15,7 @@ static float recent(const struct fg_frame_stats *stats, uint32_t index)
 }
 
 /* A float's exponent is its octave, and its mantissa is compared with those of 2 to the power of N / 8. */
-static uint32_t bin_of(float frame_ms)
+uint32_t fg_histogram_bin(float frame_ms)
 {
     enum { MANTISSA_BITS = 23, BIAS = 127 };
     static const uint32_t edges[FG_HISTOGRAM_BINS_PER_OCTAVE] = {0,       759234,  1587185, 2490071,
@@ -33,7 +33,7 @@ static uint32_t bin_of(float frame_ms)
 
 static void drop_oldest(struct fg_frame_stats *stats)
 {
-    stats->histogram[bin_of(recent(stats, 0))]--;
+    stats->histogram[fg_histogram_bin(recent(stats, 0))]--;
     stats->recent_sum_ms -= recent(stats, 0);
     stats->oldest++;
     stats->count--;
@@ -55,7 +55,7 @@ void fg_frame_stats_add(struct fg_frame_stats *stats, int64_t present_ns, int64_
         drop_oldest(stats);
     stats->recent_ms[(stats->oldest + stats->count++) % FG_RECENT_LIMIT] = frame_ms;
     stats->recent_sum_ms += frame_ms;
-    stats->histogram[bin_of(frame_ms)]++;
+    stats->histogram[fg_histogram_bin(frame_ms)]++;
     while (stats->count > 1 && stats->recent_sum_ms - recent(stats, 0) >= (double)FG_RECENT_NS / FG_MS)
         drop_oldest(stats);
 }

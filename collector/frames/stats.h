@@ -14,6 +14,8 @@ static constexpr int FG_HISTOGRAM_BINS = 128;
 static constexpr int FG_HISTOGRAM_BINS_PER_OCTAVE = 8;
 static constexpr int FG_HISTOGRAM_MS_BIN = 48;
 
+uint32_t fg_histogram_bin(float frame_ms);
+
 struct fg_frame_stats {
     int64_t last_present_ns;
     int64_t period_ns; /* the frames since the last report: their time, and their number */

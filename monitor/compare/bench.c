@@ -79,7 +79,7 @@ static bool take_option(struct bench *bench, int option)
         return fg_gather_option(bench->gathered, optarg);
     case 'o':
         bench->output = optarg;
-        return (*optarg && strncmp(optarg, "--", 2) != 0) || !fg_misuse("--output needs a folder, not '%s'", optarg);
+        return *optarg || !fg_misuse("--output needs a folder");
     default:
         return fg_take_run_option(option, &bench->reading);
     }

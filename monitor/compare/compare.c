@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 struct request {
@@ -41,6 +40,10 @@ static bool take_option(struct request *request, int option)
         return !fg_misuse("--fail-if '%.200s': %s", optarg, error);
     if (option == 'v' && request->has_b)
         return !fg_misuse("there are two sides, so --vs comes once");
+    if (option == FG_OPERAND) {
+        request->paths[request->count++] = optarg;
+        request->first_of_b += !request->has_b;
+    }
     request->has_b |= option == 'v';
     request->is_json |= option == 'j';
     request->is_markdown |= option == 'm';
@@ -60,18 +63,9 @@ static bool take_arguments(struct request *request, int argc, char **argv)
                                             FG_RUN_OPTIONS,
                                             {}};
 
-    for (bool has_options = true; optind < argc && !request->wants_help;) {
-        const char *word = argv[optind];
-        if (has_options && !strcmp(word, "--")) {
-            has_options = false;
-            optind++;
-        } else if (!has_options || word[0] != '-' || !word[1]) {
-            request->paths[request->count++] = argv[optind++];
-            request->first_of_b += !request->has_b;
-        } else if (!take_option(request, fg_next_option(argc, argv, options))) {
+    for (int option; !request->wants_help && (option = fg_next_argument(argc, argv, options)) != -1;)
+        if (!take_option(request, option))
             return false;
-        }
-    }
     return true;
 }
 

@@ -1,23 +1,20 @@
 #include "monitor/compare/markup.h"
 
+#include "monitor/cli.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void switch_tone(bool is_markdown, enum fg_tone tone, bool is_on)
 {
     static const char colours[][4] = {"", "32", "31", "33", "2"};
-    const char *no_colour = getenv("NO_COLOR");
-    const char *type = getenv("TERM");
 
     if (is_markdown && (tone == FG_TONE_GOOD || tone == FG_TONE_BAD))
         fputs("**", stdout);
-    else if (!is_markdown && tone && isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && type &&
-             strcmp(type, "dumb") != 0)
+    else if (!is_markdown && tone && fg_wants_colour())
         printf("\033[%sm", is_on ? colours[tone] : "");
 }
 

@@ -8,15 +8,14 @@
 #include <strings.h>
 #include <unistd.h>
 
-static const char help[] =
-    "usage: frameglass convert [--to FORMAT] [--output FILE] [OPTION]... LOG\n\n"
-    "Writes a log, ours or another tool's, in a format that other programs read.\n\n"
-    "  --to FORMAT       mangohud: CSV for FlightlessSomething, CapFrameX and mangoplot\n"
-    "                    perfetto: a trace for ui.perfetto.dev\n"
-    "  --output FILE     a new file, in place of stdout; .csv or .json at its end gives the "
-    "format\n" FG_RUN_OPTIONS_HELP "\n--to may be given twice, for the format and for the end.\n\n"
-    "example:\n  frameglass convert run.csv --output upload.csv\n"
-    "  frameglass convert run.csv --from 10s --to 1m --to perfetto > trace.json";
+static const char help[] = "usage: frameglass convert [--format NAME] [--output FILE] [OPTION]... LOG\n\n"
+                           "Writes a log, ours or another tool's, in a format that other programs read.\n\n"
+                           "  --format NAME     mangohud: CSV for FlightlessSomething, CapFrameX and mangoplot\n"
+                           "                    perfetto: a trace for ui.perfetto.dev\n"
+                           "  --output FILE     a new file, in place of stdout; .csv or .json at its end gives the "
+                           "format\n" FG_RUN_OPTIONS_HELP "\n"
+                           "example:\n  frameglass convert run.csv --output upload.csv\n"
+                           "  frameglass convert run.csv --from 10s --to 1m --format perfetto > trace.json";
 
 static const struct format {
     char name[12], ending[8];
@@ -45,7 +44,7 @@ static int write_run(const struct fg_run *run, const struct format *format, cons
     static struct fg_sink sink;
 
     if (format->needs_frames && run->kind == FG_NO_FRAMES)
-        return fg_fail("%s has samples and no frames, and MangoHud's CSV is of frames; --to perfetto takes it",
+        return fg_fail("%s has samples and no frames, and MangoHud's CSV is of frames; --format perfetto takes it",
                        run->path);
     sink.fd = path ? fg_log_create_file(path) : STDOUT_FILENO;
     if (sink.fd < 0)
@@ -77,31 +76,29 @@ static int convert(const char *log, struct fg_run_options *chosen, const struct 
 
 int fg_convert_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        FG_RUN_OPTIONS, {"output", required_argument, nullptr, 'o'}, {"help", no_argument, nullptr, 'h'}, {}};
+    static const struct option options[] = {FG_RUN_OPTIONS,
+                                            {"format", required_argument, nullptr, 'f'},
+                                            {"output", required_argument, nullptr, 'o'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
     struct fg_run_options chosen = {};
     const struct format *format = nullptr;
     const char *output = nullptr;
     const char *log = nullptr;
 
-    for (bool has_options = true; optind < argc;) {
-        const bool ends_options = has_options && !strcmp(argv[optind], "--");
-        const int option = has_options && !ends_options ? fg_next_option(argc, argv, options) : -1;
-        has_options &= !ends_options;
+    for (int option; (option = fg_next_argument(argc, argv, options)) != -1;) {
         if (option == 'h')
             return puts(help) < 0;
-        if (option == -1 && !ends_options && log && fg_refuse_operands(argc, argv))
+        if (option == FG_OPERAND && log)
+            return fg_misuse("unexpected argument '%s'", optarg);
+        if (option == 'f' && !(format = find_format(optarg, false)))
+            return fg_misuse("--format takes mangohud or perfetto, not '%s'", optarg);
+        if (!fg_take_run_option(option, &chosen))
             return FG_EXIT_USAGE;
-        if (ends_options)
-            optind++;
-        else if (option == -1)
-            log = argv[optind++];
-        else if (option == 'o')
+        if (option == FG_OPERAND)
+            log = optarg;
+        if (option == 'o')
             output = strcmp(optarg, "-") ? optarg : nullptr;
-        else if (option == FG_OPTION_TO && find_format(optarg, false))
-            format = find_format(optarg, false);
-        else if (!fg_take_run_option(option, &chosen))
-            return FG_EXIT_USAGE;
     }
     if (!log)
         return fg_misuse("convert needs a log");
@@ -109,6 +106,6 @@ int fg_convert_command(int argc, char **argv)
     if (!format && output)
         format = find_format(output, true);
     if (!format)
-        return fg_misuse("convert needs --to mangohud or --to perfetto, or an --output that ends in .csv or .json");
+        return fg_misuse("convert needs --format mangohud or perfetto, or an --output that ends in .csv or .json");
     return convert(log, &chosen, format, output);
 }

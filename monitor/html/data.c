@@ -16,25 +16,6 @@ static constexpr size_t MOST_COLUMN_VALUES = 2'000'000;
 /* A log may have a marker on every frame. */
 static constexpr size_t MOST_SECTIONS = 500;
 
-/* Each function here returns nullptr if memory ran out, and json_pack and this one pass that on. */
-static void append(json_t **array, json_t *item)
-{
-    if (json_array_append_new(*array, item)) {
-        json_decref(*array);
-        *array = nullptr;
-    }
-}
-
-static json_t *number(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-static json_t *text(const char *words)
-{
-    return words ? fg_json_text(words) : json_null();
-}
-
 /* Three decimals, or as many as the largest value leaves room for. */
 static double scale_for(const struct fg_run_tally *tally)
 {
@@ -81,8 +62,9 @@ static json_t *metric_json(const char *name, int metric)
     const struct fg_metric counter = {.unit = "", .label = name, .help = "A named counter.", .decimals = 1};
     const struct fg_metric *words = metric < 0 ? &counter : &fg_metrics[metric];
 
-    return json_pack("{so so ss ss si}", "name", text(name), "label", text(words->label), "unit", words->unit, "help",
-                     words->help, "decimals", words->decimals);
+    return json_pack("{so so ss ss si}", "name", fg_json_text_or_null(name), "label",
+                     fg_json_text_or_null(words->label), "unit", words->unit, "help", words->help, "decimals",
+                     words->decimals);
 }
 
 static json_t *column_json(struct fg_html_packer *packer, const struct fg_run *run, int column)
@@ -99,8 +81,8 @@ static json_t *column_json(struct fg_html_packer *packer, const struct fg_run *r
     }
     return json_pack("{so so so so sI so}", "metric",
                      metric_json(fg_metrics[FG_CPU_MS + column].name, FG_CPU_MS + column), "mean",
-                     number(fg_run_mean(tally)), "least", number(tally->least), "peak", number(tally->most), "stride",
-                     (json_int_t)stride, "values", fg_html_pack_end(packer));
+                     fg_json_number(fg_run_mean(tally)), "least", fg_json_number(tally->least), "peak",
+                     fg_json_number(tally->most), "stride", (json_int_t)stride, "values", fg_html_pack_end(packer));
 }
 
 static json_t *series_json(struct fg_html_packer *packer, const struct fg_run *run, size_t place)
@@ -117,8 +99,8 @@ static json_t *series_json(struct fg_html_packer *packer, const struct fg_run *r
     for (size_t i = 0; i < series->count; i++)
         fg_html_pack(packer, series->points[i].value);
     return json_pack("{so so so so so so}", "metric", metric_json(series->name, series->metric), "mean",
-                     number(figures.mean), "least", number(figures.least), "peak", number(figures.peak), "times", times,
-                     "values", fg_html_pack_end(packer));
+                     fg_json_number(figures.mean), "least", fg_json_number(figures.least), "peak",
+                     fg_json_number(figures.peak), "times", times, "values", fg_html_pack_end(packer));
 }
 
 static json_t *readings_json(struct fg_html_packer *packer, const struct fg_run *run)
@@ -127,10 +109,10 @@ static json_t *readings_json(struct fg_html_packer *packer, const struct fg_run 
 
     for (int column = 0; column < FG_RUN_COLUMNS; column++)
         if (run->columns[column] && run->whole.columns[column].weight > 0)
-            append(&readings, column_json(packer, run, column));
+            fg_json_append(&readings, column_json(packer, run, column));
     for (size_t i = 0; i < run->series_count; i++)
         if (run->series[i].count)
-            append(&readings, series_json(packer, run, i));
+            fg_json_append(&readings, series_json(packer, run, i));
     return readings;
 }
 
@@ -161,10 +143,10 @@ static json_t *hitches_json(struct fg_html_packer *packer, const struct fg_run *
             };
             fg_html_pack(packer, fields[field]);
         }
-        append(&blocks, fg_html_pack_end(packer));
+        fg_json_append(&blocks, fg_html_pack_end(packer));
     }
     for (size_t i = 0; i < run->hitch_count; i++)
-        append(&culprits, text(run->hitches[i].blame.culprit));
+        fg_json_append(&culprits, fg_json_text(run->hitches[i].blame.culprit));
     return json_pack("{so so}", "blocks", blocks, "culprits", culprits);
 }
 
@@ -175,12 +157,14 @@ static json_t *figures_json(const struct fg_run *run, const struct fg_run_sectio
     json_t *causes = json_array();
 
     for (int id = 0; id < FG_STAT_COUNT; id++)
-        append(&values, figures.missing[id] ? text(figures.missing[id]) : number(figures.values[id]));
+        fg_json_append(&values, figures.missing[id] ? fg_json_text_or_null(figures.missing[id])
+                                                    : fg_json_number(figures.values[id]));
     for (int cause = 0; cause < FG_CAUSE_COUNT; cause++)
-        append(&causes,
-               json_pack("[Io]", (json_int_t)figures.causes[cause].hitches, number(figures.causes[cause].lost_ms)));
-    return json_pack("{so so so so so sb}", "name", text(section->name), "start", number(section->start_s), "end",
-                     number(section->end_s), "values", values, "causes", causes, "isEstimate", figures.is_estimate);
+        fg_json_append(&causes, json_pack("[Io]", (json_int_t)figures.causes[cause].hitches,
+                                          fg_json_number(figures.causes[cause].lost_ms)));
+    return json_pack("{so so so so so sb}", "name", fg_json_text_or_null(section->name), "start",
+                     fg_json_number(section->start_s), "end", fg_json_number(section->end_s), "values", values,
+                     "causes", causes, "isEstimate", figures.is_estimate);
 }
 
 static json_t *run_json(struct fg_html_packer *packer, const struct fg_run *run)
@@ -191,25 +175,26 @@ static json_t *run_json(struct fg_html_packer *packer, const struct fg_run *run)
     json_t *sections = json_array();
 
     for (int fact = 0; fact < FG_FACT_COUNT; fact++)
-        append(&facts, text(run->facts[fact]));
+        fg_json_append(&facts, fg_json_text_or_null(run->facts[fact]));
     for (size_t i = 0; i < run->note_count; i++)
-        append(&notes, text(run->notes[i]));
+        fg_json_append(&notes, fg_json_text_or_null(run->notes[i]));
     for (size_t i = 0; i < run->marker_count; i++)
-        append(&markers,
-               json_pack("{so so}", "name", text(run->markers[i].name), "time", number(run->markers[i].time_s)));
+        fg_json_append(&markers, json_pack("{so so}", "name", fg_json_text_or_null(run->markers[i].name), "time",
+                                           fg_json_number(run->markers[i].time_s)));
     for (size_t i = 0; i < FG_MIN(run->section_count, MOST_SECTIONS); i++)
-        append(&sections, figures_json(run, &run->sections[i]));
+        fg_json_append(&sections, figures_json(run, &run->sections[i]));
 
     json_t *lengths = pack_lengths(packer, run);
     json_t *offsets = pack_offsets(packer, run);
     json_t *bounds = pack_bounds(packer, run);
     json_t *hitches = hitches_json(packer, run);
     return json_pack("{sI so ss so sb sb sb so so so so so so so so so so}", "sectionCount",
-                     (json_int_t)run->section_count, "path", text(run->path), "format", fg_log_format_name(run->format),
-                     "program", text(run->program), "isPerFrame", run->kind == FG_PER_FRAME, "hasHitches",
-                     run->has_hitches, "hasCauses", run->has_causes, "facts", facts, "notes", notes, "markers", markers,
-                     "whole", figures_json(run, &run->whole), "sections", sections, "lengths", lengths, "offsets",
-                     offsets, "bounds", bounds, "hitches", hitches, "readings", readings_json(packer, run));
+                     (json_int_t)run->section_count, "path", fg_json_text_or_null(run->path), "format",
+                     fg_log_format_name(run->format), "program", fg_json_text_or_null(run->program), "isPerFrame",
+                     run->kind == FG_PER_FRAME, "hasHitches", run->has_hitches, "hasCauses", run->has_causes, "facts",
+                     facts, "notes", notes, "markers", markers, "whole", figures_json(run, &run->whole), "sections",
+                     sections, "lengths", lengths, "offsets", offsets, "bounds", bounds, "hitches", hitches, "readings",
+                     readings_json(packer, run));
 }
 
 static json_t *report_json(struct fg_html_packer *packer, const struct fg_run *const *runs, size_t count)
@@ -222,19 +207,21 @@ static json_t *report_json(struct fg_html_packer *packer, const struct fg_run *c
 
     for (int id = 0; id < FG_STAT_COUNT; id++) {
         const struct fg_statistic *words = &fg_statistics[id];
-        append(&statistics,
-               json_pack("{ss ss ss ss si si}", "name", words->name, "label", words->label, "unit", words->unit, "help",
-                         words->help, "decimals", words->decimals, "better", words->better));
+        fg_json_append(&statistics,
+                       json_pack("{ss ss ss ss si si}", "name", words->name, "label", words->label, "unit", words->unit,
+                                 "help", words->help, "decimals", words->decimals, "better", words->better));
     }
     for (int cause = 0; cause < FG_CAUSE_COUNT; cause++)
-        append(&causes,
-               json_pack("{ss si}", "label", fg_cause_words[cause].label, "colour", (int)fg_cause_words[cause].colour));
+        fg_json_append(&causes, json_pack("{ss si}", "label", fg_cause_words[cause].label, "colour",
+                                          (int)fg_cause_words[cause].colour));
     for (int bound = 0; bound < FG_BOUND_COUNT; bound++)
-        append(&bounds, text(bound == FG_BOUND_UNKNOWN ? nullptr : fg_bound_words[bound].label));
+        fg_json_append(&bounds,
+                       fg_json_text_or_null(bound == FG_BOUND_UNKNOWN ? nullptr : fg_bound_words[bound].label));
     for (int fact = 0; fact < FG_FACT_COUNT; fact++)
-        append(&facts, json_pack("{ss ss}", "name", fg_fact_words[fact].name, "label", fg_fact_words[fact].label));
+        fg_json_append(&facts,
+                       json_pack("{ss ss}", "name", fg_fact_words[fact].name, "label", fg_fact_words[fact].label));
     for (size_t i = 0; i < count; i++)
-        append(&logs, run_json(packer, runs[i]));
+        fg_json_append(&logs, run_json(packer, runs[i]));
     return json_pack("{so so so so so}", "statistics", statistics, "causes", causes, "bounds", bounds, "facts", facts,
                      "logs", logs);
 }

@@ -100,6 +100,11 @@ bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
     return true;
 }
 
+static bool is_stream(const struct fg_log_track *track, double stream)
+{
+    return !*track->stream || isnan(stream) || strtod(track->stream, nullptr) == stream;
+}
+
 /* Whether the summary can be of these frames, given that rows may be missing and numbers rounded. */
 static bool may_be_of(const struct fg_log_beside *beside, const struct fg_log_track *track)
 {
@@ -141,7 +146,7 @@ static bool is_of_this_run(struct fg_log_reader *reader, const struct fg_log_tra
     if (contradiction || isnan(beside->frames))
         return !contradiction;
     for (size_t i = 0; i < reader->track_count; i++)
-        if (!*reader->tracks[i]->stream || strtod(reader->tracks[i]->stream, nullptr) == beside->stream)
+        if (is_stream(reader->tracks[i], beside->stream))
             track = reader->tracks[i];
     if (!track->frames || !may_be_of(beside, track)) {
         fg_run_note(reader->about,
@@ -191,8 +196,7 @@ void fg_log_use_beside(struct fg_log_reader *reader, const struct fg_log_track *
         forget(&reader->beside);
         return;
     }
-    const double stream = find_number(text, "[graphics]", "stream");
-    const bool is_main = !*chosen->stream || isnan(stream) || strtod(chosen->stream, nullptr) == stream;
+    const bool is_main = is_stream(chosen, find_number(text, "[graphics]", "stream"));
     for (size_t i = 0; i < FG_COUNT(facts); i++)
         if (is_main || strcmp(facts[i].heading, "[graphics]") != 0)
             fg_run_set_fact(reader->about, facts[i].fact, find_value(text, facts[i].heading, facts[i].key));
@@ -203,4 +207,26 @@ void fg_log_use_beside(struct fg_log_reader *reader, const struct fg_log_track *
     if (started_s > 0 && started_s < 1e11 && gmtime_r(&(time_t){(time_t)started_s}, &date) &&
         strftime(words, sizeof words, "%F %T UTC", &date))
         fg_run_format_fact(reader->about, FG_FACT_STARTED, "%s", words);
+}
+
+/* A whole log ends within an interval of the last frame. One that was cut short ends earlier. */
+struct fg_summary fg_log_find_summary(const struct fg_log_beside *beside, const struct fg_log_track *chosen,
+                                      const struct fg_run *run)
+{
+    const struct fg_run_section *whole = &run->whole;
+
+    if (!beside->text || run->kind != FG_SAMPLED || run->is_trimmed || !is_stream(chosen, beside->stream) ||
+        !(beside->frames >= 1 && beside->frames < 1e15 && beside->hitches == (double)whole->hitch_count &&
+          fabs(beside->duration_s - (whole->end_s - whole->start_s)) <= 2 * run->interval_s))
+        return (struct fg_summary){};
+    const struct fg_summary summary = {
+        .frames = (uint64_t)beside->frames,
+        .hitches = whole->hitch_count,
+        .duration_s = beside->duration_s,
+        .low_1pct_fps = find_number(beside->text, "[summary]", "low_1pct_fps"),
+        .low_0_1pct_fps = find_number(beside->text, "[summary]", "low_0_1pct_fps"),
+        .p99_frame_ms = beside->p99_frame_ms,
+    };
+    const bool is_whole = summary.low_1pct_fps > 0 && summary.low_0_1pct_fps > 0 && summary.p99_frame_ms > 0;
+    return is_whole ? summary : (struct fg_summary){};
 }

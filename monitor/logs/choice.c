@@ -168,6 +168,7 @@ static void describe_kind(const struct fg_log_reader *reader, const struct fg_lo
 
     run->kind = find_kind(reader, track);
     run->has_causes = run->kind != FG_NO_FRAMES && fg_log_has(&reader->header, FG_ROLE_CAUSE);
+    run->has_numbers = fg_log_has(&reader->header, FG_ROLE_FRAME);
     run->has_hitches = run->has_causes || run->kind == FG_PER_FRAME;
     if (!run->has_hitches)
         forget_hitches(run);
@@ -287,6 +288,7 @@ struct fg_run *fg_log_choose(struct fg_log_reader *reader)
     take_about(run, track->facts);
     note_choice(reader, chosen, run);
     describe_kind(reader, track, run);
+    run->summary = fg_log_find_summary(&reader->beside, track, run);
     note_damage(reader, track, run);
     if (check_content(reader, &reader->choices[chosen], run))
         return run;

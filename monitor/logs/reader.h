@@ -109,3 +109,7 @@ bool fg_log_read_beside(struct fg_log_reader *reader, const char *path);
 
 /* After the rows: gives the reader its facts if it is of this run, and else forgets it. */
 void fg_log_use_beside(struct fg_log_reader *reader, const struct fg_log_track *chosen);
+
+/* After that, and once the run's kind is known. */
+struct fg_summary fg_log_find_summary(const struct fg_log_beside *beside, const struct fg_log_track *chosen,
+                                      const struct fg_run *run);

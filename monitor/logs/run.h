@@ -7,6 +7,7 @@
 
 #include "collector/frames/bound.h"
 #include "collector/frames/hitch.h"
+#include "collector/log/summary.h"
 #include "collector/metrics.h"
 
 #include <getopt.h>
@@ -123,7 +124,9 @@ struct fg_run {
     double origin_s;   /* what our own log's time_s is at time 0 */
     bool has_hitches;  /* whether they can be counted; not in another tool's sampled log */
     bool has_causes;   /* whether the log says why */
+    bool has_numbers;  /* whether its frames are numbered, so that those left out can be counted */
     bool is_trimmed;
+    struct fg_summary summary;  /* the game's own, of just the frames that a sampled log was taken from; or zeroed */
     char *facts[FG_FACT_COUNT]; /* nullptr if not known */
     char **notes; /* for the user, who must be shown them; sentences that do not name the file. Loading prints none */
     size_t note_count;

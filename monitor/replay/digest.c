@@ -49,10 +49,8 @@ static void fill(const struct fg_timeline *line, struct fg_digest *digest)
 
     digest->figures =
         frames.end - frames.first == run->frame_count ? fg_figures_of(run, &run->whole) : figures_of_part(line, digest);
-    for (size_t i = frames.first; i < frames.end; i++) {
-        const float bin = log2f(run->frame_ms[i]) * FG_HISTOGRAM_BINS_PER_OCTAVE + FG_HISTOGRAM_MS_BIN;
-        digest->histogram[(int)FG_CLAMP(bin, 0, FG_HISTOGRAM_BINS - 1)]++;
-    }
+    for (size_t i = frames.first; i < frames.end; i++)
+        digest->histogram[fg_histogram_bin(run->frame_ms[i])]++;
 }
 
 static void *work(void *argument)

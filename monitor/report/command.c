@@ -163,9 +163,7 @@ static int parse(int argc, char **argv, struct request *request)
                                             FG_RUN_OPTIONS,
                                             {}};
 
-    while (optind < argc) {
-        const bool ends_options = !strcmp(argv[optind], "--");
-        const int option = fg_next_option(argc, argv, options);
+    for (int option; (option = fg_next_argument(argc, argv, options)) != -1;) {
         if (option == 'h')
             return puts(help) < 0;
         if (!fg_take_run_option(option, &request->reading))
@@ -173,8 +171,8 @@ static int parse(int argc, char **argv, struct request *request)
         request->json |= option == 'j';
         request->html = option == 'p' ? optarg : request->html;
         request->folded = option == 'f' ? optarg : request->folded;
-        for (const int end = ends_options ? argc : optind + (option == -1); optind < end;)
-            request->paths[request->count++] = argv[optind++];
+        if (option == FG_OPERAND)
+            request->paths[request->count++] = optarg;
     }
     request->reading.keep = request->html ? FG_HTML_KEEP : 0;
     return -1;

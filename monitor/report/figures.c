@@ -2,7 +2,6 @@
 
 #include "monitor/report/package.h"
 #include "monitor/report/ranks.h"
-#include "monitor/report/summary.h"
 
 #include <string.h>
 
@@ -113,6 +112,7 @@ static void set_from_summary(struct fg_figures *figures, struct fg_summary summa
     set(figures, FG_STAT_LOW_0_1PCT_FPS, summary.low_0_1pct_fps);
     set(figures, FG_STAT_P99_FRAME_MS, summary.p99_frame_ms);
     figures->from_summary = true;
+    figures->is_estimate = false;
 }
 
 static void set_samples(struct fg_figures *figures, const struct fg_run *run, const struct fg_run_section *section)
@@ -120,17 +120,17 @@ static void set_samples(struct fg_figures *figures, const struct fg_run *run, co
     const double duration_s = section->end_s - section->start_s;
     double sum_ms = 0;
 
-    if (run->format == FG_FORMAT_FRAMEGLASS) { /* its frames are numbered */
+    if (run->has_numbers) {
         set_rate(figures, (double)(section->frame_count + section->unlogged_frames), duration_s);
-        if (section == &run->whole)
-            set_from_summary(figures, fg_summary_beside(run));
-        return;
+    } else {
+        for (size_t i = 0; i < section->frame_count; i++)
+            sum_ms += run->frame_ms[section->first_frame + i];
+        set_rate(figures, (double)section->frame_count, sum_ms / 1000);
+        set(figures, FG_STAT_DURATION_S, duration_s);
+        figures->is_estimate = true;
     }
-    for (size_t i = 0; i < section->frame_count; i++)
-        sum_ms += run->frame_ms[section->first_frame + i];
-    set_rate(figures, (double)section->frame_count, sum_ms / 1000);
-    set(figures, FG_STAT_DURATION_S, duration_s);
-    figures->is_estimate = true;
+    if (section == &run->whole)
+        set_from_summary(figures, run->summary);
 }
 
 static void set_hitches(struct fg_figures *figures, const struct fg_run *run, const struct fg_run_section *section)

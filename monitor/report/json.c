@@ -11,7 +11,7 @@ static json_t *measure(double number)
     char text[FG_VALUE_TEXT_SIZE];
 
     fg_format(text, sizeof text, "%.7g", number);
-    return isfinite(number) ? json_real(strtod(text, nullptr)) : json_null();
+    return fg_json_number(strtod(text, nullptr));
 }
 
 static json_t *seconds(double time_s)
@@ -24,25 +24,12 @@ static json_t *if_known(float number)
     return measure(number < 0 ? NAN : number);
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return text && *text ? fg_json_text(text) : json_null();
-}
-
-/* These take `value`. If either is nullptr, so is the result. */
+/* Takes `value`. If either is nullptr, so is the result. */
 static json_t *with(json_t *object, const char *key, json_t *value)
 {
     if (!json_object_set_new(object, key, value))
         return object;
     json_decref(object);
-    return nullptr;
-}
-
-static json_t *and_then(json_t *list, json_t *value)
-{
-    if (!json_array_append_new(list, value))
-        return list;
-    json_decref(list);
     return nullptr;
 }
 
@@ -101,12 +88,12 @@ static json_t *longest_json(const struct fg_run *run)
 
     for (size_t i = 0; i < count; i++) {
         const struct fg_blame *blame = &longest[i]->blame;
-        list =
-            and_then(list, json_pack("{so so so ss so so so so}", "time_s", seconds(longest[i]->time_s), "frame_ms",
-                                     measure(longest[i]->frame_ms), "usual_ms", measure(longest[i]->usual_ms), "cause",
-                                     fg_cause_words[blame->cause].name, "culprit", text_or_null(blame->culprit),
-                                     "running_ms", if_known(blame->running_ms), "waiting_ms",
-                                     if_known(blame->waiting_ms), "blocked_ms", if_known(blame->blocked_ms)));
+        fg_json_append(&list,
+                       json_pack("{so so so ss so so so so}", "time_s", seconds(longest[i]->time_s), "frame_ms",
+                                 measure(longest[i]->frame_ms), "usual_ms", measure(longest[i]->usual_ms), "cause",
+                                 fg_cause_words[blame->cause].name, "culprit", fg_json_text_or_null(blame->culprit),
+                                 "running_ms", if_known(blame->running_ms), "waiting_ms", if_known(blame->waiting_ms),
+                                 "blocked_ms", if_known(blame->blocked_ms)));
     }
     return list;
 }
@@ -120,16 +107,16 @@ static json_t *entry_json(const struct fg_report_entry *entry)
     json_t *definitions = json_object();
 
     for (int fact = 0; fact < FG_FACT_COUNT; fact++)
-        facts = with(facts, fg_fact_words[fact].name, text_or_null(run->facts[fact]));
+        facts = with(facts, fg_fact_words[fact].name, fg_json_text_or_null(run->facts[fact]));
     for (size_t i = 0; i < run->note_count; i++)
-        notes = and_then(notes, fg_json_text(run->notes[i]));
+        fg_json_append(&notes, fg_json_text(run->notes[i]));
     for (int id = FG_STAT_LOW_1PCT_FPS; id <= FG_STAT_LOW_0_1PCT_FPS; id++)
         definitions = with(definitions, fg_statistics[id].name, json_string(fg_statistics[id].help));
 
     json_t *object = json_pack("{so ss so sb so sb sb}", "log", fg_json_text(run->path), "format",
-                               fg_log_format_name(run->format), "program", text_or_null(run->program), "sampled",
-                               is_sampled, "interval_s", measure(is_sampled ? run->interval_s : NAN), "trimmed",
-                               run->is_trimmed, "from_summary", entry->figures.from_summary);
+                               fg_log_format_name(run->format), "program", fg_json_text_or_null(run->program),
+                               "sampled", is_sampled, "interval_s", measure(is_sampled ? run->interval_s : NAN),
+                               "trimmed", run->is_trimmed, "from_summary", entry->figures.from_summary);
     object = with_figures(object, run, &run->whole, &entry->figures);
     object = with(with(object, "longest_hitches", longest_json(run)), "definitions", definitions);
     object = with(with(object, "setup", facts), "notes", notes);
@@ -150,7 +137,7 @@ bool fg_report_print_json(const struct fg_report_entry *entry)
     for (size_t i = 0; i < run->section_count; i++) {
         const struct fg_run_section *section = &run->sections[i];
         const struct fg_figures figures = fg_figures_of(run, section);
-        object = with_figures(json_pack("{so}", "name", text_or_null(section->name)), run, section, &figures);
+        object = with_figures(json_pack("{so}", "name", fg_json_text_or_null(section->name)), run, section, &figures);
         if (!object)
             return false;
         fputs(i ? ",\n    " : "\n    ", stdout);

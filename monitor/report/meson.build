@@ -6,7 +6,6 @@ monitor_sources += files(
   'package.c',
   'ranks.c',
   'sheet.c',
-  'summary.c',
   'tables.c',
   'text.c',
 )

@@ -1,30 +1,20 @@
 #include "monitor/report/sheet.h"
 
+#include "monitor/cli.h"
 #include "monitor/tui/terminal.h"
 
 #include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { HEIGHT = 32, INDENT = 2 };
 
 static bool is_coloured;
 
-static bool wants_colour(void)
-{
-    const char *no_colour = getenv("NO_COLOR");
-    const char *type = getenv("TERM");
-
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && type && strcmp(type, "dumb") != 0;
-}
-
 bool fg_sheet_open(void)
 {
     setlocale(LC_CTYPE, "");
     fg_canvas.glyphs = fg_terminal_has_unicode() ? FG_GLYPHS_BLOCKS : FG_GLYPHS_ASCII;
-    is_coloured = wants_colour();
+    is_coloured = fg_wants_colour();
     return fg_canvas_blank(&fg_canvas, FG_SHEET_WIDTH, HEIGHT);
 }
 

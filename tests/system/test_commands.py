@@ -17,7 +17,7 @@ SHIM = BUILD / "libs/$PLATFORM/libframeglass.so"
         ("--fast", "unknown option --fast"),
         ("run", "needs a command"),
         ("run --log", "--log needs a value"),
-        ("run --log -- true", "needs a file name"),
+        ("run --log -- true", "--log needs a value"),
         ("run --set scale=9 true", "from 0.5 to 4"),
         ("snapshot --pid 0", "takes a process id"),
         ("snapshot now", "unexpected argument 'now'"),

@@ -54,7 +54,7 @@ def assert_same_figures(log, converted):
 
 def trace_of(*words):
     """The events by track, once its slices are seen to nest."""
-    events = json.loads(convert("--to", "perfetto", *words).stdout)["traceEvents"]
+    events = json.loads(convert("--format", "perfetto", *words).stdout)["traceEvents"]
     names = {event["tid"]: event["args"]["name"] for event in events if event["name"] == "thread_name"}
     tracks = {name: [] for name in names.values()}
     for event in events:
@@ -76,7 +76,7 @@ def trace_of(*words):
 
 def test_mangohud_csv_has_its_header_its_units_and_empty_cells_for_missing_values():
     lengths = write_log()
-    lines = convert("run.csv", "--to", "mangohud").stdout.splitlines()
+    lines = convert("run.csv", "--format", "mangohud").stdout.splitlines()
     assert lines[:3] == [
         "os,cpu,gpu,ram,kernel,driver,cpuscheduler",
         "Linux,'='A' B,'fps,16777216,6.1,Mesa (LLVM 15 256 bits),",
@@ -94,7 +94,7 @@ def test_a_round_trip_keeps_the_figures():
     write_log(2000)
     convert("run.csv", "--output", "out.csv")
     assert_same_figures("run.csv", "out.csv")
-    assert convert("out.csv", "--to", "mangohud").stdout == Path("out.csv").read_text()
+    assert convert("out.csv", "--format", "mangohud").stdout == Path("out.csv").read_text()
 
 
 @pytest.mark.parametrize("log", OTHERS, ids=lambda log: log.name)
@@ -117,12 +117,12 @@ def test_other_tools_logs_are_converted(log):
 )
 def test_it_says_which_tools_will_not_take_the_result(rows, tools):
     log = "frame,time_s,frame_ms\n" + "".join(f"{frame},{frame / 100},10\n" for frame in range(1, rows + 1))
-    told = convert("--to", "mangohud", "-", input=log).stderr
+    told = convert("--format", "mangohud", "-", input=log).stderr
     assert [line.split()[1] for line in told.splitlines() if " will " in line] == tools
 
 
 def test_a_frame_of_no_length_is_left_out_with_a_word():
-    done = convert("--to", "mangohud", "-", input="frame,time_s,frame_ms\n1,0.01,10\n2,0.01,0\n3,0.03,20\n")
+    done = convert("--format", "mangohud", "-", input="frame,time_s,frame_ms\n1,0.01,10\n2,0.01,0\n3,0.03,20\n")
     assert [line.split(",")[0] for line in done.stdout.splitlines()[3:]] == ["100", "50"]
     assert "left out: 1 of 3" in done.stderr
 
@@ -147,7 +147,7 @@ def test_a_trace_has_frames_hitches_markers_and_counters():
 
 def test_to_is_both_a_format_and_an_end():
     write_log()
-    assert len(convert("run.csv", "--to", MARKER, "--to", "mangohud").stdout.splitlines()) == 3 + 59
+    assert len(convert("run.csv", "--to", MARKER, "--format", "mangohud").stdout.splitlines()) == 3 + 59
     assert not trace_of("run.csv", "--from", MARKER)["Hitches"]
 
 
@@ -173,10 +173,11 @@ def test_nothing_is_overwritten_or_left_half_written():
     "words, text",
     [
         ([], "needs a log"),
-        (["a.csv"], "--to mangohud or --to perfetto"),
-        (["a.csv", "--to", "perfeto"], "--to mangohud or --to perfetto"),
+        (["a.csv"], "--format mangohud or perfetto"),
+        (["a.csv", "--format", "perfeto"], "mangohud or perfetto, not 'perfeto'"),
+        (["a.csv", "--output", "--format", "perfetto"], "--output needs a value"),
         (["a.csv", "--output", "b.txt"], ".csv or .json"),
-        (["a.csv", "--to", "perfetto", "--", "b.csv"], "unexpected argument 'b.csv'"),
+        (["a.csv", "--format", "perfetto", "--", "b.csv"], "unexpected argument 'b.csv'"),
     ],
 )
 def test_wrong_usage_is_named(words, text):
