@@ -122,7 +122,10 @@ static double coverage(const struct fg_log_reader *reader, const struct fg_log_t
 {
     if (!fg_log_has(&reader->header, FG_ROLE_TIME) || track->frames < 3)
         return (double)NAN;
-    return (track->sum_ms - track->first_ms) / 1000 / (track->end_s - track->first_s);
+    /* A script may give each frame the time of its start, and not that of its end. */
+    const double by_ends = (track->sum_ms - track->first_ms) / 1000 / (track->end_s - track->first_s);
+    const double by_starts = (track->sum_ms - track->last_ms) / 1000 / (track->end_s - track->first_s);
+    return fabs(by_starts - 1) < 0.01 ? by_starts : by_ends;
 }
 
 static bool check_track(struct fg_log_reader *reader, const struct fg_log_track *track)
@@ -194,8 +197,8 @@ static void note_choice(const struct fg_log_reader *reader, size_t chosen, struc
         if (reader->tracks[i]->choice == chosen && reader->tracks[i]->is_wanted)
             list_add(&chains, reader->tracks[i]->stream, reader->tracks[i]->frames);
     if (chains.count > 1)
-        fg_run_note(run, "The frames of %u swap chains are taken together; --stream picks one: %s.", chains.count,
-                    chains.text);
+        fg_run_note(run, "The frames of %u %s are taken together; --stream picks one: %s.", chains.count,
+                    reader->lines.is_capframex_json ? "runs" : "swap chains", chains.text);
     if (reader->options->app && !run->program)
         fg_run_note(run, "The log does not name its program, so --app is not used.");
 }

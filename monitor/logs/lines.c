@@ -137,10 +137,8 @@ static const char *describe_other_kind(const char *start, const char *end)
             return kinds[i].words;
     if (length >= 4 && !start[0] != !start[1] && !start[0] == !start[2] && !start[1] == !start[3])
         return kinds[0].words;
-    if (*start == '{' && strstr(start, "\"Runs\""))
-        return "is CapFrameX's JSON, which is not read; have CapFrameX save its captures as CSV too";
     if (*start == '{' || (*start == '[' && start[1 + strspn(start + 1, " \r\n")] == '{'))
-        return "is JSON, and a log is CSV";
+        return "is JSON, but not CapFrameX's";
     if (memchr(start, 0, FG_MIN(length, 16)))
         return "is not a log: it is not text";
     return length ? nullptr : "is empty";
@@ -171,6 +169,9 @@ bool fg_csv_open(struct fg_csv_lines *lines, const char *path)
 
     while (fg_starts_with(lines->at, "\xef\xbb\xbf"))
         lines->at += 3;
+    lines->is_capframex_json = *lines->at == '{' && strstr(lines->at, "\"Runs\"");
+    if (lines->is_capframex_json)
+        return true;
     const char *words = describe_other_kind(lines->at, lines->end);
     if (words)
         return fg_csv_refuse(lines, "%s", words);
@@ -179,6 +180,26 @@ bool fg_csv_open(struct fg_csv_lines *lines, const char *path)
     if (lines->ends_in_cr)
         replace_crs(lines->buffer, lines->end);
     return true;
+}
+
+size_t fg_csv_take(struct fg_csv_lines *lines, void *out, size_t size)
+{
+    if (lines->at == lines->end && !fill(lines))
+        return 0;
+    size = FG_MIN(size, (size_t)(lines->end - lines->at));
+    memcpy(out, lines->at, size);
+    lines->at += size;
+    return size;
+}
+
+bool fg_csv_read_instead(struct fg_csv_lines *lines, int fd)
+{
+    if (lseek(fd, 0, SEEK_SET) || dup3(fd, lines->fd, O_CLOEXEC) < 0)
+        return fg_csv_refuse(lines, "cannot be read: %s", strerror(errno));
+    lines->at = lines->end;
+    lines->has_ended = false;
+    lines->size = lines->done = 0;
+    return fill(lines);
 }
 
 void fg_csv_close(struct fg_csv_lines *lines)

@@ -30,6 +30,7 @@ struct fg_csv_lines {
     bool has_quote;   /* in that line */
     bool is_open;     /* it has no line end */
     bool has_failed;  /* and has said why */
+    bool is_capframex_json;
 
     int fd;
     char *memory, *buffer;
@@ -43,6 +44,12 @@ struct fg_csv_lines {
 /* Takes "-" for stdin. Refuses what is not text. Must be closed in any case. */
 bool fg_csv_open(struct fg_csv_lines *lines, const char *path);
 void fg_csv_close(struct fg_csv_lines *lines);
+
+/* For what is not CSV: the next bytes, or 0 at the end and on failure. */
+size_t fg_csv_take(struct fg_csv_lines *lines, void *out, size_t size);
+
+/* Goes on with that file, from its start. Does not take the descriptor. */
+bool fg_csv_read_instead(struct fg_csv_lines *lines, int fd);
 
 /* The next line, valid until the one after. False at the end, and on failure. */
 bool fg_csv_next(struct fg_csv_lines *lines, struct fg_csv_text *line);

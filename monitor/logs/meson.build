@@ -1,5 +1,6 @@
 monitor_sources += files(
   'beside.c',
+  'capframex.c',
   'cells.c',
   'choice.c',
   'header.c',

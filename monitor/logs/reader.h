@@ -37,7 +37,7 @@ struct fg_log_track {
     uint64_t slow;           /* frames past the side file's 99th percentile */
     uint64_t late, first_late_line;
     double frame, order, first_s, end_s; /* as the rows have them; NaN if they do not */
-    double sum_ms, first_ms;
+    double sum_ms, first_ms, last_ms;
     float earlier_ms[FG_HITCH_NEIGHBOURS];
 };
 
@@ -85,6 +85,9 @@ struct fg_log_row {
     struct fg_blame blame;
     struct fg_strand_row strand;
 };
+
+/* In capframex.c. Takes the facts, and leaves the lines at the start of a CSV of the frames. */
+bool fg_log_unpack_capframex(struct fg_csv_lines *lines, struct fg_run *about);
 
 /* In rows.c. Reads to the end of the file. */
 bool fg_log_read_rows(struct fg_log_reader *reader);

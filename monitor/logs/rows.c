@@ -222,6 +222,20 @@ static bool read_details(struct rows *rows, struct fg_log_row *row)
            (!reader->header.sampled_count || read_samples(rows));
 }
 
+/* Whether the row's frame time is, to a microsecond, what has passed since the row before. */
+static bool fills_its_time(const struct rows *rows)
+{
+    const struct fg_log_reader *reader = rows->reader;
+    const struct fg_log_header *header = &reader->header;
+    double order;
+    double length;
+
+    return fg_csv_number(fg_csv_cell(&reader->cells, rows->order_column), header->mark, &order) &&
+           fg_csv_number(fg_csv_cell(&reader->cells, rows->frame_column), header->mark, &length) &&
+           fabs(order * rows->s_per_order - (reader->track ? reader->track->end_s : 0) -
+                length * header->ms_per_length / 1000) < 1.1e-6;
+}
+
 /*
  * A last line with no line end may have been cut anywhere, or only have lost that. Its last cell is trusted if it is as
  * long as such cells are. Otherwise the row can do without it, unless it tells which frame this is or how long.
@@ -233,6 +247,8 @@ static bool is_whole(struct rows *rows)
     const unsigned last = cells->count - 1;
     const struct fg_csv_text cell = fg_csv_cell(cells, last);
 
+    if (cells->count == header->count && last == rows->frame_column && fills_its_time(rows))
+        return true;
     if (!rows->reader->track) /* there is no row to compare with */
         return false;
     if (cells->count < FG_MIN(rows->earlier_count, header->count) &&

@@ -77,6 +77,7 @@ struct fg_run *fg_run_load(const char *path, const struct fg_run_options *option
     reader->to = read_edge(options->to, (double)INFINITY);
     reader->origin_s = (double)NAN;
     if (fg_csv_open(&reader->lines, path) &&
+        (!reader->lines.is_capframex_json || fg_log_unpack_capframex(&reader->lines, reader->about)) &&
         fg_log_read_header(&reader->header, &reader->lines, &reader->cells, reader->about) &&
         fg_log_read_beside(reader, path) && fg_log_read_rows(reader)) {
         if (reader->header.format == FG_FORMAT_MANGOHUD)

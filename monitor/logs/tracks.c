@@ -243,8 +243,11 @@ FG_COLD static bool add_untimed(struct fg_log_reader *reader, struct fg_log_trac
 {
     if (fg_log_frame_column(&reader->header) == FG_NO_COLUMN)
         return false;
-    /* Our streams' first frames have no length. */
-    const bool is_first = track->rows == 1 && reader->header.format == FG_FORMAT_FRAMEGLASS && !(row->frame > 0);
+    /* A first frame has no length, which our logs leave empty and scripts and PresentMon may give as 0. */
+    const bool is_first = track->rows == 1 &&
+                          (row->frame_ms == 0 || (reader->header.format == FG_FORMAT_FRAMEGLASS && !(row->frame > 0)));
+    if (is_first)
+        track->end_s = row->time_s;
     if (!is_first && track->is_wanted && !reader->untimed++)
         reader->first_untimed_line = reader->lines.number;
     if (isnan(reader->origin_s))
@@ -285,7 +288,7 @@ bool fg_log_add_row(struct fg_log_reader *reader, struct fg_log_row *row)
         return false;
     if (!track->rows++ && is_bogus(reader, row))
         return true;
-    if (isnan(length_s))
+    if (isnan(length_s) || (track->rows == 1 && length_s == 0))
         return add_untimed(reader, track, row) || add_readings(reader, track, row);
 
     if (isnan(end_s))
@@ -297,6 +300,7 @@ bool fg_log_add_row(struct fg_log_reader *reader, struct fg_log_row *row)
     }
     track->adjoining += fabs(end_s - track->end_s - length_s) < 0.05 * length_s;
     track->end_s = end_s;
+    track->last_ms = row->frame_ms;
     track->sum_ms += row->frame_ms;
     track->hitches += row->blame.cause != FG_NO_HITCH;
     track->slow += row->frame_ms > 1.01 * reader->beside.p99_frame_ms + 0.01;

@@ -113,10 +113,11 @@ static json_t *entry_json(const struct fg_report_entry *entry)
     for (int id = FG_STAT_LOW_1PCT_FPS; id <= FG_STAT_LOW_0_1PCT_FPS; id++)
         definitions = with(definitions, fg_statistics[id].name, json_string(fg_statistics[id].help));
 
-    json_t *object = json_pack("{so ss so sb so sb sb}", "log", fg_json_text(run->path), "format",
-                               fg_log_format_name(run->format), "program", fg_json_text_or_null(run->program),
-                               "sampled", is_sampled, "interval_s", measure(is_sampled ? run->interval_s : NAN),
-                               "trimmed", run->is_trimmed, "from_summary", entry->figures.from_summary);
+    json_t *object =
+        json_pack("{so ss so sb so sb sb sb}", "log", fg_json_text(run->path), "format",
+                  fg_log_format_name(run->format), "program", fg_json_text_or_null(run->program), "sampled", is_sampled,
+                  "interval_s", measure(is_sampled ? run->interval_s : NAN), "trimmed", run->is_trimmed, "from_summary",
+                  entry->figures.from_summary, "estimated", entry->figures.is_estimate);
     object = with_figures(object, run, &run->whole, &entry->figures);
     object = with(with(object, "longest_hitches", longest_json(run)), "definitions", definitions);
     object = with(with(object, "setup", facts), "notes", notes);

@@ -5,14 +5,16 @@
 
 enum { WORD_SIZE = 12 };
 
-/* Mesa puts the chip's name into the device's. */
+/* Mesa puts the chip's family into the device's name, and has renamed some. The rest are from PCI's list of devices. */
 static const char apus[][WORD_SIZE] = {
-    "kaveri",  "kabini",  "carrizo",   "stoney",  "raven",   "picasso", "renoir", "cezanne",    "lucienne",  "barcelo",
-    "vangogh", "raphael", "rembrandt", "phoenix", "gfx1103", "gfx115",  "strix",  "custom gpu", "mendocino", "van gogh",
+    "kaveri",    "kabini",  "mullins",  "carrizo", "stoney",    "raven",    "renoir",     "vangogh",    "yellow_carp",
+    "rembrandt", "gfx1036", "raphael",  "gfx1103", "phoenix",   "gfx115",   "strix1",     "strix_halo", "krackan",
+    "picasso",   "cezanne", "lucienne", "barcelo", "mendocino", "van gogh", "custom gpu",
 };
 static const char cards[][WORD_SIZE] = {
-    "nvidia",     "geforce", "quadro", "navi", "polaris", "vega10", "vega20", "gfx120",
-    "radeon pro", "rx 4",    "rx 5",   "rx 6", "rx 7",    "rx 9",   "(dg2)",  "(bmg",
+    "polaris",    "vega10",  "vega12",     "vega20",  "navi",   "cichlid", "flounder", "cavefish",
+    "beige_goby", "gfx1100", "gfx1101",    "gfx1102", "gfx120", "(dg2)",   "(bmg",     "nvidia",
+    "geforce",    "quadro",  "radeon pro", "rx 4",    "rx 5",   "rx 6",    "rx 7",     "rx 9",
 };
 
 static bool has_any(const char *name, const char (*words)[WORD_SIZE], size_t count)

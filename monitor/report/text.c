@@ -74,7 +74,9 @@ static void print_sampling(const struct fg_report_entry *entry)
     char text[TEXT_SIZE];
 
     if (entry->figures.is_estimate)
-        consequence = "the average is an estimate, and it has no lows, percentiles or hitches";
+        consequence = entry->run->has_hitches
+                          ? "the average is an estimate, and it has no lows or percentiles"
+                          : "the average is an estimate, and it has no lows, percentiles or hitches";
     else if (entry->figures.from_summary)
         consequence = "the lows and p99 are from the game's own summary of every frame";
     fg_format(text, sizeof text, "This log is sampled, so %s.", consequence);

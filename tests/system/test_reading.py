@@ -200,6 +200,49 @@ def test_missing_rows_are_noted_or_make_a_sampled_log():
     assert "No frame accounts for 1.3 s" in notes(report(save(mangohud()[:43] + mangohud()[44:])))
 
 
+def test_a_sampled_log_without_frame_numbers_has_an_estimate():
+    rows = [["time_s", "frame_ms"]] + [[i / 10, 10] for i in range(1, 50)]
+    result = report(save(rows))
+    assert result["avg_fps"] == 100 and result["estimated"]
+    assert "is an estimate" in " ".join(run(FRAMEGLASS, "report", LOG).stdout.split())
+
+
+@pytest.mark.parametrize(
+    "rows, frames, avg_fps",
+    [
+        ("1,0.01,10", 1, 100),
+        ("0,5,\n1,5.01,10", 1, 100),
+        ("1,0.010125,10.125\n2,0.02,9.875\n3,0.05,30", 3, 60),
+        ("0,0,0\n1,0.01,10\n2,0.02,10\n", 2, 100),
+        ("0,0,10\n1,0.01,10\n2,0.02,1980\n", 3, 1.5),
+        ("0,0,1980\n1,1.98,10\n2,1.99,10\n", 3, 1.5),
+    ],
+)
+def test_a_few_rows_from_a_script_are_a_log(rows, frames, avg_fps):
+    result = report(save("frame,time_s,frame_ms\n" + rows))
+    assert (result["frames"], result["avg_fps"], result["notes"]) == (frames, pytest.approx(avg_fps), [])
+
+
+def test_capframexs_json_is_read():
+    data = {"TimeInSeconds": [end - ENDS[0] for end in ENDS], "MsBetweenPresents": LENGTHS, "GpuActive": [3] * 120}
+    capture = {"Info": {"ProcessName": "Game.exe", "GPU": 'A, "B\n', "Comment": None}, "Runs": [{"CaptureData": data}]}
+    result, wanted = report("-", input="\ufeff" + json.dumps(capture)), report(save(presentmon()))
+    for name in "program frames avg_fps low_1pct_fps hitches mean_gpu_ms mean_cpu_ms end_s".split():
+        assert result[name] == wanted[name]
+    assert (result["format"], result["setup"]["gpu"][:5], result["notes"]) == ("CapFrameX", 'A, "B', [])
+    capture["Runs"] *= 200  # more than one buffer
+    result = report(save(json.dumps(capture)))
+    assert (result["frames"], result["end_s"]) == (24000, pytest.approx(200 * ENDS[-1])) and "200 runs" in notes(result)
+    assert report(LOG, "--stream", "2")["frames"] == 120
+    assert "cut off" in refusal(save(json.dumps(capture)[:900]))
+    os.truncate(LOG, 65 << 20)
+    assert "limit of 64 MiB" in refusal(LOG)
+    data["MsBetweenPresents"] = LENGTHS[:-1] + ["9"]
+    assert "run 1, frame 120: MsBetweenPresents" in refusal(save(json.dumps(capture)))
+    data["GpuActive"] = [3]
+    assert "run 1 lacks GpuActive" in refusal(save(json.dumps(capture)))
+
+
 def test_what_is_no_log_is_named(tmp_path):
     whole = text_of(ours())
     for content, words in [
@@ -208,7 +251,8 @@ def test_what_is_no_log_is_named(tmp_path):
         (whole.encode("utf-16-le"), "UTF-16"),
         (gzip.compress(whole.encode()), "gzip"),
         (b"PK\3\4\x14\0", "xlsx"),
-        ('{"Hash": "", "Runs": []}', "CapFrameX's JSON"),
+        ('{"Hash": "", "Runs": []}', "has no frames"),
+        ('{"traceEvents": []}', "not CapFrameX's"),
         ("name,age\nAda,36\n", "is not a log"),
         ("0.1% Min FPS,1% Min FPS,Average FPS\n1,2,3", "MangoHud's summary"),
         (ours()[:1], "has no frames"),

@@ -47,7 +47,7 @@ foreach name, details : unit_tests
     name,
     executable(
       name.underscorify(),
-      name + '.c',
+      details.get('main', name + '.c'),
       details.get('sources', []),
       c_args: '-Wno-unused-parameter', # cmocka's `state`
       link_with: support,

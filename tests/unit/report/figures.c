@@ -42,6 +42,11 @@ static void energy_counts_no_watt_twice_and_none_too_few(void **state)
         {"NVIDIA GeForce RTX 4070", 0, NAN, NAN},
         {"AMD Custom GPU 0405 (RADV VANGOGH)", 1, NAN, 500},
         {"AMD Radeon 780M (radeonsi, phoenix, LLVM 19.1.7, DRM 3.59)", 1, NAN, 500},
+        {"AMD Radeon 860M Graphics (RADV KRACKAN1)", 1, NAN, 500},
+        {"AMD Radeon Graphics (RADV GFX1036)", 1, NAN, 500},
+        {"AMD YELLOW_CARP (DRM 3.44.0)", 1, NAN, 500},
+        {"AMD Radeon Graphics (RADV GFX1100)", 1, 500, 800},
+        {"ROG Strix GeForce RTX 4090", 1, 500, 800},
         {"AMD Radeon Graphics", 1, 500, NAN},
         {"", 1, 500, NAN},
     };
