@@ -203,7 +203,7 @@ function fillWorst(shown, timeline) {
     const { frame, cause, culprit } = run.hitches;
     return [
       make("button", { className: "link", title: "Zoom to it" }, milliseconds(ms)),
-      clock(run.frames.startOf(frame[hitch]), 2),
+      clock(run.frames.ends[frame[hitch]], 2),
       ...(isOverlay ? [runLabel(run)] : []),
       ...(hasCauses
         ? [causeLabel(cause[hitch]), make("bdi", {}, culprit[hitch]), hitchSplit(run, hitch)]

@@ -319,7 +319,7 @@ static bool read_row(struct rows *rows, struct fg_log_row *row)
     if (cells->count > reader->header.count && !has_room(reader))
         return false;
     if (reader->cut_line || (reader->lines.is_open && !is_whole(rows)) || (!reader->lines.is_open && is_short(rows)))
-        return set_aside(rows, rows->needed - 1);
+        return set_aside(rows, rows->needed - 1 - (rows->needed > 1 && rows->needed - 1 == rows->frame_column));
     rows->earlier_count = cells->count;
     rows->earlier_last_length = fg_csv_length(fg_csv_cell(cells, cells->count - 1));
 

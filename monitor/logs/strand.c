@@ -36,7 +36,7 @@ void fg_strand_start(struct fg_strand *strand, const struct fg_log_header *heade
 {
     struct fg_run *run = fg_run_allocate(sizeof *run);
 
-    *strand = (struct fg_strand){.run = run, .keep = keep};
+    *strand = (struct fg_strand){.run = run, .keep = keep & (FG_KEEP_COLUMN(FG_CPU_MS + FG_RUN_COLUMNS) - 1)};
     run->series_count = header->sampled_count;
     run->series = fg_run_allocate(run->series_count * sizeof *run->series);
     strand->series = fg_run_allocate(run->series_count * sizeof *strand->series);
@@ -137,8 +137,17 @@ FG_COLD static void grow(struct fg_strand *strand)
     if (strand->keep & FG_KEEP_BOUND)
         run->bound = fg_run_resize(run->bound, capacity, sizeof *run->bound);
     for (int i = 0; i < FG_RUN_COLUMNS; i++)
-        if (strand->keep & FG_KEEP_COLUMN(FG_CPU_MS + i))
+        if (run->columns[i])
             run->columns[i] = fg_run_resize(run->columns[i], capacity, sizeof(float));
+}
+
+/* A column takes no memory until it has a value, since many never do. */
+FG_COLD static void open_column(struct fg_strand *strand, int column)
+{
+    float *values = strand->run->columns[column] = fg_run_resize(nullptr, strand->capacity, sizeof(float));
+
+    for (size_t i = 0; i < strand->run->frame_count; i++)
+        values[i] = NAN;
 }
 
 void fg_strand_add(struct fg_strand *strand, const struct fg_strand_row *row)
@@ -164,7 +173,11 @@ void fg_strand_add(struct fg_strand *strand, const struct fg_strand_row *row)
         run->bound[frame] = (uint8_t)row->bound;
     for (uint32_t left = strand->keep / FG_KEEP_COLUMN(FG_CPU_MS); left; left &= left - 1) {
         const int column = __builtin_ctz(left);
-        run->columns[column][frame] = row->has >> column & 1 ? row->columns[column] : NAN;
+        const bool has_value = row->has >> column & 1;
+        if (has_value && !run->columns[column])
+            open_column(strand, column);
+        if (run->columns[column])
+            run->columns[column][frame] = has_value ? row->columns[column] : NAN;
     }
 }
 

@@ -26,7 +26,6 @@ struct fg_strand {
     double end_s; /* of the latest row */
 };
 
-/* `keep` must name only columns that the log has. */
 void fg_strand_start(struct fg_strand *strand, const struct fg_log_header *header, uint32_t keep);
 
 /* Each of these comes before the frame that it is of, and in this order. `values` are by the header's sampled columns.

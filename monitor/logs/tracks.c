@@ -28,17 +28,12 @@ static inline bool is_track(const struct fg_log_reader *reader, const struct fg_
 
 static size_t find_choice(struct fg_log_reader *reader, const char *name)
 {
-    uint32_t keep = reader->options->keep & (FG_KEEP_COLUMN(FG_CPU_MS) - 1);
-
     for (size_t i = 0; i < reader->choice_count; i++)
         if (!strcasecmp(reader->choices[i].name, name))
             return i;
-    for (int i = 0; i < FG_RUN_COLUMNS; i++)
-        if (fg_log_has(&reader->header, (enum fg_role)(FG_ROLE_COLUMNS + i)))
-            keep |= reader->options->keep & FG_KEEP_COLUMN(FG_CPU_MS + i);
     struct fg_log_choice *choice = FG_RUN_APPEND(reader->choices, reader->choice_count);
     *choice = (struct fg_log_choice){.name = name};
-    fg_strand_start(&choice->strand, &reader->header, keep);
+    fg_strand_start(&choice->strand, &reader->header, reader->options->keep);
     return reader->choice_count - 1;
 }
 
@@ -255,6 +250,15 @@ FG_COLD static bool add_untimed(struct fg_log_reader *reader, struct fg_log_trac
     return true;
 }
 
+/* An empty cause is believed where the game knew more than the rows tell: a limit, or neighbours that the log lacks. */
+static bool may_lack_cause(const struct fg_log_reader *reader, const struct fg_log_track *track,
+                           const struct fg_log_row *row)
+{
+    return !fg_log_has(&reader->header, FG_ROLE_CAUSE) ||
+           (fg_log_has(&reader->header, FG_ROLE_FRAME) && !track->gaps && track->frames >= FG_HITCH_NEIGHBOURS &&
+            !(row->strand.has >> FG_COLUMN(FG_LIMITER_MS) & 1));
+}
+
 static bool add_frame(struct fg_log_reader *reader, struct fg_log_choice *choice, const struct fg_log_track *track,
                       struct fg_log_row *row)
 {
@@ -268,11 +272,11 @@ static bool add_frame(struct fg_log_reader *reader, struct fg_log_choice *choice
         fg_strand_sample(strand, reader->values, strand->run->frame_count ? strand->end_s : row->strand.start_s);
     choice->sample_seen = reader->sample_count;
 
-    const bool has_causes = fg_log_has(&reader->header, FG_ROLE_CAUSE);
-    const float usual_ms = has_causes && !row->blame.cause ? -1 : find_usual_ms(track, row->strand.frame_ms);
+    const float usual_ms =
+        row->blame.cause || may_lack_cause(reader, track, row) ? find_usual_ms(track, row->strand.frame_ms) : -1;
     if (row->blame.cause || usual_ms >= 0)
         fg_strand_add_hitch(strand, &row->strand, usual_ms,
-                            has_causes ? &row->blame : &(struct fg_blame){FG_CAUSE_UNKNOWN, -1, -1, -1, ""});
+                            row->blame.cause ? &row->blame : &(struct fg_blame){FG_CAUSE_UNKNOWN, -1, -1, -1, ""});
     fg_strand_add(strand, &row->strand);
     return true;
 }

@@ -302,6 +302,7 @@ def test_runs_are_overlaid(browser):
         "Core",
     ]
     assert "−33.3%" in browser.text("#summary") and browser.text("#worst tbody th") == "90.00 ms"
+    assert browser.text("#worst tbody td").startswith("5.09")  # its end, as in the log and the text
 
     browser.value("document.querySelector('#runs input').click()")
     assert browser.text("#worst tbody th") == "60.00 ms"

@@ -200,6 +200,14 @@ def test_missing_rows_are_noted_or_make_a_sampled_log():
     assert "No frame accounts for 1.3 s" in notes(report(save(mangohud()[:43] + mangohud()[44:])))
 
 
+def test_a_hitch_counts_though_its_cause_was_cleared():
+    rows = ours()
+    rows[42][4] = ""
+    assert list(report(save(rows))["hitches_by_cause"]) == ["unknown"]
+    run(FRAMEGLASS, "compare", LOG, "--fail-if", "hitches > 0", status=3)
+    assert report(save([rows[0] + ["limiter_ms"]] + [row + ["1"] for row in rows[1:]]))["hitches"] == 0
+
+
 def test_a_sampled_log_without_frame_numbers_has_an_estimate():
     rows = [["time_s", "frame_ms"]] + [[i / 10, 10] for i in range(1, 50)]
     result = report(save(rows))
@@ -261,6 +269,7 @@ def test_what_is_no_log_is_named(tmp_path):
         (whole + '121,9,"9\n122,9,9\n123,9,9\n', "line 123: a quote is never closed"),
         (whole.replace(",io,", ",moon,"), "line 43: cause is 'moon'"),
         (whole.replace("0.000000", ""), "line 2 is not a whole row: it has no time_s"),
+        ("frame,time_s,frame_ms\n0,,\n1,1,9\n", "line 2 is not a whole row: it has no time_s"),
         (whole + "9" * 200_000, "limit of 128 KiB"),
         ("frame_ms" + "," * 2000 + "\n1\n", "limit of 1024"),
         ("Application,FrameTime\n" + "".join(f"a{i},1\n" for i in range(1001)), "limit of 1000"),
