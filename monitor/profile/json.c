@@ -41,15 +41,6 @@ static json_t *joined(json_t *object, json_t *more)
     return nullptr;
 }
 
-/* Takes both. nullptr if either is. */
-static json_t *appended(json_t *list, json_t *item)
-{
-    if (!json_array_append_new(list, item))
-        return list;
-    json_decref(list);
-    return nullptr;
-}
-
 static json_t *rows_of(const struct fg_profile_report *report, const struct fg_ranking *ranking, enum fg_level level)
 {
     const bool has_baseline = report->baseline_ms > 0;
@@ -63,7 +54,7 @@ static json_t *rows_of(const struct fg_profile_report *report, const struct fg_r
                       "total", (json_int_t)row->total, "total_pct", share(ranking, row->total), "extra_self",
                       tenths(has_baseline, row->extra_self), "extra_total", tenths(has_baseline, row->extra_total),
                       "kernel", kernel, "faults", (json_int_t)row->fault_samples * FG_FAULT_PERIOD);
-        rows = appended(rows, joined(describe(row->code), counts));
+        fg_json_append(&rows, joined(describe(row->code), counts));
     }
     return rows;
 }
@@ -78,9 +69,9 @@ static json_t *ranking_of(const struct fg_profile_report *report, const struct f
 
 static json_t *hitch_of(const struct fg_profile_hitch *hitch)
 {
-    return json_pack("{sI sI sf ss so?}", "frame", (json_int_t)hitch->frame, "stream", (json_int_t)hitch->stream,
+    return json_pack("{sI sI sf ss so}", "frame", (json_int_t)hitch->frame, "stream", (json_int_t)hitch->stream,
                      "time_s", round((double)hitch->time_ns / FG_MS) / 1000, "cause", fg_cause_words[hitch->cause].name,
-                     "culprit", *hitch->culprit ? fg_json_text(hitch->culprit) : nullptr);
+                     "culprit", fg_json_text_or_null(hitch->culprit));
 }
 
 json_t *fg_profile_report_json(const struct fg_profile_report *report)
@@ -95,9 +86,9 @@ json_t *fg_profile_report_json(const struct fg_profile_report *report)
             causes = joined(causes,
                             json_pack("{so}", fg_cause_words[cause].name, ranking_of(report, &report->causes[cause])));
     for (size_t i = 0; i < FG_WORST_HITCHES && report->worst[i].hitches; i++)
-        worst = appended(worst, joined(hitch_of(report->worst[i].first), ranking_of(report, &report->worst[i])));
+        fg_json_append(&worst, joined(hitch_of(report->worst[i].first), ranking_of(report, &report->worst[i])));
     for (size_t i = 0; i < report->note_count; i++)
-        notes = appended(notes, json_string(report->notes[i]));
+        fg_json_append(&notes, json_string(report->notes[i]));
     return json_pack("{so sb sI sI sI sI so so so so}", "baseline_ms",
                      tenths(report->baseline_ms > 0, report->baseline_ms), "sees_kernel", tally->sees_kernel != 0,
                      "lost_records", (json_int_t)tally->lost_records, "throttles", (json_int_t)tally->throttles,

@@ -9,11 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static json_t *text_or_null(const char *text)
-{
-    return text && *text ? fg_json_text(text) : json_null();
-}
-
 static json_t *count_or_null(unsigned count)
 {
     return count ? json_integer(count) : json_null();
@@ -56,7 +51,7 @@ static json_t *list_of(const struct fg_cpu_set *set)
     static char list[FG_CPU_LIST_SIZE];
 
     fg_cpu_set_format(set, list, sizeof list);
-    return text_or_null(list);
+    return fg_json_text_or_null(list);
 }
 
 /* Adds "metrics" and "missing". `values` are those of `count` metrics from `first` on. */
@@ -85,8 +80,9 @@ static json_t *describe_cpu(const struct fg_sample *sample, unsigned id)
 
     return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)id, "package",
                      index_or_null(place.package), "node", index_or_null(place.node), "l3", index_or_null(place.l3),
-                     "core", index_or_null(place.core), "kind", text_or_null(fg_topology_kind_of(topology, (int)id)),
-                     "load_pct", number_like(FG_CPU_LOAD_PCT, cpu->has_load, cpu->load_pct), "steal_pct",
+                     "core", index_or_null(place.core), "kind",
+                     fg_json_text_or_null(fg_topology_kind_of(topology, (int)id)), "load_pct",
+                     number_like(FG_CPU_LOAD_PCT, cpu->has_load, cpu->load_pct), "steal_pct",
                      number_like(FG_CPU_STEAL_PCT, cpu->has_steal, cpu->steal_pct), "clock_mhz",
                      number_like(FG_CPU_CLOCK_MHZ, clock_mhz > 0, clock_mhz));
 }
@@ -145,10 +141,10 @@ static json_t *describe_gpus(const struct fg_snapshot *machine)
         if (identity->vendor_id)
             fg_format(pci_id, sizeof pci_id, "%04x:%04x", identity->vendor_id, identity->device_id);
         json_t *object = json_pack("{s:o, s:o, s:o, s:o}", "name", fg_json_text(fg_gpu_name(gpu)), "driver",
-                                   fg_json_text(identity->driver), "pci_id", text_or_null(pci_id), "pci_address",
-                                   text_or_null(identity->address));
+                                   fg_json_text(identity->driver), "pci_id", fg_json_text_or_null(pci_id),
+                                   "pci_address", fg_json_text_or_null(identity->address));
         json_object_set_new(object, "engines", describe_engines(&gpu->use));
-        json_object_set_new(object, "answer", text_or_null(fg_gpu_answer(gpu->values)));
+        json_object_set_new(object, "answer", fg_json_text_or_null(fg_gpu_answer(gpu->values)));
         json_array_append_new(gpus, with_metrics(object, gpu->values, FG_FIRST_GPU_METRIC, FG_GPU_METRIC_COUNT));
     }
     return gpus;
@@ -159,10 +155,11 @@ static json_t *describe_sensors(const struct fg_snapshot *machine)
     json_t *sensors = json_array();
 
     for (const struct fg_sensor *sensor = machine->sensors; sensor < machine->sensors + machine->sensor_count; sensor++)
-        json_array_append_new(
-            sensors, json_pack("{s:o, s:o, s:o, s:o, s:s}", "path", fg_json_text(sensor->path), "chip",
-                               text_or_null(sensor->chip), "label", text_or_null(sensor->label), "value",
-                               isnan(sensor->value) ? json_null() : json_real(sensor->value), "unit", sensor->unit));
+        json_array_append_new(sensors, json_pack("{s:o, s:o, s:o, s:o, s:s}", "path", fg_json_text(sensor->path),
+                                                 "chip", fg_json_text_or_null(sensor->chip), "label",
+                                                 fg_json_text_or_null(sensor->label), "value",
+                                                 isnan(sensor->value) ? json_null() : json_real(sensor->value), "unit",
+                                                 sensor->unit));
     return sensors;
 }
 
@@ -179,13 +176,13 @@ static json_t *describe_threads(const struct fg_snapshot *snapshot, const struct
          thread++)
         json_array_append_new(threads,
                               json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
-                                        text_or_null(thread->name), "cpu_pct",
+                                        fg_json_text_or_null(thread->name), "cpu_pct",
                                         unless_negative(FG_BUSIEST_THREAD_PCT, thread->cpu_pct), "wait_pct",
                                         unless_negative(FG_BUSIEST_THREAD_WAIT_PCT, thread->wait_pct), "cpu_s",
                                         seconds_or_null(thread->cpu_s), "wait_s", seconds_or_null(thread->wait_s),
                                         "last_cpu", index_or_null(thread->last_cpu), "kind",
-                                        text_or_null(fg_topology_kind_of(topology, thread->last_cpu)), "affinity",
-                                        text_or_null(thread->affinity)));
+                                        fg_json_text_or_null(fg_topology_kind_of(topology, thread->last_cpu)),
+                                        "affinity", fg_json_text_or_null(thread->affinity)));
     return threads;
 }
 
@@ -217,8 +214,8 @@ static json_t *describe_counted_thread(const struct fg_counted_thread *thread, c
     for (unsigned i = 0; i < events->count; i++)
         json_object_set_new(rates, events->items[i].name, unless_negative(FG_GAME_IPC, thread->events_per_s[i]));
     return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (int)thread->id, "name",
-                     text_or_null(thread->name), "ipc", unless_negative(FG_GAME_IPC, thread->ipc), "effective_mhz",
-                     unless_negative(FG_GAME_EFFECTIVE_MHZ, thread->effective_mhz), "cache_mpki",
+                     fg_json_text_or_null(thread->name), "ipc", unless_negative(FG_GAME_IPC, thread->ipc),
+                     "effective_mhz", unless_negative(FG_GAME_EFFECTIVE_MHZ, thread->effective_mhz), "cache_mpki",
                      unless_negative(FG_GAME_CACHE_MPKI, thread->cache_mpki), "branch_mpki",
                      unless_negative(FG_GAME_BRANCH_MPKI, thread->branch_mpki), "counted_pct",
                      unless_negative(FG_GAME_COUNTED_PCT, thread->counted_pct), "events_per_s", rates);
@@ -235,7 +232,7 @@ static void add_counters(json_t *object, const struct fg_snapshot *snapshot, enu
     json_object_set_new(object, "events", describe_named(snapshot, FG_NAMED_CPU));
     json_object_set_new(object, "counted_threads", threads);
     json_object_set_new(object, "cpu_answer",
-                        text_or_null(fg_cpu_answer_text(fg_cpu_answer_of(snapshot->values, source))));
+                        fg_json_text_or_null(fg_cpu_answer_text(fg_cpu_answer_of(snapshot->values, source))));
 }
 
 static json_t *describe_hitches(const struct fg_game *game)
@@ -246,23 +243,24 @@ static json_t *describe_hitches(const struct fg_game *game)
         const struct fg_blame *blame = &hitch->blame;
         json_array_append_new(
             hitches,
-            json_pack("{s:I, s:I, s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "frame", (json_int_t)hitch->frame,
-                      "stream", (json_int_t)hitch->stream, "time_s", seconds_or_null((double)hitch->time_ns / 1e9),
-                      "frame_ms", unless_negative(FG_FRAME_MS, hitch->frame_ms), "usual_ms",
-                      unless_negative(FG_FRAME_MS, hitch->usual_ms), "cause", fg_cause_words[blame->cause].name,
-                      "culprit", text_or_null(blame->culprit), "running_ms",
-                      unless_negative(FG_FRAME_MS, blame->running_ms), "waiting_ms",
-                      unless_negative(FG_FRAME_MS, blame->waiting_ms), "blocked_ms",
-                      unless_negative(FG_FRAME_MS, blame->blocked_ms), "evidence", text_or_null(hitch->evidence)));
+            json_pack(
+                "{s:I, s:I, s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "frame", (json_int_t)hitch->frame, "stream",
+                (json_int_t)hitch->stream, "time_s", seconds_or_null((double)hitch->time_ns / 1e9), "frame_ms",
+                unless_negative(FG_FRAME_MS, hitch->frame_ms), "usual_ms",
+                unless_negative(FG_FRAME_MS, hitch->usual_ms), "cause", fg_cause_words[blame->cause].name, "culprit",
+                fg_json_text_or_null(blame->culprit), "running_ms", unless_negative(FG_FRAME_MS, blame->running_ms),
+                "waiting_ms", unless_negative(FG_FRAME_MS, blame->waiting_ms), "blocked_ms",
+                unless_negative(FG_FRAME_MS, blame->blocked_ms), "evidence", fg_json_text_or_null(hitch->evidence)));
     }
     return hitches;
 }
 
 static json_t *describe_graphics(const struct fg_graphics *graphics)
 {
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "api", text_or_null(graphics->api), "engine",
-                     text_or_null(graphics->engine), "device", text_or_null(graphics->device), "driver",
-                     text_or_null(graphics->driver), "present_mode", text_or_null(graphics->present_mode));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "api", fg_json_text_or_null(graphics->api), "engine",
+                     fg_json_text_or_null(graphics->engine), "device", fg_json_text_or_null(graphics->device), "driver",
+                     fg_json_text_or_null(graphics->driver), "present_mode",
+                     fg_json_text_or_null(graphics->present_mode));
 }
 
 static json_t *describe_games(const struct fg_sample *sample)
@@ -274,7 +272,7 @@ static json_t *describe_games(const struct fg_sample *sample)
                                  count_or_null((unsigned)seen->pid), "width", count_or_null(seen->game.width), "height",
                                  count_or_null(seen->game.height));
         json_object_set_new(game, "graphics", describe_graphics(&seen->game.graphics));
-        json_object_set_new(game, "bound", text_or_null(fg_bound_words[seen->game.bound].name));
+        json_object_set_new(game, "bound", fg_json_text_or_null(fg_bound_words[seen->game.bound].name));
         with_metrics(game, seen->snapshot.values, 0, FG_METRIC_COUNT);
         if (!seen->game.bound)
             json_object_set_new(json_object_get(game, "missing"), "bound", fg_json_text(seen->game.bound_reason));

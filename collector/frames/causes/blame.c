@@ -10,6 +10,10 @@
 #define KIB_MOST_MS 0.01F
 #define FAST_STORAGE 0.02F /* of those two; such short waits can slip between looks */
 
+/* What the kernel usually runs for each. Only their ratios count. */
+#define MINOR_FAULT_USUAL_MS 0.002F
+#define KIB_USUAL_MS 0.001F
+
 #define LEAST_SHARE (1 / 3.0F) /* of the extra time, that a cause must explain */
 #define TELLING_WEIGHT 1.5F
 
@@ -147,9 +151,11 @@ static void charge_kernel(struct ledger *ledger, float *run, const struct fg_str
 {
     const float minor = part_of(strain, FG_STRAIN_MINOR_FAULTS);
     const float major = part_of(strain, FG_STRAIN_MAJOR_FAULTS);
+    const float kib = part_of(strain, FG_STRAIN_STORAGE_KIB);
+    const float share = kib > 0 ? kib * KIB_USUAL_MS / (kib * KIB_USUAL_MS + minor * MINOR_FAULT_USUAL_MS) : 0;
     float kernel = part_of(strain, FG_STRAIN_KERNEL_MS);
 
-    const float for_storage = take(&kernel, part_of(strain, FG_STRAIN_STORAGE_KIB) * KIB_MOST_MS);
+    const float for_storage = take(&kernel, FG_MIN(share * kernel, kib * KIB_MOST_MS));
     ledger->explained[major >= 1 ? FG_CAUSE_FAULTS : FG_CAUSE_IO] += take(run, for_storage);
     const float for_faults = FG_MIN(kernel, minor * MINOR_FAULT_MOST_MS + stalled_ms(ledger->symptoms, minor + major));
     ledger->explained[FG_CAUSE_FAULTS] += take(run, FG_MAX(for_faults, minor * MINOR_FAULT_LEAST_MS));
