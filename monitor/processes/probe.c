@@ -51,6 +51,6 @@ void fg_probe_sample(struct fg_probe *probe, const struct fg_scope *scope, struc
                                             FG_SOURCE_BIT(GAME_PERF),
                                  .cpu_counters = FG_COUNTERS_ON,
                                  .events = probe->events};
-    if (probe->sampler)
+    if (probe->sampler) /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that finishing clears the probe */
         fg_sampler_sample(probe->sampler, probe->snapshot, &wish, PATIENCE_NS);
 }

@@ -10,15 +10,13 @@
 #include <wayland-client.h>
 
 /* All are in libwayland 1.11. */
-#define SYMBOLS(F)                                                                                                     \
-    F(wl_display_create_queue)                                                                                         \
-    F(wl_display_dispatch_queue_pending)                                                                               \
-    F(wl_display_get_fd)                                                                                               \
-    F(wl_event_queue_destroy)                                                                                          \
-    F(wl_proxy_add_listener)                                                                                           \
-    F(wl_proxy_create_wrapper) F(wl_proxy_destroy) F(wl_proxy_marshal) F(wl_proxy_marshal_constructor_versioned)       \
-        F(wl_proxy_set_queue) F(wl_proxy_wrapper_destroy) F(wl_keyboard_interface) F(wl_registry_interface)            \
-            F(wl_seat_interface)
+/* clang-format off */
+#define SYMBOLS(F) \
+    F(wl_display_create_queue) F(wl_display_dispatch_queue_pending) F(wl_display_get_fd) F(wl_event_queue_destroy) \
+    F(wl_proxy_add_listener) F(wl_proxy_create_wrapper) F(wl_proxy_destroy) F(wl_proxy_marshal) \
+    F(wl_proxy_marshal_constructor_versioned) F(wl_proxy_set_queue) F(wl_proxy_wrapper_destroy) \
+    F(wl_keyboard_interface) F(wl_registry_interface) F(wl_seat_interface)
+/* clang-format on */
 
 enum { CONNECTION_LIMIT = 4, NO_CONNECTION = -1, EVENT_LIMIT = 512, SEAT_VERSION = WL_SEAT_RELEASE_SINCE_VERSION };
 

@@ -3,10 +3,17 @@
 import collections
 import glob
 import os
+import signal
 
 import pytest
 from helpers import run
 from rig import BUILD, virtual_screen
+
+
+def pytest_configure():
+    """A script's background job ignores these, and so would every program that a test starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -272,7 +272,7 @@ static void present_again(void)
 
 static void fill(struct window *window, VkCommandBuffer commands)
 {
-    for (uint32_t i = 0; i < 10; i++)
+    for (uint32_t i = 0; i < 100; i++)
         vkCmdFillBuffer(commands, window->copy, 0, VK_WHOLE_SIZE, i);
 }
 
