@@ -13,7 +13,10 @@ project(
 cc = meson.get_compiler('c')
 least_version = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '')
 if least_version == '' or cc.version().version_compare('< ' + least_version)
-  error('Frameglass is written in C23, and needs GCC 16 or Clang 22; this is @0@ @1@.'.format(cc.get_id(), cc.version()))
+  error('Frameglass is written in C23, and needs GCC 16 or Clang 22; this is @0@ @1@. Name another, as in CC=clang-22.'.format(
+    cc.get_id(),
+    cc.version(),
+  ))
 endif
 
 fs = import('fs')
@@ -73,7 +76,22 @@ if not get_option('overlay_only')
     gnu_symbol_visibility: 'hidden',
     install: true,
   )
-  install_man('docs/frameglass.1')
+
+  if meson.can_run_host_binaries()
+    custom_target(
+      'man-pages',
+      output: ['man1', 'man5'],
+      command: [executable('manual', 'monitor/usage/manual.c', dependencies: monitor), '@OUTDIR@'],
+      install: true,
+      install_dir: get_option('mandir'),
+    )
+  else
+    warning('The man pages are left out, since the cross file has no exe_wrapper to run what writes them.')
+  endif
+
+  doc_dir = get_option('datadir') / 'doc/frameglass'
+  install_data('README.md', install_dir: doc_dir)
+  install_subdir('docs', install_dir: doc_dir)
 endif
 
 if get_option('tests')

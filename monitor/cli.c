@@ -57,8 +57,26 @@ bool fg_wants_colour(void)
     return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && type && strcmp(type, "dumb") != 0;
 }
 
-int fg_next_option(int argc, char **argv, const struct option *options)
+enum { OPTION_LIMIT = 32 };
+
+static void list_options(const struct fg_usage_entry *entry, struct option options[OPTION_LIMIT])
 {
+    size_t count = 0;
+
+    options[count++] = (struct option){"help", no_argument, nullptr, 'h'};
+    for (; entry->help && count < OPTION_LIMIT - 1; entry++) {
+        const int argument = !entry->value ? no_argument : *entry->value == '[' ? optional_argument : required_argument;
+        if (entry->option)
+            options[count++] = (struct option){entry->name + strlen("--"), argument, nullptr, entry->option};
+    }
+    options[count] = (struct option){};
+}
+
+int fg_next_option(int argc, char **argv, const struct fg_subcommand *command)
+{
+    struct option options[OPTION_LIMIT];
+
+    list_options(command->entries, options);
     const char *word = argv[optind];
     const int option = getopt_long(argc, argv, "+:h", options, nullptr);
     /* In "--html --json", the second is no file's name. */
@@ -72,7 +90,7 @@ int fg_next_option(int argc, char **argv, const struct option *options)
     return lacks_value ? '?' : option;
 }
 
-int fg_next_argument(int argc, char **argv, const struct option *options)
+int fg_next_argument(int argc, char **argv, const struct fg_subcommand *command)
 {
     static bool has_only_operands;
 
@@ -84,7 +102,7 @@ int fg_next_argument(int argc, char **argv, const struct option *options)
         has_only_operands = false;
         return -1;
     }
-    const int option = has_only_operands ? -1 : fg_next_option(argc, argv, options);
+    const int option = has_only_operands ? -1 : fg_next_option(argc, argv, command);
     if (option != -1)
         return option;
     optarg = argv[optind++];

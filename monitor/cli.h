@@ -1,27 +1,14 @@
-/* The subcommands, and what they share. Main thread only. */
+/* What the subcommands share. Main thread only. */
 #pragma once
 
 #include "collector/root.h"
+#include "monitor/usage/usage.h"
 
 #include <getopt.h>
 #include <stdint.h>
 #include <sys/types.h>
 
 enum { FG_EXIT_FAILURE = 1, FG_EXIT_USAGE = 2, FG_EXIT_GATE = 3 };
-
-/* Each takes its own name as argv[0] and returns the exit status. */
-int fg_monitor_command(int argc, char **argv);
-int fg_run_command(int argc, char **argv);
-int fg_snapshot_command(int argc, char **argv);
-int fg_record_command(int argc, char **argv);
-int fg_ctl_command(int argc, char **argv);
-int fg_report_command(int argc, char **argv);
-int fg_bench_command(int argc, char **argv);
-int fg_compare_command(int argc, char **argv);
-int fg_convert_command(int argc, char **argv);
-int fg_config_command(int argc, char **argv);
-int fg_metrics_command(int argc, char **argv);
-int fg_doctor_command(int argc, char **argv);
 
 /* Prints one sample as text; for the monitor when it has no terminal. */
 int fg_print_snapshot(const struct fg_scope *scope, const char *events);
@@ -36,16 +23,19 @@ int fg_misuse(const char *format, ...) FG_PRINTF(1, 2);
 /* Whether what is printed to stdout may have colours. */
 bool fg_wants_colour(void);
 
-/* getopt_long that stops at the first operand, takes -h for --help, and reports wrong options itself, as '?'. */
-int fg_next_option(int argc, char **argv, const struct option *options);
+/* getopt_long that stops at the first operand. --help and -h are 'h', and a wrong option, which it reports, is '?'. */
+int fg_next_option(int argc, char **argv, const struct fg_subcommand *command);
 
 enum { FG_OPERAND = 1 };
 
 /* The same where options may follow operands. Each operand comes as FG_OPERAND, in `optarg`; after "--" all are. */
-int fg_next_argument(int argc, char **argv, const struct option *options);
+int fg_next_argument(int argc, char **argv, const struct fg_subcommand *command);
 
 /* Reports an operand that is left over, and returns whether there was one. */
 bool fg_refuse_operands(int argc, char **argv);
+
+#define FG_ROOT_OPTION                                                                                                 \
+    {"--root", "DIR", 'r', "read DIR/proc and DIR/sys, and ask this machine nothing", fg_offer_folders}
 
 /* Takes --pid as 'p' and --root as 'r'. False for '?', and for a wrong value, which it reports. */
 bool fg_take_scope_option(int option, struct fg_scope *scope);

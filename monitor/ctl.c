@@ -18,31 +18,6 @@
 
 enum { RETRY_US = 10000, AWAIT_US = 50000 };
 
-static const char help[] = "usage: frameglass ctl ACTION [--pid PID]\n\n"
-                           "Does to a game under frameglass run what its keys do, and more.\n\n"
-                           "  hud show|hide|toggle   a hidden HUD still logs\n"
-                           "  preset next|NAME       auto (your own rows), fps, bar, default, detailed or developer\n"
-                           "  position next|NAME     such as top-right or bottom-centre\n"
-                           "  limit next|FPS|off     next steps through fps_limit\n"
-                           "  reset                  forget the averages, lows and hitches so far\n"
-                           "  log start              start a log, unless one is running, and print its path\n"
-                           "      --delay TIME       in place of log_delay, such as 5s\n"
-                           "      --duration TIME    in place of log_duration; 0 is until it is stopped\n"
-                           "  log stop               end it, and print its summary and path\n"
-                           "  log toggle             do whichever applies\n"
-                           "  log wait               wait for its end, and print the same\n"
-                           "  mark NAME              put a marker of up to 100 bytes on the next frame's row\n"
-                           "  save                   save the last 60 s of frames as a log, and print its path\n"
-                           "  set KEY=VALUE          change a setting until the game ends\n"
-                           "  status                 print what is in force\n\n"
-                           "  --pid PID              the game or its launcher, if several are running\n\n"
-                           "Files go to the game's log_folder, by default ~/.local/share/frameglass.\n\n"
-                           "example:\n"
-                           "  frameglass ctl save        # after a stutter\n"
-                           "  frameglass ctl log start --delay 5s --duration 1m && frameglass ctl log wait\n"
-                           "  frameglass ctl mark \"boss fight\"\n"
-                           "  frameglass ctl limit 60";
-
 /* The game alone knows the counters that rows and triggers may name. Paths are made absolute here. */
 static bool take_setting(const char *key, const char *value, struct fg_details *details)
 {
@@ -221,20 +196,15 @@ static int act(pid_t pid, enum fg_verb verb, const struct fg_details *details)
     return error ? fg_fail("%s", fg_command_error(error)) : tell(verb, &answer);
 }
 
-int fg_ctl_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"pid", required_argument, nullptr, 'p'},
-                                            {"delay", required_argument, nullptr, 'w'},
-                                            {"duration", required_argument, nullptr, 'd'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}};
     struct fg_scope scope = {};
     struct fg_details details = {};
     char words[2 * FG_DETAIL_TEXT_SIZE] = "";
 
-    for (int option; (option = fg_next_argument(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_argument(argc, argv, &fg_ctl_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_ctl_command);
         if (option == FG_OPERAND &&
             !fg_format(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "", optarg))
             return fg_misuse("an action has %zu bytes at most", sizeof words - 1);
@@ -246,3 +216,59 @@ int fg_ctl_command(int argc, char **argv)
         return fg_misuse("--delay and --duration are for log start and log toggle");
     return action ? act(scope.pid, action->verb, &details) : FG_EXIT_USAGE;
 }
+
+static void offer_actions(struct fg_typing *typing)
+{
+    const size_t length = strlen(typing->operands);
+    char offered[16] = "";
+
+    for (const struct action *action = actions; action < actions + FG_COUNT(actions); action++) {
+        const char *rest = fg_starts_with(action->words, typing->operands) ? action->words + length : nullptr;
+        if (rest && (!length || *rest == ' ') && !(*offered && fg_has_word(rest, ' ', offered))) {
+            rest += *rest == ' ';
+            fg_format(offered, sizeof offered, "%.*s", (int)strcspn(rest, " "), rest);
+            fg_offer(typing, offered, "");
+        }
+        if (rest && !*rest && action->take == take_choice)
+            fg_offer_values(typing, action->words);
+        if (rest && !*rest && action->take == take_rate)
+            fg_offer(typing, "off", "");
+        if (rest && !*rest && action->take == take_assignment)
+            fg_offer_settings(typing);
+    }
+}
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Does to a game under frameglass run what its keys do, and more."},
+    {"hud", "show|hide|toggle", .help = "a hidden HUD still logs"},
+    {"preset", "next|NAME", .help = "auto (your own rows), fps, bar, default, detailed or developer"},
+    {"position", "next|NAME", .help = "such as top-right or bottom-centre"},
+    {"limit", "next|FPS|off", .help = "next steps through fps_limit"},
+    {"reset", .help = "forget the averages, lows and hitches so far"},
+    {"log", "start", .help = "start a log, unless one is running, and print its path"},
+    {"log", "stop", .help = "end it, and print its summary and path"},
+    {"log", "toggle", .help = "do whichever applies"},
+    {"log", "wait", .help = "wait for its end, and print the same"},
+    {"mark", "NAME", .help = "put a marker of up to 100 bytes on the next frame's row"},
+    {"save", .help = "save the last 60 s of frames as a log, and print its path"},
+    {"set", "KEY=VALUE", .help = "change a setting until the game ends"},
+    {"status", .help = "print what is in force"},
+    {"--pid", "PID", 'p', "the game or its launcher, if several are running", fg_offer_processes},
+    {"--delay", "TIME", 'w', .help = "of a log that starts, in place of log_delay, such as 5s"},
+    {"--duration", "TIME", 'd', .help = "of such a log, in place of log_duration; 0 is until it is stopped"},
+    {.help = "Files go to the game's log_folder, by default ~/.local/share/frameglass."},
+    {},
+};
+
+const struct fg_subcommand fg_ctl_command = {
+    .name = "ctl",
+    .run = run_command,
+    .summary = "control a running game: its HUD, its limit and its logs",
+    .forms = "frameglass ctl ACTION [OPTION]...\n",
+    .examples = "frameglass ctl save    # after a stutter\n"
+                "frameglass ctl log start --delay 5s --duration 1m && frameglass ctl log wait\n"
+                "frameglass ctl mark \"boss fight\"\n"
+                "frameglass ctl limit 60\n",
+    .entries = entries,
+    .offer = offer_actions,
+};

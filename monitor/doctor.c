@@ -9,14 +9,6 @@
 
 enum { INDENT = 11, LINE_WIDTH = 100 };
 
-static const char help[] = "usage: frameglass doctor [--pid PID] [--root DIR] [--pack FILE]\n\n"
-                           "Says what is missing, why, and what would fix it.\n\n"
-                           "  --pid PID     this game's or process's metrics too\n"
-                           "  --root DIR    read DIR/proc and DIR/sys, and ask this machine nothing\n"
-                           "  --pack FILE   copy the files that are read, with no serial numbers or names, for a bug\n"
-                           "                report; FILE is a new .tar.gz or .tar.xz, or else a new folder\n\n"
-                           "example:\n  frameglass doctor --pack report.tar.gz";
-
 /* Some metrics, and their values by metric id from `first` on. */
 struct patient {
     const struct fg_value *values;
@@ -117,19 +109,14 @@ static int diagnose(const struct fg_scope *scope)
     return 0;
 }
 
-int fg_doctor_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"pid", required_argument, nullptr, 'p'},
-                                            {"root", required_argument, nullptr, 'r'},
-                                            {"pack", required_argument, nullptr, 'k'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}};
     struct fg_scope scope = {};
     const char *pack = nullptr;
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_doctor_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_doctor_command);
         if (!fg_take_scope_option(option, &scope))
             return FG_EXIT_USAGE;
         if (option == 'k' && !*(pack = optarg))
@@ -141,3 +128,23 @@ int fg_doctor_command(int argc, char **argv)
         return fg_pack(&scope, pack) ? 0 : FG_EXIT_FAILURE;
     return diagnose(&scope);
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Says what is missing, why, and what would fix it."},
+    {"--pid", "PID", 'p', "this game's or process's metrics too", fg_offer_processes},
+    FG_ROOT_OPTION,
+    {"--pack", "FILE", 'k',
+     "copy the files that are read, with no serial numbers or names, for a bug report; FILE is a new .tar.gz "
+     "or .tar.xz, or else a new folder",
+     fg_offer_files},
+    {},
+};
+
+const struct fg_subcommand fg_doctor_command = {
+    .name = "doctor",
+    .run = run_command,
+    .summary = "say what is missing, why, and what would fix it",
+    .forms = "frameglass doctor [OPTION]...\n",
+    .examples = "frameglass doctor --pack report.tar.gz\n",
+    .entries = entries,
+};

@@ -5,37 +5,6 @@
 #include <string.h>
 #include <sys/resource.h>
 
-static const struct {
-    const char *name;
-    int (*run)(int argc, char **argv);
-    const char *summary;
-} commands[] = {
-    {"monitor", fg_monitor_command, "show the system and every running game, live (the default)"},
-    {"run", fg_run_command, "start a game with the HUD, and log its frames if asked"},
-    {"snapshot", fg_snapshot_command, "print one sample, as text or JSON"},
-    {"record", fg_record_command, "log the system, a process or a running game as CSV"},
-    {"ctl", fg_ctl_command, "save a running game's last minute, or start or stop its log"},
-    {"report", fg_report_command, "sum up logs: frame rates, hitches and their causes, sensors"},
-    {"bench", fg_bench_command, "run a game several times, and log each run"},
-    {"compare", fg_compare_command, "tell whether two sets of runs differ, and fail a job if so"},
-    {"convert", fg_convert_command, "write a log as MangoHud's CSV, or as a trace for Perfetto"},
-    {"config", fg_config_command, "print, check, preview or import the settings"},
-    {"metrics", fg_metrics_command, "list every metric and what it means"},
-    {"doctor", fg_doctor_command, "say what is missing, why, and what would fix it"},
-};
-
-static int print_help(void)
-{
-    puts("usage: frameglass [COMMAND] [OPTION]...\n\nA performance HUD and system monitor.\n");
-    for (size_t i = 0; i < FG_COUNT(commands); i++)
-        printf("  %-10s %s\n", commands[i].name, commands[i].summary);
-    puts("\n'frameglass COMMAND --help' lists a command's options, and --version prints the version.\n\n"
-         "example:\n"
-         "  frameglass run --log run.csv -- neverball\n"
-         "  frameglass                                  # in another terminal");
-    return 0;
-}
-
 /* Counters on many CPUs or threads take a descriptor each. */
 static void allow_more_files(void)
 {
@@ -49,18 +18,22 @@ static int dispatch(int argc, char **argv)
 {
     const char *first = argc > 1 ? argv[1] : "";
 
-    if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help"))
-        return print_help();
+    if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help")) {
+        const struct fg_subcommand *topic = argc > 2 ? fg_subcommand_find(argv[2]) : &fg_overview;
+        return topic ? fg_print_help(topic) : fg_misuse("unknown command '%s'", argv[2]);
+    }
+    if (!strcmp(first, "complete"))
+        return fg_complete(argc - 2, argv + 2);
     if (!strcmp(first, "--version"))
         return puts("frameglass " FG_VERSION) < 0;
-    if (strcmp(first, "run") != 0 && strcmp(first, "bench") != 0) /* a game keeps the limits that it would have had */
+
+    const bool has_name = argc > 1 && first[0] != '-';
+    const struct fg_subcommand *command = has_name ? fg_subcommand_find(first) : &fg_monitor_command;
+    if (!command)
+        return fg_misuse("unknown command '%s'; to start a game, use: frameglass run %s", first, first);
+    if (command != &fg_run_command && command != &fg_bench_command) /* a game keeps the limits that it would have had */
         allow_more_files();
-    if (argc < 2 || first[0] == '-')
-        return fg_monitor_command(argc, argv);
-    for (size_t i = 0; i < FG_COUNT(commands); i++)
-        if (!strcmp(first, commands[i].name))
-            return commands[i].run(argc - 1, argv + 1);
-    return fg_misuse("unknown command '%s'; to start a game, use: frameglass run %s", first, first);
+    return command->run(argc - has_name, argv + has_name);
 }
 
 int main(int argc, char **argv)

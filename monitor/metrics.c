@@ -8,13 +8,6 @@
 
 enum { NAME_WIDTH = 26 };
 
-static const char help[] = "usage: frameglass metrics [--markdown | --events [WORD]]\n\n"
-                           "Lists every metric with its meaning.\n\n"
-                           "  --markdown        as a Markdown table\n"
-                           "  --events [WORD]   the CPU events that --events takes, or those with WORD in their name\n"
-                           "                    or meaning; it says which cannot be counted here\n\n"
-                           "example:\n  frameglass metrics | grep fps\n  frameglass metrics --events tlb";
-
 /* The counting of a process, or of the machine. */
 struct way {
     struct fg_perf_program program;
@@ -84,18 +77,14 @@ static void list_metrics(bool markdown)
     }
 }
 
-int fg_metrics_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"markdown", no_argument, nullptr, 'm'},
-                                            {"events", optional_argument, nullptr, 'e'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}};
     const char *word = nullptr;
     bool markdown = false;
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_metrics_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_metrics_command);
         if (option == 'm')
             markdown = true;
         else if (option == 'e')
@@ -114,3 +103,22 @@ int fg_metrics_command(int argc, char **argv)
     list_metrics(markdown);
     return 0;
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Lists every metric with its meaning."},
+    {"--markdown", .option = 'm', .help = "as a Markdown table"},
+    {"--events", "[WORD]", 'e',
+     .help = "the CPU events that --events takes, or those with WORD in their name or meaning; it says which cannot be "
+             "counted here"},
+    {},
+};
+
+const struct fg_subcommand fg_metrics_command = {
+    .name = "metrics",
+    .run = run_command,
+    .summary = "list every metric and what it means",
+    .forms = "frameglass metrics [--markdown | --events [WORD]]\n",
+    .examples = "frameglass metrics | grep fps\n"
+                "frameglass metrics --events tlb\n",
+    .entries = entries,
+};

@@ -1,4 +1,5 @@
 #include "collector/clock.h"
+#include "collector/text.h"
 #include "monitor/cli.h"
 #include "monitor/events.h"
 #include "monitor/replay/replay.h"
@@ -6,26 +7,12 @@
 #include "monitor/tui/loop.h"
 #include "monitor/view.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #define SHORTEST_INTERVAL_NS (100 * FG_MS)
-
-static const char help[] =
-    "usage: frameglass [monitor] [OPTION]...\n"
-    "       frameglass [monitor] --replay LOG [OPTION]...\n\n"
-    "Shows the system and every running game. ? lists the keys, and q quits.\n"
-    "Into a pipe it prints one snapshot.\n\n"
-    "  --page NAME       start on overview, cpu, gpus, processes, game or metrics\n"
-    "  --pid PID         only this game, or any other process\n"
-    "  --interval TIME   between updates, 100ms or more; 1s by default\n"
-    "  --events LIST     count these CPU events, of PID or else of the machine\n"
-    "  --graphs STYLE    braille, blocks or ascii\n"
-    "  --root DIR        read DIR/proc and DIR/sys, and ask this machine nothing\n\n"
-    "With --replay it browses a log, ours or another tool's, and into a pipe prints its report.\n"
-    "The pages are then graphs, hitches, metrics and log, and these options go with --graphs:\n\n" FG_RUN_OPTIONS_HELP
-    "\nexample:\n  frameglass --page processes --interval 500ms\n  frameglass --replay run.csv";
 
 /* Reports a wrong name. */
 static bool take_graphs(const char *name, enum fg_glyphs *glyphs)
@@ -59,7 +46,7 @@ static int print_report(const char *log, const struct fg_run_options *reading)
         for (size_t word = 0; word < 2 && given[i][1]; word++)
             words[count++] = given[i][word];
     optind = 0; /* has getopt start afresh */
-    return fg_report_command(count, (char **)words);
+    return fg_report_command.run(count, (char **)words);
 }
 
 static int replay(const char *log, const struct fg_run_options *reading, const struct fg_loop_options *chosen)
@@ -79,18 +66,8 @@ static int watch(const struct fg_loop_options *chosen)
     return fg_scope_confirm(&chosen->scope) ? fg_loop_run(chosen) : FG_EXIT_FAILURE;
 }
 
-int fg_monitor_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"pid", required_argument, nullptr, 'p'},
-                                            {"root", required_argument, nullptr, 'r'},
-                                            {"interval", required_argument, nullptr, 'i'},
-                                            {"events", required_argument, nullptr, 'e'},
-                                            {"graphs", required_argument, nullptr, 'g'},
-                                            {"page", required_argument, nullptr, 'P'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {"replay", required_argument, nullptr, 'R'},
-                                            FG_RUN_OPTIONS,
-                                            {}};
     static char events[FG_NAMED_LIST_SIZE];
     struct fg_loop_options chosen = {.interval_ns = FG_SECOND, .events = events, .glyphs = FG_GLYPHS_COUNT};
     struct fg_run_options reading = {.keep = FG_KEEP_ALL};
@@ -98,9 +75,9 @@ int fg_monitor_command(int argc, char **argv)
     const char *page = nullptr;
     bool is_live = false;
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_monitor_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_monitor_command);
         if (!fg_take_scope_option(option, &chosen.scope) || (option == 'e' && !fg_take_events(optarg, events)) ||
             (option == 'g' && !take_graphs(optarg, &chosen.glyphs)) || !fg_take_run_option(option, &reading))
             return FG_EXIT_USAGE;
@@ -124,3 +101,55 @@ int fg_monitor_command(int argc, char **argv)
         return fg_misuse("--app, --stream, --from and --to need --replay LOG");
     return watch(&chosen);
 }
+
+static void offer_graphs(struct fg_typing *typing)
+{
+    for (size_t i = 0; i < FG_GLYPHS_COUNT; i++)
+        fg_offer(typing, fg_glyphs_names[i], "");
+}
+
+static void offer_book(struct fg_typing *typing, const struct fg_book *book, const char *help)
+{
+    char name[32];
+
+    for (size_t i = 0; i < book->page_count; i++) {
+        fg_format(name, sizeof name, "%s", book->pages[i]->name);
+        for (char *at = name; *at; at++)
+            *at = (char)tolower(*at);
+        fg_offer(typing, name, help);
+    }
+}
+
+static void offer_pages(struct fg_typing *typing)
+{
+    offer_book(typing, &fg_live_book, "live");
+    offer_book(typing, &fg_replay_book, "with --replay");
+}
+
+static const struct fg_usage_entry entries[] = {
+    {.help =
+         "Shows the system and every running game. ? lists the keys, and q quits. Into a pipe it prints one snapshot."},
+    {"--page", "NAME", 'P',
+     "start on overview, cpu, gpus, processes, game or metrics; of a log, on graphs, hitches, metrics or log",
+     offer_pages},
+    {"--graphs", "STYLE", 'g', "braille, blocks or ascii", offer_graphs},
+    {"--pid", "PID", 'p', "only this game, or any other process", fg_offer_processes},
+    {"--interval", "TIME", 'i', .help = "between updates, 100ms or more; 1s by default"},
+    FG_EVENTS_OPTION,
+    FG_ROOT_OPTION,
+    {.help = "Of those, only --page and --graphs go with these:"},
+    {"--replay", "LOG", 'R', "browse a log, ours or another tool's; into a pipe, print its report", fg_offer_files},
+    FG_RUN_OPTIONS,
+    {},
+};
+
+const struct fg_subcommand fg_monitor_command = {
+    .name = "monitor",
+    .run = run_command,
+    .summary = "show the system and every running game, live",
+    .forms = "frameglass [monitor] [OPTION]...\n"
+             "frameglass [monitor] --replay LOG [OPTION]...\n",
+    .examples = "frameglass --page processes --interval 500ms\n"
+                "frameglass --replay run.csv\n",
+    .entries = entries,
+};

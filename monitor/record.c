@@ -16,18 +16,6 @@
 
 enum { LOOK_EVERY_US = 50000 };
 
-static const char help[] =
-    "usage: frameglass record [--pid PID] [--interval TIME] [--duration TIME] [--output FILE]\n"
-    "                         [--metrics LIST] [--events LIST]\n\n"
-    "Logs the system or a process as CSV, until the duration is over, a signal comes or the process ends.\n\n"
-    "  --pid PID         a process too; for a game under frameglass run, or its launcher, a row for each frame\n"
-    "  --interval TIME   between rows: 10ms or more, and 1s by default\n"
-    "  --duration TIME   such as 30s or 5m\n"
-    "  --output FILE     a new file in place of stdout\n"
-    "  --metrics LIST    only these, between commas; frameglass metrics lists them\n"
-    "  --events LIST     count these CPU events too, of PID or else of the machine\n\n"
-    "example:\n  frameglass record --interval 100ms --duration 1m --metrics cpu_load_pct,gpu_temp_c --output run.csv";
-
 static bool take_option(int option, struct fg_record_options *options)
 {
     struct fg_scope scope = {.pid = options->pid};
@@ -112,18 +100,13 @@ static int record_process(const struct fg_record_options *options)
     return status;
 }
 
-int fg_record_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"pid", required_argument, nullptr, 'p'},      {"interval", required_argument, nullptr, 'i'},
-        {"duration", required_argument, nullptr, 'd'}, {"output", required_argument, nullptr, 'o'},
-        {"metrics", required_argument, nullptr, 'm'},  {"events", required_argument, nullptr, 'e'},
-        {"help", no_argument, nullptr, 'h'},           {}};
     struct fg_record_options options = {};
 
-    for (int option; (option = fg_next_option(argc, argv, known)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_record_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_record_command);
         if (!take_option(option, &options))
             return FG_EXIT_USAGE;
     }
@@ -135,3 +118,25 @@ int fg_record_command(int argc, char **argv)
         return FG_EXIT_FAILURE;
     return options.pid ? record_process(&options) : fg_record_samples(&options);
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Logs the system or a process as CSV, until the duration is over, a signal comes or the process ends."},
+    {"--pid", "PID", 'p', "a process too; for a game under frameglass run, or its launcher, a row for each frame",
+     fg_offer_processes},
+    {"--interval", "TIME", 'i', .help = "between rows: 10ms or more, and 1s by default"},
+    {"--duration", "TIME", 'd', .help = "such as 30s or 5m"},
+    {"--output", "FILE", 'o', "a new file in place of stdout", fg_offer_files},
+    {"--metrics", "LIST", 'm', "only these, between commas; frameglass metrics lists them", fg_offer_metrics},
+    FG_EVENTS_OPTION,
+    {},
+};
+
+const struct fg_subcommand fg_record_command = {
+    .name = "record",
+    .run = run_command,
+    .summary = "log the system, a process or a running game as CSV",
+    .forms = "frameglass record [OPTION]...\n",
+    .examples = "frameglass record --duration 1m --output run.csv\n"
+                "frameglass record --interval 100ms --metrics cpu_load_pct,gpu_temp_c\n",
+    .entries = entries,
+};

@@ -17,18 +17,6 @@
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-static int print_help(void)
-{
-    puts("usage: frameglass run [--log FILE [--profile]] [--events LIST] [--set KEY=VALUE]... [--] COMMAND...\n\n"
-         "Runs COMMAND with the HUD. In Steam's launch options: frameglass run %command%\n\n"
-         "  --log FILE        write a CSV row for every frame; FILE must not exist\n"
-         "  --profile         keep which code ran in each hitch, for frameglass report FILE\n"
-         "  --events LIST     show and log these CPU events; frameglass metrics --events lists them\n"
-         "  --set KEY=VALUE   change a setting for this run; frameglass config lists them\n\n"
-         "example:\n  frameglass run --log run.csv --set preset=detailed -- neverball");
-    return 0;
-}
-
 /* A shell leaves the ~ of --log=~/FILE to us. */
 int fg_make_absolute(const char *given, char path[PATH_MAX])
 {
@@ -133,18 +121,14 @@ int fg_prepare_games(const struct fg_gathered *gathered, const char *log, const 
     return 0;
 }
 
-int fg_run_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"log", required_argument, nullptr, 'l'},    {"set", required_argument, nullptr, 's'},
-        {"events", required_argument, nullptr, 'e'}, {"profile", no_argument, nullptr, 'p'},
-        {"help", no_argument, nullptr, 'h'},         {}};
     static struct fg_gathered gathered;
     const char *log = nullptr;
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_run_command)) != -1;) {
         if (option == 'h')
-            return print_help();
+            return fg_print_help(&fg_run_command);
         if (option == '?')
             return FG_EXIT_USAGE;
         if (option == 'l' && (!*optarg || !strncmp(optarg, "--", 2) || !strcmp(optarg, "-")))
@@ -166,3 +150,22 @@ int fg_run_command(int argc, char **argv)
     fg_fail("cannot run %s: %s", argv[optind], strerror(cause));
     return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Runs COMMAND with the HUD. In Steam's launch options: frameglass run %command%"},
+    {"--log", "FILE", 'l', "write a CSV row for every frame; FILE must not exist", fg_offer_files},
+    {"--profile", .option = 'p', .help = "with --log, keep which code ran in each hitch, for frameglass report"},
+    {"--events", "LIST", 'e', "show and log these CPU events; frameglass metrics --events lists them", fg_offer_events},
+    {"--set", "KEY=VALUE", 's', "change a setting for this run; frameglass config lists them", fg_offer_settings},
+    {},
+};
+
+const struct fg_subcommand fg_run_command = {
+    .name = "run",
+    .run = run_command,
+    .summary = "start a game with the HUD, and log its frames if asked",
+    .forms = "frameglass run [OPTION]... [--] COMMAND...\n",
+    .examples = "frameglass run --log run.csv --set preset=detailed -- neverball\n",
+    .entries = entries,
+    .offer = fg_offer_program,
+};

@@ -32,22 +32,6 @@ struct name {
     char file[24], words[48];
 };
 
-static int print_help(void)
-{
-    puts("usage: frameglass bench [OPTION]... [--] COMMAND...\n\n"
-         "Runs a game several times, each to a log in a new folder, for frameglass compare. The HUD is hidden,\n"
-         "and your settings are not read.\n\n"
-         "  --runs N          how many runs count (default: 5)\n"
-         "  --warmup N        how many come before them, to fill caches (default: 1)\n"
-         "  --duration TIME   end the game that long after its first frame, such as 30s or 2m\n"
-         "  --wait TIME       give up if there is no frame by then (default: 30s)\n"
-         "  --output FOLDER   a new or empty one (default: bench_PROGRAM_DATE)\n"
-         "  --set KEY=VALUE   change a setting for these runs; frameglass config lists them\n\n"
-         "Of the summary, and not of the logs:\n" FG_RUN_OPTIONS_HELP "\n"
-         "example:\n  frameglass bench --runs 5 --duration 20s --output before -- glxgears");
-    return 0;
-}
-
 static bool take_count(const char *option, unsigned least, unsigned *count)
 {
     const char *text = optarg;
@@ -242,26 +226,17 @@ static int play_all(struct bench *bench)
     return 0;
 }
 
-int fg_bench_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"runs", required_argument, nullptr, 'r'},
-                                            {"warmup", required_argument, nullptr, 'w'},
-                                            {"duration", required_argument, nullptr, 'd'},
-                                            {"wait", required_argument, nullptr, 't'},
-                                            {"output", required_argument, nullptr, 'o'},
-                                            {"set", required_argument, nullptr, 's'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            FG_RUN_OPTIONS,
-                                            {}};
     static struct fg_gathered gathered;
     struct bench bench = {.runs = 5,
                           .warmups = 1,
                           .gathered = &gathered,
                           .play = {.wait_ns = 30 * FG_SECOND, .watch = fg_progress_show, .context = &bench.progress}};
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_bench_command)) != -1;) {
         if (option == 'h')
-            return print_help();
+            return fg_print_help(&fg_bench_command);
         if (!take_option(&bench, option))
             return FG_EXIT_USAGE;
     }
@@ -278,3 +253,27 @@ int fg_bench_command(int argc, char **argv)
     fg_side_finish(&bench.sides[0]);
     return status;
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Runs a game several times, each to a log in a new folder, for frameglass compare. The HUD is hidden, and "
+             "your settings are not read."},
+    {"--runs", "N", 'r', .help = "how many runs count (default: 5)"},
+    {"--warmup", "N", 'w', .help = "how many come before them, to fill caches (default: 1)"},
+    {"--duration", "TIME", 'd', .help = "end the game that long after its first frame, such as 30s or 2m"},
+    {"--wait", "TIME", 't', .help = "give up if there is no frame by then (default: 30s)"},
+    {"--output", "FOLDER", 'o', "a new or empty one (default: bench_PROGRAM_DATE)", fg_offer_folders},
+    {"--set", "KEY=VALUE", 's', "change a setting for these runs; frameglass config lists them", fg_offer_settings},
+    {.help = "Of the summary, and not of the logs:"},
+    FG_RUN_OPTIONS,
+    {},
+};
+
+const struct fg_subcommand fg_bench_command = {
+    .name = "bench",
+    .run = run_command,
+    .summary = "run a game several times, and log each run",
+    .forms = "frameglass bench [OPTION]... [--] COMMAND...\n",
+    .examples = "frameglass bench --runs 5 --duration 20s --output before -- glxgears\n",
+    .entries = entries,
+    .offer = fg_offer_program,
+};

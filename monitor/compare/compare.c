@@ -13,25 +13,6 @@ struct request {
     struct fg_gates gates;
 };
 
-static int print_help(void)
-{
-    puts("usage: frameglass compare [OPTION]... A... [--vs B...]\n\n"
-         "Tells whether the runs B differ from the runs A by more than runs differ by chance. Each is a log,\n"
-         "of any tool, or a folder of logs. With no --vs it lists the runs and their spread.\n\n"
-         "  --fail-if 'FIGURE < LEVEL'     exit with 3 if B's mean is below LEVEL; or with >, above it\n"
-         "  --fail-if 'FIGURE < -CHANGE%'  the same if it fell from A's by more; or with > +CHANGE%, rose\n"
-         "  --pass-unsure     exit with 0, not 1, when runs are too noisy to decide such a change\n"
-         "  --markdown        print a table for a pull request\n"
-         "  --json            print everything, for scripts\n" FG_RUN_OPTIONS_HELP);
-    for (int id = 0, column = printf("figures:"); id < FG_STAT_COUNT; id++) {
-        if (column > 80)
-            column = printf("\n ");
-        column += printf(" %s", fg_statistics[id].name);
-    }
-    puts("\n\nexample:\n  frameglass compare before --vs after --fail-if 'avg_fps < -3%, p99_frame_ms > 20'");
-    return 0;
-}
-
 static bool take_option(struct request *request, int option)
 {
     char error[FG_GATE_ERROR_SIZE];
@@ -54,16 +35,7 @@ static bool take_option(struct request *request, int option)
 
 static bool take_arguments(struct request *request, int argc, char **argv)
 {
-    static const struct option options[] = {{"vs", no_argument, nullptr, 'v'},
-                                            {"fail-if", required_argument, nullptr, 'f'},
-                                            {"pass-unsure", no_argument, nullptr, 'u'},
-                                            {"markdown", no_argument, nullptr, 'm'},
-                                            {"json", no_argument, nullptr, 'j'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            FG_RUN_OPTIONS,
-                                            {}};
-
-    for (int option; !request->wants_help && (option = fg_next_argument(argc, argv, options)) != -1;)
+    for (int option; !request->wants_help && (option = fg_next_argument(argc, argv, &fg_compare_command)) != -1;)
         if (!take_option(request, option))
             return false;
     return true;
@@ -124,7 +96,7 @@ static int carry_out(const struct request *request, struct fg_side sides[2])
     return conclude(&comparison, request->passes_unsure);
 }
 
-int fg_compare_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
     struct request request = {.paths = (const char **)calloc((size_t)argc, sizeof *request.paths)};
     struct fg_side sides[2] = {};
@@ -133,9 +105,41 @@ int fg_compare_command(int argc, char **argv)
     if (!request.paths)
         return fg_fail("out of memory");
     if (take_arguments(&request, argc, argv) && (request.wants_help || check_request(&request)))
-        status = request.wants_help ? print_help() : carry_out(&request, sides);
+        status = request.wants_help ? fg_print_help(&fg_compare_command) : carry_out(&request, sides);
     fg_side_finish(&sides[0]);
     fg_side_finish(&sides[1]);
     free((void *)request.paths);
     return status;
 }
+
+static const char figures[] = "The figures:"
+#define STATISTIC(id, name, ...) " " name
+#include "monitor/report/figures.def"
+#undef STATISTIC
+    ;
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Tells whether the runs B differ from the runs A by more than runs differ by chance. Each is a log, of "
+             "any tool, or a folder of logs. With no --vs it lists the runs and their spread."},
+    {"--vs", .option = 'v', .help = "what follows is B"},
+    {"--fail-if", "CONDITIONS", 'f', .help = "exit with 3 if one of these, between commas, is true"},
+    {"--pass-unsure", .option = 'u', .help = "exit with 0, not 1, when runs are too noisy to decide on a CHANGE"},
+    {"--markdown", .option = 'm', .help = "print a table for a pull request"},
+    {"--json", .option = 'j', .help = "print everything, for scripts"},
+    FG_RUN_OPTIONS,
+    {.help = "The conditions:"},
+    {"FIGURE < LEVEL", .help = "B's mean is below LEVEL; or with >, above it"},
+    {"FIGURE < -CHANGE%", .help = "it fell from A's by more; or with > +CHANGE%, it rose by more"},
+    {.help = figures},
+    {},
+};
+
+const struct fg_subcommand fg_compare_command = {
+    .name = "compare",
+    .run = run_command,
+    .summary = "tell whether two sets of runs differ, and fail a job if so",
+    .forms = "frameglass compare [OPTION]... A... [--vs B...]\n",
+    .examples = "frameglass compare before --vs after --fail-if 'avg_fps < -3%, p99_frame_ms > 20'\n",
+    .entries = entries,
+    .offer = fg_offer_files,
+};

@@ -18,25 +18,6 @@ struct request {
     const char *file, *game, *size;
 };
 
-static int print_help(void)
-{
-    puts("usage: frameglass config [--game NAME] [--set KEY=VALUE]... [--preview FILE.png [--size WxH]]\n"
-         "       frameglass config --check [FILE] | --init | --import-mangohud [FILE] | --markdown\n\n"
-         "Prints the settings in force, and where each comes from. The file is ~/.config/frameglass/frameglass.ini.\n\n"
-         "  --game NAME                with the section of this program or Steam app id\n"
-         "  --set KEY=VALUE            with this setting changed\n"
-         "  --preview FILE.png         draw the HUD with these settings into a picture\n"
-         "  --size WxH                 the picture's size, 1920x1080 by default\n"
-         "  --check [FILE]             list the mistakes in every section of a file; - is the standard input\n"
-         "  --init                     write a file that explains every setting, unless there is one\n"
-         "  --import-mangohud [FILE]   print the settings that equal those of MangoHud's file\n"
-         "  --markdown                 print the manual's table of settings\n\n"
-         "example:\n"
-         "  frameglass config --init\n"
-         "  frameglass config --game supertuxkart --set preset=bar");
-    return 0;
-}
-
 static void print_heading(const struct fg_gathered *gathered)
 {
     char path[PATH_MAX];
@@ -116,24 +97,14 @@ static bool take_action(struct request *request, int option, int argc, char **ar
     return true;
 }
 
-int fg_config_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"game", required_argument, nullptr, 'g'},
-                                            {"set", required_argument, nullptr, 's'},
-                                            {"check", optional_argument, nullptr, CHECK},
-                                            {"init", no_argument, nullptr, INIT},
-                                            {"markdown", no_argument, nullptr, MARKDOWN},
-                                            {"import-mangohud", optional_argument, nullptr, IMPORT},
-                                            {"preview", required_argument, nullptr, PREVIEW},
-                                            {"size", required_argument, nullptr, 'z'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}};
     static struct fg_gathered gathered;
     struct request request = {};
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_config_command)) != -1;) {
         if (option == 'h')
-            return print_help();
+            return fg_print_help(&fg_config_command);
         if (option == 'g')
             request.game = basename(optarg);
         else if (option == 'z')
@@ -159,3 +130,31 @@ int fg_config_command(int argc, char **argv)
         return fg_import_mangohud(request.file);
     return request.action == INIT ? fg_write_starter() : fg_print_settings_markdown();
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help =
+         "Prints the settings in force, and where each comes from. The file is ~/.config/frameglass/frameglass.ini."},
+    {"--game", "NAME", 'g', .help = "with the section of this program or Steam app id"},
+    {"--set", "KEY=VALUE", 's', "with this setting changed", fg_offer_settings},
+    {"--preview", "FILE.png", PREVIEW, "draw the HUD with these settings into a picture", fg_offer_files},
+    {"--size", "WxH", 'z', .help = "the picture's size, 1920x1080 by default"},
+    {"--check", "[FILE]", CHECK, "list the mistakes in every section of a file; - is the standard input",
+     fg_offer_files},
+    {"--init", .option = INIT, .help = "write a file that explains every setting, unless there is one"},
+    {"--import-mangohud", "[FILE]", IMPORT, "print the settings that equal those of MangoHud's file", fg_offer_files},
+    {"--markdown", .option = MARKDOWN, .help = "print the manual's table of settings"},
+    {},
+};
+
+const struct fg_subcommand fg_config_command = {
+    .name = "config",
+    .run = run_command,
+    .summary = "print, check, preview or import the settings",
+    .forms = "frameglass config [--game NAME] [--set KEY=VALUE]...\n"
+             "frameglass config [OPTION]... --preview FILE.png [--size WxH]\n"
+             "frameglass config --check [FILE] | --import-mangohud [FILE]\n"
+             "frameglass config --init | --markdown\n",
+    .examples = "frameglass config --init\n"
+                "frameglass config --game supertuxkart --set preset=bar\n",
+    .entries = entries,
+};

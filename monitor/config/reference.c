@@ -10,10 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define AT_START_NOTE " A change counts from the game's next start."
-
-/* "0xffffff" in the table is "ffffff" here. */
-static void format_default(const struct fg_setting *setting, char out[FG_SETTING_VALUE_SIZE])
+void fg_format_default(const struct fg_setting *setting, char out[FG_SETTING_VALUE_SIZE])
 {
     struct fg_settings defaults;
 
@@ -34,7 +31,7 @@ int fg_print_settings_markdown(void)
 
     puts("| Key | Values | Default | Live | Effect |\n|---|---|---|---|---|");
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
-        format_default(setting, value);
+        fg_format_default(setting, value);
         printf("| `%s` |", setting->key);
         print_cell(setting->form);
         printf(*value ? " `%s` |" : "%s |", value);
@@ -53,9 +50,9 @@ static void print_starter(FILE *out)
           "## Running games follow this file, and frameglass config --check finds mistakes in it.\n",
           out);
     for (const struct fg_setting *setting = fg_setting_table; setting->key; setting++) {
-        format_default(setting, value);
-        fprintf(out, "\n## %s%s\n## Values: %s\n", setting->help, setting->flags & FG_AT_START ? AT_START_NOTE : "",
-                setting->form);
+        fg_format_default(setting, value);
+        fprintf(out, "\n## %s%s\n## Values: %s\n", setting->help,
+                setting->flags & FG_AT_START ? " " FG_AT_START_NOTE : "", setting->form);
         if (setting->type->repeats)
             fputs("# row = gpu_load_pct label=\"GPU\" warn=50,90 | gpu_temp_c | gpu_power_w\n"
                   "# row = fps | frame_ms\n"

@@ -8,15 +8,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-static const char help[] = "usage: frameglass convert [--format NAME] [--output FILE] [OPTION]... LOG\n\n"
-                           "Writes a log, ours or another tool's, in a format that other programs read.\n\n"
-                           "  --format NAME     mangohud: CSV for FlightlessSomething, CapFrameX and mangoplot\n"
-                           "                    perfetto: a trace for ui.perfetto.dev\n"
-                           "  --output FILE     a new file, in place of stdout; .csv or .json at its end gives the "
-                           "format\n" FG_RUN_OPTIONS_HELP "\n"
-                           "example:\n  frameglass convert run.csv --output upload.csv\n"
-                           "  frameglass convert run.csv --from 10s --to 1m --format perfetto > trace.json";
-
 static const struct format {
     char name[12], ending[8];
     uint32_t keep;
@@ -74,21 +65,16 @@ static int convert(const char *log, struct fg_run_options *chosen, const struct 
     return status;
 }
 
-int fg_convert_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {FG_RUN_OPTIONS,
-                                            {"format", required_argument, nullptr, 'f'},
-                                            {"output", required_argument, nullptr, 'o'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}};
     struct fg_run_options chosen = {};
     const struct format *format = nullptr;
     const char *output = nullptr;
     const char *log = nullptr;
 
-    for (int option; (option = fg_next_argument(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_argument(argc, argv, &fg_convert_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_convert_command);
         if (option == FG_OPERAND && log)
             return fg_misuse("unexpected argument '%s'", optarg);
         if (option == 'f' && !(format = find_format(optarg, false)))
@@ -109,3 +95,31 @@ int fg_convert_command(int argc, char **argv)
         return fg_misuse("convert needs --format mangohud or perfetto, or an --output that ends in .csv or .json");
     return convert(log, &chosen, format, output);
 }
+
+static void offer_formats(struct fg_typing *typing)
+{
+    for (size_t i = 0; i < FG_COUNT(formats); i++)
+        fg_offer(typing, formats[i].name, "");
+}
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Writes a log, ours or another tool's, in a format that other programs read."},
+    {"--format", "NAME", 'f',
+     "mangohud, a CSV for FlightlessSomething, CapFrameX and mangoplot; or perfetto, a trace for ui.perfetto.dev",
+     offer_formats},
+    {"--output", "FILE", 'o', "a new file, in place of stdout; .csv or .json at its end gives the format",
+     fg_offer_files},
+    FG_RUN_OPTIONS,
+    {},
+};
+
+const struct fg_subcommand fg_convert_command = {
+    .name = "convert",
+    .run = run_command,
+    .summary = "write a log as MangoHud's CSV, or as a trace for Perfetto",
+    .forms = "frameglass convert [OPTION]... LOG\n",
+    .examples = "frameglass convert run.csv --output upload.csv\n"
+                "frameglass convert run.csv --from 10s --to 1m --format perfetto > trace.json\n",
+    .entries = entries,
+    .offer = fg_offer_files,
+};

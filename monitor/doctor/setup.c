@@ -34,7 +34,7 @@ void fg_setup_check(void)
 
     puts("The overlay");
     report(found, "its libraries", "they are not where this program was installed",
-           "meson install -C build    # in the source folder");
+           "./dev install    # in the source folder");
     report(!close_range(~0U, ~0U, 0), "a descriptor table of its own",
            "close_range needs Linux 5.9, and a sandbox may forbid it", "sudo apt full-upgrade && sudo reboot");
     report(!access(FG_FEED_FOLDER, W_OK | X_OK), "the feed to the monitor", FG_FEED_FOLDER " cannot be written to",
@@ -46,6 +46,6 @@ void fg_setup_check(void)
     report(can_load("libvulkan.so.1"), "the HUD in Vulkan", "there is no Vulkan loader", "sudo apt install libvulkan1");
 #ifdef __x86_64__
     report(has_file(folder, "i686", FG_CORE_FILE), "32-bit games", "it was built without the 32-bit packages",
-           "./dev i386 && meson install -C build    # in the source folder");
+           "./dev i386 && ./dev install    # in the source folder; or install the package frameglass-i386");
 #endif
 }

@@ -162,22 +162,17 @@ struct fg_run_options {
     uint32_t keep;
 };
 
-/* For a command's table of options, its loop over them, and its --help. */
+/* For a command's entries, and its loop over the options. */
 enum { FG_OPTION_APP = 0x1000, FG_OPTION_STREAM, FG_OPTION_FROM, FG_OPTION_TO };
 
 /* clang-format off */
 #define FG_RUN_OPTIONS                                                                                                 \
-    {"app", required_argument, nullptr, FG_OPTION_APP},                                                                \
-    {"stream", required_argument, nullptr, FG_OPTION_STREAM},                                                          \
-    {"from", required_argument, nullptr, FG_OPTION_FROM},                                                              \
-    {"to", required_argument, nullptr, FG_OPTION_TO}
+    {"--app", "NAME", FG_OPTION_APP, .help = "the program, in a log of several (default: the one with most frames)"},  \
+    {"--stream", "N", FG_OPTION_STREAM, .help = "the window or swap chain, in a log of several"},                      \
+    {"--from", "WHEN", FG_OPTION_FROM,                                                                                 \
+     .help = "leave out what is before a time from the log's start (10s, 2m) or a marker"},                            \
+    {"--to", "WHEN", FG_OPTION_TO, .help = "leave out what is after such a time or marker"}
 /* clang-format on */
-
-#define FG_RUN_OPTIONS_HELP                                                                                            \
-    "  --app NAME        the program, in a log of several (default: the one with most frames)\n"                       \
-    "  --stream N        the window or swap chain, in a log of several\n"                                              \
-    "  --from WHEN       leave out what is before a time from the log's start (10s, 2m) or a marker\n"                 \
-    "  --to WHEN         leave out what is after one\n"
 
 /* Takes those options, from `optarg`, and passes over others. False for '?', and for a wrong value, which it reports.
  */

@@ -8,18 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char help[] = "usage: frameglass report [OPTION]... LOG...\n\n"
-                           "Sums up logs of Frameglass, MangoHud, PresentMon, OCAT or CapFrameX: frame rates,\n"
-                           "hitches and their causes, sensors, each marker's section, and with a profile the\n"
-                           "code that ran in the hitches. A LOG of - is read from stdin.\n\n"
-                           "  --json            print a list with an object for each log\n"
-                           "  --html FILE       also write a page with plots, which works offline\n" FG_RUN_OPTIONS_HELP
-                           "  --folded FILE     also write the profile's folded stacks to a new file, for\n"
-                           "                    flame-graph tools; with -, print them in place of the report\n\n"
-                           "example:\n"
-                           "  frameglass run --log run.csv -- neverball\n"
-                           "  frameglass report --from 5s run.csv";
-
 struct request {
     struct fg_run_options reading;
     const char *html, *folded;
@@ -156,16 +144,9 @@ static int report(const struct request *request)
 /* Returns the exit status, or -1 to go on. */
 static int parse(int argc, char **argv, struct request *request)
 {
-    static const struct option options[] = {{"json", no_argument, nullptr, 'j'},
-                                            {"html", required_argument, nullptr, 'p'},
-                                            {"folded", required_argument, nullptr, 'f'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            FG_RUN_OPTIONS,
-                                            {}};
-
-    for (int option; (option = fg_next_argument(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_argument(argc, argv, &fg_report_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_report_command);
         if (!fg_take_run_option(option, &request->reading))
             return FG_EXIT_USAGE;
         request->json |= option == 'j';
@@ -178,7 +159,7 @@ static int parse(int argc, char **argv, struct request *request)
     return -1;
 }
 
-int fg_report_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
     struct request request = {.paths = (const char **)calloc((size_t)argc, sizeof(char *))};
     int status = request.paths ? parse(argc, argv, &request) : fg_fail("out of memory");
@@ -188,3 +169,28 @@ int fg_report_command(int argc, char **argv)
     free((void *)request.paths);
     return status;
 }
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Sums up logs of Frameglass, MangoHud, PresentMon, OCAT or CapFrameX: frame rates, hitches and their "
+             "causes, sensors, each marker's section, and with a profile the code that ran in the hitches. A LOG of - "
+             "is read from stdin."},
+    {"--json", .option = 'j', .help = "print a list with an object for each log"},
+    {"--html", "FILE", 'p', "also write a page with plots, which works offline", fg_offer_files},
+    {"--folded", "FILE", 'f',
+     "also write the profile's folded stacks to a new file, for flame-graph tools; with -, print them in place "
+     "of the report",
+     fg_offer_files},
+    FG_RUN_OPTIONS,
+    {},
+};
+
+const struct fg_subcommand fg_report_command = {
+    .name = "report",
+    .run = run_command,
+    .summary = "sum up logs: frame rates, hitches and their causes, sensors",
+    .forms = "frameglass report [OPTION]... LOG...\n",
+    .examples = "frameglass run --log run.csv -- neverball\n"
+                "frameglass report --from 5s run.csv\n",
+    .entries = entries,
+    .offer = fg_offer_files,
+};

@@ -5,24 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char help[] = "usage: frameglass snapshot [--format NAME] [--pid PID] [--root DIR] [--events LIST]\n\n"
-                           "Prints one sample of the system and of every running game.\n\n"
-                           "  --format NAME   text, json, or openmetrics for Prometheus\n"
-                           "  --json          the same as --format json\n"
-                           "  --pid PID       only this game, or any other process\n"
-                           "  --root DIR      read DIR/proc and DIR/sys, and ask this machine nothing\n"
-                           "  --events LIST   count these CPU events, of PID or else of the machine\n\n"
-                           "example:\n  frameglass snapshot --json | jq .metrics.cpu_load_pct";
-
 enum format { TEXT, JSON, OPENMETRICS };
+
+static const char *const format_names[] = {"text", "json", "openmetrics"};
 
 /* Reports a wrong name. */
 static bool take_format(const char *name, enum format *format)
 {
-    static const char *const names[] = {"text", "json", "openmetrics"};
-
     for (*format = TEXT; *format <= OPENMETRICS; ++*format)
-        if (!strcmp(name, names[*format]))
+        if (!strcmp(name, format_names[*format]))
             return true;
     fg_misuse("--format takes text, json or openmetrics, not '%s'", name);
     return false;
@@ -47,22 +38,15 @@ int fg_print_snapshot(const struct fg_scope *scope, const char *events)
     return sample_and_print(scope, events, TEXT);
 }
 
-int fg_snapshot_command(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, nullptr, 'j'},
-                                            {"pid", required_argument, nullptr, 'p'},
-                                            {"root", required_argument, nullptr, 'r'},
-                                            {"events", required_argument, nullptr, 'e'},
-                                            {"format", required_argument, nullptr, 'f'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {}};
     struct fg_scope scope = {};
     char events[FG_NAMED_LIST_SIZE] = "";
     enum format format = TEXT;
 
-    for (int option; (option = fg_next_option(argc, argv, options)) != -1;) {
+    for (int option; (option = fg_next_option(argc, argv, &fg_snapshot_command)) != -1;) {
         if (option == 'h')
-            return puts(help) < 0;
+            return fg_print_help(&fg_snapshot_command);
         if (!fg_take_scope_option(option, &scope))
             return FG_EXIT_USAGE;
         if (option == 'e' && !fg_take_events(optarg, events))
@@ -74,3 +58,28 @@ int fg_snapshot_command(int argc, char **argv)
     }
     return fg_refuse_operands(argc, argv) ? FG_EXIT_USAGE : sample_and_print(&scope, events, format);
 }
+
+static void offer_formats(struct fg_typing *typing)
+{
+    for (size_t i = 0; i < FG_COUNT(format_names); i++)
+        fg_offer(typing, format_names[i], "");
+}
+
+static const struct fg_usage_entry entries[] = {
+    {.help = "Prints one sample of the system and of every running game."},
+    {"--format", "NAME", 'f', "text, json, or openmetrics for Prometheus", offer_formats},
+    {"--json", .option = 'j', .help = "the same as --format json"},
+    {"--pid", "PID", 'p', "only this game, or any other process", fg_offer_processes},
+    FG_EVENTS_OPTION,
+    FG_ROOT_OPTION,
+    {},
+};
+
+const struct fg_subcommand fg_snapshot_command = {
+    .name = "snapshot",
+    .run = run_command,
+    .summary = "print one sample, as text, JSON or OpenMetrics",
+    .forms = "frameglass snapshot [OPTION]...\n",
+    .examples = "frameglass snapshot --json | jq .metrics.cpu_load_pct\n",
+    .entries = entries,
+};

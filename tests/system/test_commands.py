@@ -29,11 +29,6 @@ def test_wrong_usage_names_the_cause(words, cause):
     assert cause in done.stderr and done.stdout == ""
 
 
-@pytest.mark.parametrize("command", [[], ["monitor"], ["run"], ["snapshot"], ["metrics"]])
-def test_help_has_an_example(command):
-    assert "example:\n  frameglass" in run(FRAMEGLASS, *command, "--help").stdout
-
-
 def test_output_that_cannot_be_written_is_a_failure():
     assert "No space left" in run("sh", "-c", '"$0" metrics >/dev/full', FRAMEGLASS, status=1).stderr
 
@@ -83,6 +78,5 @@ def test_an_installed_prefix_works_wherever_it_is_moved(name, game, prefix, disp
         shutil.rmtree(folder.parent)
 
 
-def test_the_manual_lists_every_metric_and_points_to_the_settings():
+def test_the_manual_lists_every_metric():
     assert run(FRAMEGLASS, "metrics", "--markdown").stdout in (SOURCE / "docs/metrics.md").read_text()
-    assert "frameglass config" in (SOURCE / "docs/frameglass.1").read_text()

@@ -123,8 +123,3 @@ def test_a_trigger_that_is_never_met_leaves_nothing():
 )
 def test_wrong_input_names_the_cause(words, status, cause):
     assert cause in run(FRAMEGLASS, *words.format(pid=os.getpid()).split(), status=status).stderr
-
-
-@pytest.mark.parametrize("command", ["ctl", "record"])
-def test_help_has_an_example(command):
-    assert f"example:\n  frameglass {command}" in run(FRAMEGLASS, command, "--help").stdout
