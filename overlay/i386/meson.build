@@ -12,7 +12,12 @@ if not get_option('i386').disabled()
   foreach name : ['prefix', 'libdir', 'datadir', 'buildtype', 'strip', 'werror', 'portable', 'tests']
     command += '-D@0@=@1@'.format(name, get_option(name))
   endforeach
-  setup = run_command(command, check: false)
+  compiler = cc.cmd_array() + ['-m32']
+  if cc.get_id() == 'gcc'
+    # One that was built without multilib takes its start files and libgcc from Debian's lib32gcc-12-dev.
+    compiler += ['-B/usr/lib/gcc/x86_64-linux-gnu/12/32', '-B/usr/lib/i386-linux-gnu', '-static-libgcc', '-fno-link-libatomic']
+  endif
+  setup = run_command(command, env: {'CC': ' '.join(compiler)}, check: false)
   has_i386 = setup.returncode() == 0
   if not has_i386 and (get_option('i386').enabled() or given != '')
     error('The 32-bit overlay cannot be built:\n' + setup.stdout())

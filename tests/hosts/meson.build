@@ -67,8 +67,15 @@ executable(
   c_args: '-DLINKED',
   kwargs: beside_libraries,
 )
+subdir('perf')
+
+# The rest are not run under an emulator.
+if meson.is_cross_build()
+  subdir_done()
+endif
+
 executable('sdl', 'toolkit.c', dependencies: dependency('sdl2', include_type: 'system'), kwargs: beside_libraries)
 executable('glfw', 'toolkit.c', c_args: '-DGLFW', dependencies: dependency('glfw3'), kwargs: beside_libraries)
-foreach folder : ['gpu', 'keys', 'pacing', 'perf', 'processes', 'profile', 'record', 'system', 'work']
+foreach folder : ['gpu', 'keys', 'pacing', 'processes', 'profile', 'record', 'system', 'work']
   subdir(folder)
 endforeach

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from helpers import LOG, run, snapshot, wait_for
-from rig import FRAMEGLASS, HOSTS, SOURCE, read_log, started
+from rig import FRAMEGLASS, HOSTS, read_log, started
 from terminals import tmux  # noqa: F401
 
 WORK = HOSTS / "perf" / "known_work"
@@ -257,17 +257,3 @@ def test_events_are_listed_and_searched():
 def test_a_cpus_own_events_are_listed_with_their_unit_masks():
     listed = run(FRAMEGLASS, "metrics", "--events=l3_miss", env={"LIBPFM_FORCE_PMU": "skl"}).stdout
     assert re.search(r"\n  (skl::)?MEM_LOAD_RETIRED:L3_MISS +\w", listed)
-
-
-@pytest.mark.full
-def test_libpfm_encodes_for_arm():
-    library = Path("/usr/lib/aarch64-linux-gnu/libpfm.so.4")
-    if not (library.exists() and all(map(shutil.which, ["clang-22", "aarch64-linux-gnu-gcc", "qemu-aarch64"]))):
-        pytest.skip("it needs clang-22, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, qemu-user and libpfm4:arm64")
-    parts = ["perf/names", "perf/pfm", "nearest", "text", "event", "loading"]
-    sources = [SOURCE / "tests/hosts/perf/encode.c", *(SOURCE / "collector" / f"{part}.c" for part in parts)]
-    run("clang-22", "--target=aarch64-linux-gnu", "-std=c23", "-D_GNU_SOURCE", "-I", SOURCE, *sources, "-o", "encode")
-    # The codes are the architecture's common event numbers.
-    names = ["arm_n1::INST_RETIRED", "arm_ac53::L1D_CACHE_REFILL:u", "arm_n1::BR_MIS_PRED:k", "cycles"]
-    encoded = run("qemu-aarch64", "encode", *names, env={"LIBPFM_ENCODE_INACTIVE": 1}).stdout
-    assert encoded.splitlines() == ["4 0x8 0", "4 0x3 1", "4 0x10 2", "0 0 0"]
