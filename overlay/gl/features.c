@@ -77,10 +77,11 @@ static bool is_legacy(int version)
     glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
     if (flags & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT)
         return false;
-    if (version < 32)
-        return version == 30 || epoxy_has_gl_extension("GL_ARB_compatibility");
-    glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
-    return profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    if (version >= 32)
+        glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    if (profile) /* NVIDIA names none for a context that was made without asking for one */
+        return profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    return version == 30 || epoxy_has_gl_extension("GL_ARB_compatibility");
 }
 
 struct fg_gl_features fg_gl_features_detect(void)

@@ -83,6 +83,12 @@ static const struct rule rules[] = {
 
 static_assert(FG_COUNT(rules) + 24 <= FG_GL_CHANGE_LIMIT, "room for every rule and for the callers' bindings");
 
+/* Mesa's threaded dispatch answers the plain question from a copy, which glEnablei and glPopAttrib leave stale. */
+static bool is_on(uint32_t features, GLenum name)
+{
+    return name == GL_BLEND && features & FG_GL_INDEXED_BLEND ? glIsEnabledi(name, 0) : glIsEnabled(name);
+}
+
 static void set_switch(uint32_t features, GLenum name, bool on)
 {
     /* The plain calls would set every index. */
@@ -254,7 +260,7 @@ FG_HOT void fg_gl_prepare(struct fg_gl_changes *changes, enum fg_gl_purpose purp
             continue;
         if (rule->kind != SWITCH)
             apply(changes, rule);
-        else if (glIsEnabled(rule->name) != rule->wanted[0])
+        else if (is_on(changes->features, rule->name) != rule->wanted[0])
             change(changes, (struct fg_gl_change){rule->name, SWITCH, {{!rule->wanted[0]}}},
                    &(union fg_gl_value){{rule->wanted[0]}});
     }

@@ -75,6 +75,12 @@ static bool indexed_blending(void)
     return possible;
 }
 
+static bool blending_by_index(void)
+{
+    glEnablei(GL_BLEND, 0);
+    return accepted();
+}
+
 static bool viewport(void)
 {
     glViewport(300, 10, 20, 30);
@@ -353,6 +359,7 @@ const struct state_case state_cases[] = {
     {"blending", blending, nullptr, false},
     {"advanced blending", advanced_blending, nullptr, false},
     {"indexed blending", indexed_blending, nullptr, false},
+    {"blending by index", blending_by_index, nullptr, false},
     {"viewport", viewport, nullptr, false},
     {"indexed viewports", indexed_viewports, nullptr, false},
     {"clip origin", clip_origin, nullptr, false},

@@ -29,7 +29,7 @@ if get_option('overlay_only')
 endif
 
 shared_library('faults', 'faults.c', include_directories: top)
-shared_library('weak_driver', 'weak_driver.c')
+shared_library('weak_driver', 'weak_driver.c', dependencies: graphics_headers)
 shared_library('spy_egl', 'spy_egl.c')
 foreach name, flags : {'next': [], 'handle': ['-DBY_HANDLE'], 'dlsym': ['-DHOOKS_DLSYM']}
   shared_library('other_' + name, 'other_overlay.c', c_args: flags)

@@ -1,11 +1,16 @@
-/* A preload that plays hardware which rejects shaders: those that contain the text in REJECT. */
+/*
+ * A preload that plays other drivers to whoever finds functions with dlsym.
+ *
+ *   REJECT       shaders that contain this text do not compile
+ *   NO_PROFILE   a context names no profile, as with NVIDIA's driver
+ */
+#include <GL/gl.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef void source_function(unsigned shader, int count, const char *const *strings, const int *lengths);
-
-static source_function *real_set_source;
+static PFNGLSHADERSOURCEPROC real_set_source;
+static typeof(glGetIntegerv) *real_get_integers;
 
 static void set_source(unsigned shader, int count, const char *const *strings, const int *lengths)
 {
@@ -17,13 +22,25 @@ static void set_source(unsigned shader, int count, const char *const *strings, c
         real_set_source(shader, count, strings, lengths);
 }
 
+static void get_integers(GLenum name, GLint *values)
+{
+    real_get_integers(name, values);
+    if (name == GL_CONTEXT_PROFILE_MASK && getenv("NO_PROFILE"))
+        *values = 0;
+}
+
 void *dlsym(void *restrict handle, const char *restrict name)
 {
     void *(*libc_dlsym)(void *, const char *) = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
     void *found = libc_dlsym(handle, name);
 
-    if (!found || strcmp(name, "glShaderSource") != 0)
-        return found;
-    real_set_source = found;
-    return set_source;
+    if (found && !strcmp(name, "glShaderSource")) {
+        real_set_source = found;
+        return set_source;
+    }
+    if (found && !strcmp(name, "glGetIntegerv")) {
+        real_get_integers = found;
+        return get_integers;
+    }
+    return found;
 }

@@ -38,8 +38,13 @@ def test_unusual_state_is_kept_and_does_not_spoil_the_hud(profile, version):
     assert counts["drawn"] >= 14 and counts["copied"] >= 3 and not counts["skipped"], result
 
 
-def test_every_state_case_is_possible_somewhere():
-    assert "impossible" not in outcomes("compatibility").values()
+@pytest.mark.parametrize(
+    "driver",
+    [{"mesa_glthread": "true"}, {"LD_PRELOAD": HOSTS / "libweak_driver.so", "NO_PROFILE": 1}],
+    ids=["threaded, as on AMD", "naming no profile, as on NVIDIA"],
+)
+def test_every_state_case_is_possible_and_kept_with_a_driver(driver):
+    assert not {"impossible", "skipped"} & set(outcomes("compatibility", env=driver).values())
 
 
 @pytest.mark.parametrize(
