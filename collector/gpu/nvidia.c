@@ -15,7 +15,7 @@
 #define RETRY_AFTER_NS (30 * FG_SECOND)
 #define LONGEST_TURN_NS (600 * FG_MS) /* with reads further apart than a game's, queries wait fewer of them */
 
-enum { SECOND_VERSION = 2 << 24, USERS_EVERY = 4 };
+enum { FIRST_VERSION = 1 << 24, SECOND_VERSION = 2 << 24, USERS_EVERY = 4 };
 enum { POWER_REASONS = 0x4 | 0x80, HEAT_REASONS = 0x20 | 0x40, HARDWARE_SLOWDOWN = 0x8 };
 
 struct session {
@@ -71,6 +71,22 @@ static int get_number(struct fg_gpu_reader *reader, const struct query *query, s
                            ? ((int (*)(void *, unsigned *))function)(handle_of(reader), &number)
                            : ((int (*)(void *, int, unsigned *))function)(handle_of(reader), query->argument, &number);
     fg_value_set_within(value, number / query->scale.per_unit, query->scale.least, query->scale.most, "NVML");
+    return result;
+}
+
+/* The query's own function is for drivers before 565. NVIDIA removes it with CUDA 14. */
+static int get_temperature(struct fg_gpu_reader *reader, const struct query *query, struct fg_value *value)
+{
+    int (*get)(void *, void *) = fg_nvml_function(FG_NVML_TEMPERATURE);
+    struct {
+        unsigned version;
+        int sensor, degrees;
+    } reading = {sizeof reading | FIRST_VERSION, query->argument, 0};
+
+    if (!get)
+        return get_number(reader, query, value);
+    const int result = get(handle_of(reader), &reading);
+    fg_value_set_within(value, reading.degrees, query->scale.least, query->scale.most, "NVML");
     return result;
 }
 
@@ -148,7 +164,7 @@ static const struct query queries[] = {
     {get_utilization, FG_GPU_LOAD_PCT, 1, 1, 0, 0, {0, 0, 0}},
     {get_number, FG_GPU_CLOCK_MHZ, 1, 1, 0, FG_NVML_CLOCK, FG_MEGAHERTZ},
     {get_number, FG_GPU_POWER_W, 1, 2, -1, FG_NVML_POWER, {1000, 0, 3000}},
-    {get_number, FG_GPU_TEMP_C, 1, 2, 0, FG_NVML_TEMPERATURE, {1, 1, 150}},
+    {get_temperature, FG_GPU_TEMP_C, 1, 2, 0, FG_NVML_OLD_TEMPERATURE, {1, 1, 150}},
     {get_memory, FG_VRAM_USED_MIB, 2, 2, 0, 0, {0, 0, 0}},
     {get_reasons, FG_GPU_POWER_THROTTLED, 3, 2, 0, 0, {0, 0, 0}},
     {get_number, FG_GPU_MEM_CLOCK_MHZ, 1, 4, 2, FG_NVML_CLOCK, FG_MEGAHERTZ},

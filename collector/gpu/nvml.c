@@ -50,7 +50,7 @@ void *fg_nvml_function(enum fg_nvml_function id)
 
 bool fg_nvml_is_refusal(int result)
 {
-    return result == FG_NVML_UNSUPPORTED || result == FG_NVML_DENIED || result == FG_NVML_NO_FUNCTION;
+    return result == FG_NVML_UNSUPPORTED || result == FG_NVML_DENIED || result == FG_NVML_NO_FUNCTION || result == FG_NVML_REMOVED;
 }
 
 int fg_nvml_open(void)
@@ -81,6 +81,7 @@ void fg_nvml_fail(struct fg_value *value, int result)
         [FG_NVML_MISMATCH] = {0, FG_UNSUPPORTED, "NVML and NVIDIA's kernel driver are of different versions"},
         [FG_NVML_NO_MEMORY] = {0, FG_STALE, "there is no memory for NVML"},
         [FG_NVML_NO_DATA] = {0, FG_STALE, "NVML has no data for it"},
+        [FG_NVML_REMOVED] = {0, FG_UNSUPPORTED, "this NVML no longer has it"},
     };
 
     if (result > 0 && (size_t)result < FG_COUNT(meanings) && *meanings[result].reason)

@@ -18,6 +18,7 @@ enum {
     FG_NVML_NO_MEMORY = 20,
     FG_NVML_NO_DATA = 21,
     FG_NVML_WRONG_VERSION = 25,
+    FG_NVML_REMOVED = 26,
 };
 
 enum fg_nvml_function {

@@ -220,7 +220,8 @@ def test_a_call_that_fails_loses_only_its_own_figure(machine):
         "gpu_fan_pct": ("FanSpeed=3", "does not have it"),
         "gpu_load_pct": ("UtilizationRates=4", "denies"),
         "gpu_dram_pct": ("UtilizationRates=4", "denies"),
-        "gpu_temp_c": ("Temperature=15", "lost the GPU"),
+        "gpu_temp_c": ("TemperatureV=15", "lost the GPU"),
+        "gpu_power_limit_w": ("EnforcedPowerLimit=26", "no longer"),
         "gpu_power_w": ("PowerUsage=999", "error 999"),
     }
     calls = [call for call, _ in failures.values()] + ["MemoryInfo_v2=25"]

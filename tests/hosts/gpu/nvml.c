@@ -1,5 +1,5 @@
 /*
- * A stand-in for libnvidia-ml.so.1, with two GPUs. With OLD it lacks the newer functions. It appends each call to the
+ * A stand-in for libnvidia-ml.so.1, with two GPUs. With OLD it has the older functions. It appends each call to the
  * file nvml.calls. Like the real one, it holds a descriptor that every calling thread must have.
  *
  *   NVML_FAIL   "FUNCTION=RESULT ...", and for GPM's metric N "metricN=RESULT" or "nanN=1"
@@ -171,11 +171,6 @@ int nvmlDeviceGetClockInfo(const struct device *device, int kind, unsigned *mhz)
     return kind < 0 || kind > 3 ? INVALID_ARGUMENT : give(ENTER(device), mhz, clocks[kind]);
 }
 
-int nvmlDeviceGetTemperature(const struct device *device, int sensor, unsigned *degrees)
-{
-    return sensor ? INVALID_ARGUMENT : give(ENTER(device), degrees, device->degrees);
-}
-
 int nvmlDeviceGetPowerUsage(const struct device *device, unsigned *milliwatts)
 {
     return give(ENTER(device), milliwatts, 251500);
@@ -203,7 +198,20 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(const struct device *device, unsig
     return ENTER(device);
 }
 
-#ifndef OLD
+#ifdef OLD
+int nvmlDeviceGetTemperature(const struct device *device, int sensor, unsigned *degrees)
+{
+    return sensor ? INVALID_ARGUMENT : give(ENTER(device), degrees, device->degrees);
+}
+#else
+int nvmlDeviceGetTemperatureV(const struct device *device, struct temperature *reading)
+{
+    if (reading->version != (1U << 24 | sizeof *reading))
+        return VERSION_MISMATCH;
+    reading->degrees = (int)device->degrees;
+    return reading->sensor ? INVALID_ARGUMENT : ENTER(device);
+}
+
 static unsigned user(void)
 {
     return (unsigned)(setting("NVML_PID", "") ? setting("NVML_PID", "") : getpid());

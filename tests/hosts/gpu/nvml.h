@@ -15,6 +15,11 @@ struct utilization {
     unsigned gpu, memory;
 };
 
+struct temperature {
+    unsigned version;
+    int sensor, degrees;
+};
+
 struct memory {
     unsigned long long total, free, used;
 };
@@ -63,6 +68,7 @@ int nvmlDeviceGetName(const struct device *device, char *name, unsigned size);
 int nvmlDeviceGetUtilizationRates(const struct device *device, struct utilization *rates);
 int nvmlDeviceGetClockInfo(const struct device *device, int kind, unsigned *mhz);
 int nvmlDeviceGetTemperature(const struct device *device, int sensor, unsigned *degrees);
+int nvmlDeviceGetTemperatureV(const struct device *device, struct temperature *reading);
 int nvmlDeviceGetPowerUsage(const struct device *device, unsigned *milliwatts);
 int nvmlDeviceGetEnforcedPowerLimit(const struct device *device, unsigned *milliwatts);
 int nvmlDeviceGetFanSpeed(const struct device *device, unsigned *percent);
