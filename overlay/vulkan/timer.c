@@ -149,13 +149,19 @@ static void add_batch(struct fg_vk_device *device, struct fg_vk_queue_timer *que
     epoch->own.busiest_ns = FG_MAX(epoch->own.busiest_ns, queue->epoch_ns);
 }
 
+/* Intel's GPUs copy a timestamp in two halves, the upper one last. */
+static bool has_come(uint64_t timestamp)
+{
+    return timestamp >> 32 != NOT_YET >> 32;
+}
+
 static void poll_queue(struct fg_vk_device *device, struct fg_vk_queue_timer *timer)
 {
     for (; timer->running; timer->running--, timer->first++) {
         const uint16_t slot = timer->order[timer->first % SLOT_LIMIT];
         const uint64_t end = results_of(timer, slot)[1];
         const uint64_t begin = results_of(timer, slot)[0];
-        if (begin == NOT_YET || end == NOT_YET)
+        if (!has_come(begin) || !has_come(end))
             break;
         add_batch(device, timer, timer->slots[slot].epoch, (end - begin) & timer->tick_mask);
         timer->resting++;
