@@ -42,7 +42,7 @@ static bool enter(void)
 /* `modes` holds unless the name has its own. */
 static int encode(const char *name, int modes, struct fg_perf_event *event)
 {
-    struct perf_event_attr attr = {};
+    struct perf_event_attr attr = {.size = sizeof attr}; /* without it, all from config2 on is left out */
     pfm_perf_encode_arg_t argument = {.attr = &attr, .size = sizeof argument};
     const int result = pfm.get_os_event_encoding(name, modes, PFM_OS_PERF_EVENT, &argument);
 
