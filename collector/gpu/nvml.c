@@ -50,7 +50,8 @@ void *fg_nvml_function(enum fg_nvml_function id)
 
 bool fg_nvml_is_refusal(int result)
 {
-    return result == FG_NVML_UNSUPPORTED || result == FG_NVML_DENIED || result == FG_NVML_NO_FUNCTION || result == FG_NVML_REMOVED;
+    return result == FG_NVML_UNSUPPORTED || result == FG_NVML_DENIED || result == FG_NVML_NO_FUNCTION ||
+           result == FG_NVML_REMOVED;
 }
 
 int fg_nvml_open(void)

@@ -7,18 +7,16 @@ unit_tests = {
   'causes': {},
   'cli': {'dependencies': monitor},
   'cpu_set': {},
-  'cpu_trees': {},
   'feed': {},
+  'gauge': {},
   'hud': {'dependencies': hud, 'sources': files('layout/easel.c')},
   'log': {'suite': 'threaded'},
   'mailbox': {'suite': 'threaded'},
   'registry': {'suite': 'threaded', 'sources': registry_sources},
   'sampler': {'suite': 'threaded'},
   'settings': {},
-  'sources': {},
   'stats': {},
   'streams': {'suite': 'threaded', 'sources': stream_sources + tracker_sources},
-  'system': {},
 }
 
 foreach folder : [
@@ -37,6 +35,7 @@ foreach folder : [
   'record',
   'report',
   'settings_parts',
+  'sources',
   'work',
 ]
   subdir(folder)

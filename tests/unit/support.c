@@ -41,10 +41,15 @@ static int remove_entry(const char *path, const struct stat *, int, struct FTW *
     return remove(path);
 }
 
+int scratch_remove(const char *path)
+{
+    return nftw(scratch_path(path), remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
 int scratch_destroy(void **)
 {
     fg_file_finish(&last_read);
-    return nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return scratch_remove("");
 }
 
 const char *scratch_path(const char *path)

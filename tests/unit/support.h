@@ -24,6 +24,9 @@ extern char scratch[];
 /* `path` starts with a slash. Folders are created as needed. */
 void scratch_write(const char *path, const char *text);
 
+/* A file or a whole folder. Returns 0 if it is gone. */
+int scratch_remove(const char *path);
+
 /* Valid until the next call. */
 const char *scratch_path(const char *path);
 const char *scratch_read(const char *path);
