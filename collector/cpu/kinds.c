@@ -1,5 +1,6 @@
 /* Tells kinds of core apart. Each clue gives every CPU a speed, and the one that shows the most kinds is taken. */
 #include "collector/cpu/topology.h"
+#include "collector/cpu/usable.h"
 #include "collector/gauge.h"
 #include "collector/text.h"
 
@@ -31,18 +32,15 @@ static const struct clue clues[] = {
 /* Intel's hybrid CPUs have a PMU for each kind. */
 static enum finding read_pmus(const struct fg_scope *scope, struct speed *speeds, unsigned count)
 {
-    static const char *const slowest_first[] = {"cpu_lowpower", "cpu_atom", "cpu_core"};
-    struct fg_file file = {};
+    static const char *const slowest_first[] = {"/sys/devices/cpu_lowpower/cpus", "/sys/devices/cpu_atom/cpus",
+                                                "/sys/devices/cpu_core/cpus"};
     struct fg_cpu_set cpus;
     enum finding finding = ABSENT;
     unsigned told = 0;
 
     for (size_t rank = 0; rank < FG_COUNT(slowest_first); rank++) {
-        const int error = fg_file_read(&file, scope, "/sys/devices/%s/cpus", slowest_first[rank]);
-        if (error != -ENOENT)
+        if (fg_cpus_read(scope, slowest_first[rank], &cpus) != -ENOENT)
             finding = DAMAGED;
-        if (error || fg_cpu_set_parse_list(&cpus, file.text))
-            continue;
         for (unsigned i = 0; i < count; i++) {
             if (!fg_cpu_set_has(&cpus, speeds[i].cpu))
                 continue;
@@ -50,7 +48,6 @@ static enum finding read_pmus(const struct fg_scope *scope, struct speed *speeds
             speeds[i].value = (int64_t)rank + 1;
         }
     }
-    fg_file_finish(&file);
     return told == count ? WHOLE : finding;
 }
 

@@ -31,14 +31,16 @@ static int online_by_folder(const struct fg_scope *scope, struct fg_cpu_set *onl
     return fg_cpu_set_span(online) ? 0 : -ENOENT;
 }
 
-static int read_list(struct fg_file *file, const struct fg_scope *scope, const char *name, struct fg_cpu_set *set)
+int fg_cpus_read(const struct fg_scope *scope, const char *path, struct fg_cpu_set *set)
 {
-    int error = fg_file_read(file, scope, FG_CPU_FOLDER "/%s", name);
+    struct fg_file file = {};
+    int error = fg_file_read(&file, scope, "%s", path);
 
     if (!error)
-        error = fg_cpu_set_parse_list(set, file->text);
+        error = fg_cpu_set_parse_list(set, file.text);
     if (error)
         *set = (struct fg_cpu_set){};
+    fg_file_finish(&file);
     return error;
 }
 
@@ -180,8 +182,8 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
     if (fg_survey_is_due(scope, &usable->survey_due_ns) ||
         memcmp(&old_online, &usable->online, sizeof old_online) != 0 ||
         memcmp(&old_affinity, &sets->affinity, sizeof old_affinity) != 0) {
-        read_list(&usable->file, scope, "possible", &sets->possible);
-        read_list(&usable->file, scope, "present", &sets->present);
+        fg_cpus_read(scope, FG_CPU_FOLDER "/possible", &sets->possible);
+        fg_cpus_read(scope, FG_CPU_FOLDER "/present", &sets->present);
         const int cpuset_error = read_cpuset(usable, scope, &sets->cpuset);
         if (cpuset_error)
             sets->cpuset = (struct fg_cpu_set){};

@@ -21,5 +21,8 @@ void fg_usable_read(struct fg_usable *usable, const struct fg_scope *scope, cons
 
 void fg_usable_finish(struct fg_usable *usable);
 
+/* From a file that is a list of CPUs. Returns 0, or a negative errno and leaves the set empty. */
+int fg_cpus_read(const struct fg_scope *scope, const char *path, struct fg_cpu_set *set);
+
 /* Of one of the process's threads; 0 is its main one. `file` is a buffer. Returns 0 or a negative errno. */
 int fg_affinity_read(const struct fg_scope *scope, struct fg_file *file, pid_t thread, struct fg_cpu_set *set);

@@ -1,6 +1,6 @@
 /* Covers the machine, with a bundle on each online CPU or, past the budget, on an even choice of them. */
 #include "collector/clock.h"
-#include "collector/cpu/topology.h"
+#include "collector/cpu/usable.h"
 #include "collector/perf/bits.h"
 #include "collector/perf/cover.h"
 #include "collector/text.h"
@@ -12,16 +12,11 @@ enum { BUDGET_SIXTEENTHS = 3, DESCRIPTOR_LIMIT = 4096 };
 
 static int read_online(const struct fg_scope *scope, struct fg_cpu_set *online, uint64_t *digest)
 {
-    struct fg_file file = {};
-    int error = fg_file_read(&file, scope, FG_CPU_FOLDER "/online");
+    const int error = fg_cpus_read(scope, FG_CPU_FOLDER "/online", online);
 
-    if (!error)
-        error = fg_cpu_set_parse_list(online, file.text);
-    fg_file_finish(&file);
     *digest = 0;
-    if (!error)
-        FG_EACH_CPU (id, online)
-            *digest = *digest * 8209 + id + 1;
+    FG_EACH_CPU (id, online)
+        *digest = *digest * 8209 + id + 1;
     return error;
 }
 

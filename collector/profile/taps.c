@@ -1,6 +1,6 @@
 #include "collector/profile/taps.h"
 
-#include "collector/cpu/set.h"
+#include "collector/cpu/usable.h"
 #include "collector/profile/array.h"
 #include "collector/root.h"
 
@@ -77,17 +77,13 @@ static size_t count_heirs(size_t threads, size_t cpus)
 
 int fg_taps_init(struct fg_taps *taps, size_t threads)
 {
-    struct fg_file online = {};
     struct fg_cpu_set cpus;
 
     const int error = fg_sampling_probe(false);
     if (error)
         return error;
     taps->in_kernel = !fg_sampling_probe(true);
-    if (fg_file_read(&online, &(struct fg_scope){}, "/sys/devices/system/cpu/online") ||
-        fg_cpu_set_parse_list(&cpus, online.text))
-        cpus = (struct fg_cpu_set){};
-    fg_file_finish(&online);
+    fg_cpus_read(&(struct fg_scope){}, FG_CPU_FOLDER "/online", &cpus);
 
     const size_t cpu_count = fg_cpu_set_count(&cpus);
     const size_t heirs = count_heirs(threads, cpu_count);
