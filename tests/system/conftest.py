@@ -6,6 +6,7 @@ import os
 import signal
 
 import pytest
+from cards import Machine
 from helpers import run
 from rig import BUILD, virtual_screen
 
@@ -56,6 +57,11 @@ def screen():
 def display(screen, monkeypatch):
     monkeypatch.setenv("DISPLAY", screen)
     return screen
+
+
+@pytest.fixture
+def machine():
+    return Machine()
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ from rig import BUILD, FRAMEGLASS, HOSTS, SHARED, read_log, shows_hud, started
 
 LOG = Path("run.csv")
 VULKAN_HOSTS = HOSTS / "vulkan"
+VALIDATION = "VK_LAYER_KHRONOS_validation"
+MOCK = "VK_LAYER_FRAMEGLASS_mock"
 
 
 def run(*command, env=None, status=0, **options):
@@ -29,6 +31,15 @@ def play(host, *arguments, options=(), notices=0, **details):
     done = run(FRAMEGLASS, "run", "--log", LOG, *options, "--", HOSTS / host, *arguments, **details)
     assert done.stderr.count("frameglass: ") == notices, done.stderr
     return done
+
+
+def below(*layers):
+    """The variables that put these Vulkan layers below ours."""
+    return {
+        "VK_INSTANCE_LAYERS": ":".join(layers),
+        "VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{VULKAN_HOSTS}",  # some loaders go by this order
+        "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+    }
 
 
 def assert_logged(frames, path=LOG):
@@ -83,11 +94,12 @@ def running_game(pattern="10", options=(), launcher=(), frames=0, ending="exit",
         yield game
 
 
-def captures(kind):
+def captures(kind, name="{name}"):
     table = SHARED / "data" / kind / "expected.tsv"
     if not table.exists():
         return [pytest.param(None, marks=pytest.mark.skip(reason=f"no captures in {table.parent}"))]
-    return [pytest.param(row, id=row["name"]) for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t")]
+    rows = csv.DictReader(table.read_text().splitlines(), delimiter="\t")
+    return [pytest.param(row, id=name.format(**row)) for row in rows]
 
 
 def feeds():

@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from cards import ON_NVIDIA, ONE, STAND_IN, TWO, add_card, gpu_figures, known, write
 from helpers import wait_for
 from rig import HOSTS, started
-from test_gpus import ON_NVIDIA, ONE, STAND_IN, TWO, Machine, add_card, gpu_figures, known, write
 
 GPM = {
     "gpu_sm_active_pct": 100,  # a little more, as NVML gives it
@@ -17,11 +17,6 @@ GPM = {
     "gpu_pcie_send_mib_per_s": 120.5,
     "gpu_pcie_receive_mib_per_s": 9000,
 }
-
-
-@pytest.fixture
-def machine():
-    return Machine()
 
 
 def test_a_snapshot_has_gpm_where_the_gpu_does(machine):

@@ -7,9 +7,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import LOG, graphics, play, running_game, sample_with, wait_for
+from helpers import LOG, MOCK, VALIDATION, below, graphics, play, running_game, sample_with, wait_for
 from rig import FRAMEGLASS, HOSTS, RECENT, RECENT_DRIVER, read_log, started
-from test_vulkan import MOCK, VALIDATION, below
 
 ZINK = {"GALLIUM_DRIVER": "zink", "MESA_LOADER_DRIVER_OVERRIDE": "zink"}
 MESA = {"MOCK_EXTENSIONS": "GLX_EXT_swap_control GLX_MESA_swap_control"}

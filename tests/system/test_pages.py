@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 import pytest
+from cards import Machine
 from helpers import run, running_game, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, SHARED, read_log, started
 from terminals import tmux  # noqa: F401
-from test_gpus import Machine
 
 MONITOR = [FRAMEGLASS, "--interval", "100ms"]
 

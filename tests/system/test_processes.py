@@ -9,10 +9,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from cards import Machine
 from helpers import run, running_game, snapshot, wait_for
 from rig import FRAMEGLASS, HOSTS, started
 from terminals import tmux  # noqa: F401
-from test_gpus import Machine
 
 MARK = f"fg{os.getpid()}"  # in the command line of each process of ours, and of no other
 

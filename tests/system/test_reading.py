@@ -13,7 +13,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import LOG, about, play, run
+from helpers import LOG, about, captures, play, run
 from rig import FRAMEGLASS, SHARED, started
 
 REAL = SHARED / "data" / "logs"
@@ -89,14 +89,7 @@ def from_header(rows, change):
     return rows[:first] + [change(row) for row in rows[first:]]
 
 
-def real_logs():
-    if not REAL.exists():
-        return [pytest.param(None, marks=pytest.mark.skip(reason=f"no logs in {REAL}"))]
-    rows = csv.DictReader((REAL / "expected.tsv").read_text().splitlines(), delimiter="\t")
-    return [pytest.param(row, id=f"{row['file']}-{row['application']}") for row in rows]
-
-
-@pytest.mark.parametrize("row", real_logs())
+@pytest.mark.parametrize("row", captures("logs", "{file}-{application}"))
 def test_real_logs_have_their_known_figures(row):
     result = report(REAL / row["file"], *["--app", row["application"]] * bool(row["application"]))
     frames, mean_ms = int(row["rows"]), float(row["mean_ms"])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import LOG, about, play, run
+from helpers import LOG, about, captures, play, run
 from rig import FRAMEGLASS, SHARED, read_log
 
 REAL_LOGS = SHARED / "data" / "logs"
@@ -96,14 +96,7 @@ def test_a_games_log_agrees_with_numpy_and_with_the_games_own_summary():
     assert figures["setup"]["kernel"] == os.uname().release and figures["program"] == "game"
 
 
-def real_logs():
-    if not REAL_LOGS.exists():
-        return [pytest.param(None, marks=pytest.mark.skip(reason=f"no logs in {REAL_LOGS}"))]
-    rows = csv.DictReader((REAL_LOGS / "expected.tsv").read_text().splitlines(), delimiter="\t")
-    return [pytest.param(row, id=f"{row['file']} {row['application']}") for row in rows]
-
-
-@pytest.mark.parametrize("row", real_logs())
+@pytest.mark.parametrize("row", captures("logs", "{file}-{application}"))
 def test_other_tools_logs(row):
     arguments = [REAL_LOGS / row["file"], *(["--app", row["application"]] if row["application"] else [])]
     figures = report(*arguments)

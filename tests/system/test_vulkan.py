@@ -7,25 +7,15 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import LOG, VULKAN_HOSTS, assert_logged, graphics, play, run, sample_with
+from helpers import LOG, MOCK, VALIDATION, VULKAN_HOSTS, assert_logged, below, graphics, play, run, sample_with
 from rig import BUILD, FRAMEGLASS, RECENT, RECENT_DRIVER, read_log, started
 
-VALIDATION = "VK_LAYER_KHRONOS_validation"
-MOCK = "VK_LAYER_FRAMEGLASS_mock"
 OURS = "VK_LAYER_FRAMEGLASS_overlay_x86_64"
 
 SCENARIOS = """plain no-attachment-usage two-in-one-present twelve-in-one-present no-semaphores-and-many retired sizes
 submits instances-and-devices""".split()
 
 pytestmark = pytest.mark.usefixtures("display")
-
-
-def below(*layers):
-    return {
-        "VK_INSTANCE_LAYERS": ":".join(layers),
-        "VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{VULKAN_HOSTS}",  # some loaders go by this order
-        "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
-    }
 
 
 def numbers(scenario, *layers, env=None, **details):
