@@ -6,7 +6,7 @@ monitor_dependencies = [
 ]
 
 monitor_sources = []
-foreach folder : ['compare', 'config', 'convert', 'doctor', 'html', 'import', 'logs', 'preview', 'processes', 'profile', 'record', 'replay', 'report', 'snapshot', 'tui', 'usage']
+foreach folder : ['compare', 'config', 'convert', 'doctor', 'html', 'import', 'logs', 'preview', 'processes', 'profile', 'record', 'replay', 'report', 'snapshot', 'statistics', 'tui', 'usage']
   subdir(folder)
 endforeach
 

@@ -1,8 +1,8 @@
 #include "monitor/preload.h"
 
+#include "collector/libraries.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
-#include "overlay/core/files.h"
 
 #include <errno.h>
 #include <inttypes.h>

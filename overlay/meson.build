@@ -61,8 +61,8 @@ in_force_sources = files('core/in_force.c')
 notice_sources = files('core/notices.c')
 tracker_sources = files('core/tracker.c')
 shim_sources = notice_sources + files(
-  'core/admit.c',
-  'core/boot.c',
+  'shim/admit.c',
+  'shim/boot.c',
   'shim/describe.c',
   'shim/dlsym.S',
   'shim/hooks.c',

@@ -114,7 +114,7 @@ static int run_command(int argc, char **argv)
 
 static const char figures[] = "The figures:"
 #define STATISTIC(id, name, ...) " " name
-#include "monitor/report/figures.def"
+#include "monitor/statistics/figures.def"
 #undef STATISTIC
     ;
 

@@ -1,7 +1,7 @@
 /* What a log shows to have slowed its run, besides the game. docs/compare.md has the thresholds. Any thread. */
 #pragma once
 
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
 enum fg_disturbance {
     FG_DISTURBED_BY_LOAD,

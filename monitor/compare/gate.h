@@ -1,7 +1,7 @@
 /* The conditions of --fail-if. Plain data; main thread only. */
 #pragma once
 
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
 enum { FG_GATE_LIMIT = 32, FG_GATE_TEXT_SIZE = 64, FG_GATE_ERROR_SIZE = 384 };
 

@@ -1,7 +1,7 @@
 /* A comparison for scripts. docs/compare.md lists the keys. */
 #include "monitor/compare/doubts.h"
 #include "monitor/compare/print.h"
-#include "monitor/report/json_text.h"
+#include "monitor/json_text.h"
 
 static json_t *runs(unsigned count)
 {

@@ -3,7 +3,7 @@
 
 #include "monitor/compare/disturbance.h"
 #include "monitor/compare/welch.h"
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
 /* What must be alike for runs to be compared: the facts, and then these. */
 enum { FG_TRAIT_PROGRAM = FG_FACT_COUNT, FG_TRAIT_FORMAT, FG_TRAIT_LIMIT, FG_TRAIT_COUNT };

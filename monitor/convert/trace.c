@@ -5,7 +5,7 @@
 #include "monitor/convert/formats.h"
 
 #include "monitor/cli.h"
-#include "monitor/report/json_text.h"
+#include "monitor/json_text.h"
 
 #include <errno.h>
 

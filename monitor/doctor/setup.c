@@ -1,9 +1,9 @@
 #include "monitor/doctor/setup.h"
 
 #include "collector/feed/format.h"
+#include "collector/libraries.h"
 #include "collector/text.h"
 #include "monitor/preload.h"
-#include "overlay/core/files.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

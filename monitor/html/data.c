@@ -1,8 +1,8 @@
 #include "monitor/html/data.h"
 
 #include "monitor/html/pack.h"
-#include "monitor/report/figures.h"
-#include "monitor/report/json_text.h"
+#include "monitor/json_text.h"
+#include "monitor/statistics/figures.h"
 
 static constexpr double PER_MS = 1e3;
 static constexpr double PER_S = 1e6;

@@ -3,7 +3,7 @@
 #include "collector/text.h"
 #include "monitor/cli.h"
 #include "monitor/import/options.h"
-#include "monitor/report/json_text.h"
+#include "monitor/json_text.h"
 
 #include <limits.h>
 #include <stdarg.h>

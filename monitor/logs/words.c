@@ -2,7 +2,7 @@
 
 #include "collector/text.h"
 #include "monitor/cli.h"
-#include "monitor/report/json_text.h"
+#include "monitor/json_text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The report as JSON. */
 #include "collector/clock.h"
 #include "collector/text.h"
+#include "monitor/json_text.h"
 #include "monitor/profile/report.h"
-#include "monitor/report/json_text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "monitor/record/games.h"
 
+#include "collector/libraries.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
-#include "overlay/core/files.h"
 
 #include <limits.h>
 #include <stdio.h>

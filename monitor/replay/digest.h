@@ -3,7 +3,7 @@
 
 #include "collector/frames/stats.h"
 #include "monitor/replay/timeline.h"
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "monitor/profile/report.h"
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
 enum { FG_LISTED_HITCHES = 5 };
 

@@ -1,8 +1,8 @@
 /* Frame times over time. A column is the longest of the frames that overlap it, so no spike is lost. */
 #include "collector/text.h"
 #include "monitor/report/entry.h"
-#include "monitor/report/ranks.h"
 #include "monitor/report/sheet.h"
+#include "monitor/statistics/ranks.h"
 #include "monitor/tui/figures.h"
 #include "monitor/tui/plot.h"
 

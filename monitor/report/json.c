@@ -1,7 +1,7 @@
 /* One log's report as JSON. Sections are printed one at a time, since there may be very many. */
 #include "collector/text.h"
+#include "monitor/json_text.h"
 #include "monitor/report/entry.h"
-#include "monitor/report/json_text.h"
 
 static constexpr size_t DUMP_FLAGS = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
 

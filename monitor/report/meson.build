@@ -1,11 +1,1 @@
-monitor_sources += files(
-  'command.c',
-  'figures.c',
-  'graph.c',
-  'json.c',
-  'package.c',
-  'ranks.c',
-  'sheet.c',
-  'tables.c',
-  'text.c',
-)
+monitor_sources += files('command.c', 'graph.c', 'json.c', 'sheet.c', 'tables.c', 'text.c')

@@ -3,7 +3,7 @@
 #include "collector/gpu/answer.h"
 #include "collector/perf/answer.h"
 #include "collector/text.h"
-#include "monitor/report/json_text.h"
+#include "monitor/json_text.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -6,10 +6,10 @@
 
 #include "collector/cpu/set.h"
 #include "collector/event.h"
+#include "collector/libraries.h"
 #include "collector/settings/load.h"
 #include "collector/util.h"
 #include "overlay/core/builds.h"
-#include "overlay/core/files.h"
 #include "overlay/core/stream.h"
 #include "overlay/input/windows.h"
 

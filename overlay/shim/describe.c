@@ -1,8 +1,8 @@
 #include "overlay/shim/describe.h"
 
 #include "collector/text.h"
-#include "overlay/core/boot.h"
 #include "overlay/core/frame.h"
+#include "overlay/shim/boot.h"
 #include "overlay/shim/interval.h"
 
 #include <string.h>

@@ -6,8 +6,8 @@
 #include "overlay/shim/imports.h"
 
 #include "collector/clock.h"
-#include "overlay/core/admit.h"
-#include "overlay/core/boot.h"
+#include "overlay/shim/admit.h"
+#include "overlay/shim/boot.h"
 #include "overlay/shim/library.h"
 #include "overlay/shim/routes.h"
 

@@ -1,6 +1,6 @@
 #include "overlay/shim/interval.h"
 
-#include "overlay/core/boot.h"
+#include "overlay/shim/boot.h"
 #include "overlay/shim/present.h"
 
 #include <limits.h>

@@ -1,9 +1,9 @@
 #include "overlay/shim/present.h"
 
 #include "collector/clock.h"
-#include "overlay/core/boot.h"
 #include "overlay/core/frame.h"
 #include "overlay/core/limiter.h"
+#include "overlay/shim/boot.h"
 #include "overlay/shim/describe.h"
 #include "overlay/shim/imports.h"
 #include "overlay/shim/interval.h"

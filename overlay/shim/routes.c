@@ -1,7 +1,7 @@
 #include "overlay/shim/routes.h"
 
-#include "overlay/core/admit.h"
-#include "overlay/core/boot.h"
+#include "overlay/shim/admit.h"
+#include "overlay/shim/boot.h"
 #include "overlay/shim/imports.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 #include "overlay/shim/surfaces.h"
 
-#include "overlay/core/boot.h"
+#include "overlay/shim/boot.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "overlay/shim/watch.h"
 
 #include "collector/clock.h"
-#include "overlay/core/boot.h"
+#include "overlay/shim/boot.h"
 #include "overlay/shim/present.h"
 
 #include <unistd.h>

@@ -33,9 +33,9 @@ foreach folder : [
   'processes',
   'profile',
   'record',
-  'report',
   'settings_parts',
   'sources',
+  'statistics',
   'work',
 ]
   subdir(folder)

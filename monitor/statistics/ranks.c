@@ -1,5 +1,5 @@
 /* Such floats are in the order of their bits, so each pass over them counts one more digit of every answer. */
-#include "monitor/report/ranks.h"
+#include "monitor/statistics/ranks.h"
 
 #include <stdint.h>
 #include <string.h>

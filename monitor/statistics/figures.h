@@ -8,7 +8,7 @@
 
 enum fg_statistic_id {
 #define STATISTIC(id, ...) FG_STAT_##id,
-#include "monitor/report/figures.def"
+#include "monitor/statistics/figures.def"
 #undef STATISTIC
     FG_STAT_COUNT
 };

@@ -1,5 +1,5 @@
 /* No log format says it, so it follows from the GPU's name, or from sensors that only a card has. */
-#include "monitor/report/package.h"
+#include "monitor/statistics/package.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "overlay/core/boot.h"
+#include "overlay/shim/boot.h"
 
 #include "collector/clock.h"
 #include "collector/text.h"
 #include "collector/thread.h"
-#include "overlay/core/admit.h"
 #include "overlay/core/notices.h"
+#include "overlay/shim/admit.h"
 #include "overlay/shim/present.h"
 
 #include <dlfcn.h>

@@ -1,14 +1,14 @@
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
-#include "monitor/report/package.h"
-#include "monitor/report/ranks.h"
+#include "monitor/statistics/package.h"
+#include "monitor/statistics/ranks.h"
 
 #include <string.h>
 
 const struct fg_statistic fg_statistics[FG_STAT_COUNT] = {
 #define STATISTIC(id, name, unit, decimals, better, label, help)                                                       \
     {name, unit, label, help, decimals, FG_BETTER_##better},
-#include "monitor/report/figures.def"
+#include "monitor/statistics/figures.def"
 #undef STATISTIC
 };
 

@@ -1,8 +1,8 @@
-#include "overlay/core/admit.h"
+#include "overlay/shim/admit.h"
 
 #include "collector/text.h"
-#include "overlay/core/boot.h"
 #include "overlay/core/notices.h"
+#include "overlay/shim/boot.h"
 
 #include <errno.h>
 #include <fnmatch.h>

@@ -1,4 +1,4 @@
-#include "monitor/report/figures.h"
+#include "monitor/statistics/figures.h"
 
 #include "tests/unit/support.h"
 

@@ -1,4 +1,4 @@
-#include "monitor/report/ranks.h"
+#include "monitor/statistics/ranks.h"
 
 #include "tests/unit/support.h"
 

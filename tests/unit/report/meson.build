@@ -1,4 +1,0 @@
-unit_tests += {
-  'report/figures': {'dependencies': monitor},
-  'report/ranks': {'dependencies': monitor},
-}

@@ -1,0 +1,4 @@
+unit_tests += {
+  'statistics/figures': {'dependencies': monitor},
+  'statistics/ranks': {'dependencies': monitor},
+}
