@@ -8,6 +8,8 @@ import pytest
 from helpers import LOG, assert_logged, play, run
 from rig import HOSTS, SHIM, read_log
 
+WEAK = {"LD_PRELOAD": HOSTS / "libweak_driver.so"}
+
 # What a context has only by extension, as a driver that stops at that version would lack it.
 LATER_EXTENSIONS = """ARB_framebuffer_object EXT_draw_buffers2 ARB_draw_buffers_blend ARB_viewport_array
 ARB_clip_control ARB_texture_multisample EXT_transform_feedback ARB_transform_feedback2 ARB_occlusion_query2
@@ -40,7 +42,7 @@ def test_unusual_state_is_kept_and_does_not_spoil_the_hud(profile, version):
 
 @pytest.mark.parametrize(
     "driver",
-    [{"mesa_glthread": "true"}, {"LD_PRELOAD": HOSTS / "libweak_driver.so", "NO_PROFILE": 1}],
+    [{"mesa_glthread": "true"}, WEAK | {"NO_PROFILE": 1}],
     ids=["threaded, as on AMD", "naming no profile, as on NVIDIA"],
 )
 def test_every_state_case_is_possible_and_kept_with_a_driver(driver):
@@ -101,14 +103,28 @@ def test_too_many_contexts_on_one_window_get_one_line_and_leak_nothing():
 
 
 def test_hardware_that_cannot_run_the_graphs_shader_still_gets_a_moving_graph():
-    weak = versioned("ES2.0") | {"LD_PRELOAD": HOSTS / "libweak_driver.so", "REJECT": "PLAIN 0"}
+    weak = versioned("ES2.0") | WEAK | {"REJECT": "PLAIN 0"}
     play("surfaces", "every-frame", env=weak)
 
 
 def test_a_driver_that_refuses_every_shader_gets_one_line_and_a_log():
-    weak = {"LD_PRELOAD": HOSTS / "libweak_driver.so", "REJECT": "PLAIN"}
+    weak = WEAK | {"REJECT": "PLAIN"}
     assert "refused its shader" in play("surfaces", "es2", env=weak, notices=1).stderr
     assert_logged(100)
+
+
+@pytest.mark.parametrize(
+    "version, weakness",
+    [(version, {}) for version in ["2.1", "3.0", "3.1COMPAT", "4.6COMPAT", "ES2.0", "ES3.0"]]
+    + [("ES2.0", WEAK | {"REJECT": "PLAIN 0"})],
+)
+def test_the_shaders_pass_the_reference_compiler(version, weakness):
+    """Mesa accepts some of what the language forbids."""
+    host = ["surfaces", "es2"] if "ES" in version else ["game", 30, 1]
+    play(*host, env=versioned(version) | weakness | {"MESA_SHADER_DUMP_PATH": Path.cwd()})
+    for prefix, stage in {"VS": "vert", "FS": "frag"}.items():
+        (ours,) = [path for path in Path().glob(f"{prefix}_*.glsl") if path.read_text().startswith("#version")]
+        run("glslangValidator", "-S", stage, ours)
 
 
 def test_a_failed_swap_is_no_frame():
