@@ -11,6 +11,12 @@
 #include <time.h>
 #include <unistd.h>
 
+#if defined(__x86_64__) || defined(__i386__)
+enum { REGISTERS = 1 << PERF_REG_X86_BX | 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_IP };
+#else
+enum { REGISTERS = 0 };
+#endif
+
 enum { SAMPLES_IN_RING = 32, FIXED_FIELDS_SIZE = 128 };
 
 static size_t stack_size(size_t ring_size)
@@ -41,7 +47,7 @@ int fg_sampling_open(enum fg_sampled what, struct fg_sampling how)
         .sample_period = events[what].period,
         .sample_type =
             PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-        .sample_regs_user = 1 << PERF_REG_X86_BX | 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_IP,
+        .sample_regs_user = REGISTERS,
         .sample_stack_user = (uint32_t)stack_size(how.ring_size),
         .sample_id_all = true,
         .use_clockid = true,
@@ -58,6 +64,8 @@ int fg_sampling_open(enum fg_sampled what, struct fg_sampling how)
         .task = tells,
     };
 
+    if (!attributes.sample_regs_user)
+        return -ENOEXEC;
     const long fd = syscall(SYS_perf_event_open, &attributes, how.thread, how.cpu, -1, PERF_FLAG_FD_CLOEXEC);
     return fd < 0 ? -errno : (int)fd;
 }
@@ -81,6 +89,8 @@ const char *fg_sampling_advice(int error)
     case EINVAL:
     case E2BIG:
         return "it needs Linux 5.13 or later, with perf events";
+    case ENOEXEC:
+        return "it can follow the stacks of x86 programs only";
     case ENOBUFS:
         return "too little memory may be locked; raise `ulimit -l` or kernel.perf_event_mlock_kb";
     default:

@@ -246,7 +246,7 @@ static int our_key(int key)
             return keys[i][1];
     if (key < KEY_MIN && mbrtowc(&character, &byte, 1, &state) == (size_t)-1)
         state = (mbstate_t){0};
-    return character;
+    return (int)character;
 }
 
 bool fg_terminal_read(struct fg_input *event)

@@ -73,6 +73,11 @@ def test_the_command_starts_programs_with_the_shim_and_reads_the_machine():
     assert f'"threads": {snapshot()["cpu"]["threads"]},' in emulate(ARM / "frameglass", "snapshot", "--json").stdout
 
 
+def test_a_profile_is_refused_with_the_reason():
+    done = run("qemu-aarch64", ARM / "frameglass", "run", "--log", LOG, "--profile", "true", status=1)
+    assert "x86 programs only" in done.stderr
+
+
 def test_libpfm_encodes_for_arm():
     # The codes are the architecture's common event numbers.
     names = ["arm_n1::INST_RETIRED", "arm_ac53::L1D_CACHE_REFILL:u", "arm_n1::BR_MIS_PRED:k", "cycles"]

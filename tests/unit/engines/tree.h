@@ -9,7 +9,7 @@
 #define DEVICE CARD "/device"
 #define PCI(driver, id) "DRIVER=" driver "\nPCI_ID=" id "\nPCI_SLOT_NAME=0000:03:00.0\n"
 #define MISSING (-1)
-#define assert_value(id, expected) assert_float_equal(number_in(&snapshot.values[FG_##id]), expected, 1e-3)
+#define assert_value(id, expected) assert_float_equal(number_in(&snapshot.values[FG_##id]), (expected), 1e-3)
 
 enum { GAME = 50, OTHER = 60 };
 

@@ -5,7 +5,7 @@
 #include "tests/unit/engines/tree.h"
 
 #define NS(engine) "drm-engine-" engine ":\t%lld000000 ns\n"
-#define assert_share(share, expected) assert_float_equal(isnan(share) ? MISSING : (share), expected, 1e-3)
+#define assert_share(share, expected) assert_float_equal((isnan(share) ? MISSING : (share)), (expected), 1e-3)
 
 static void add_card(const char *driver)
 {
