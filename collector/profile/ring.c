@@ -2,6 +2,7 @@
 
 #include "collector/util.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* What is left of a record. */
@@ -157,9 +158,15 @@ static const unsigned char *bytes_at(const struct fg_perf_cursor *cursor, uint64
     return cursor->scratch;
 }
 
+/* The kernel aligns these to 8 bytes, which on i386 their type does not tell the compiler. */
+static _Atomic __u64 *shared(__u64 *field)
+{
+    return (_Atomic __u64 *)field;
+}
+
 size_t fg_perf_ring_look(struct fg_perf_ring *ring)
 {
-    ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+    ring->head = atomic_load_explicit(shared(&ring->control->data_head), memory_order_acquire);
     return ring->size - (size_t)FG_MIN(ring->head - ring->control->data_tail, ring->size);
 }
 
@@ -196,5 +203,5 @@ bool fg_perf_ring_next(struct fg_perf_cursor *cursor, struct fg_perf_record *rec
 
 void fg_perf_ring_release(struct fg_perf_ring *ring)
 {
-    __atomic_store_n(&ring->control->data_tail, ring->head, __ATOMIC_RELEASE);
+    atomic_store_explicit(shared(&ring->control->data_tail), ring->head, memory_order_release);
 }

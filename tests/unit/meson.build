@@ -41,10 +41,12 @@ foreach folder : [
   subdir(folder)
 endforeach
 
+tap = find_program('tap')
 foreach name, details : unit_tests
   test(
     name,
-    executable(
+    tap,
+    args: executable(
       name.underscorify(),
       details.get('main', name + '.c'),
       details.get('sources', []),
@@ -54,7 +56,7 @@ foreach name, details : unit_tests
     ),
     suite: details.get('suite', 'plain'),
     protocol: 'tap',
-    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'UBSAN_OPTIONS': 'halt_on_error=1', 'TSAN_OPTIONS': 'halt_on_error=1'},
+    env: {'UBSAN_OPTIONS': 'halt_on_error=1', 'TSAN_OPTIONS': 'halt_on_error=1'},
     timeout: 120,
   )
 endforeach

@@ -147,7 +147,9 @@ static void an_idle_orphan_gets_its_new_parent(void **state)
     int ends[2];
     pid_t orphan = 0;
 
-    assert_false(pipe(ends) || prctl(PR_SET_CHILD_SUBREAPER, 1));
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1)) /* qemu-user refuses it */
+        skip();
+    assert_false(pipe(ends));
     if (!(child = fork())) {
         alarm(60);
         orphan = fork();
