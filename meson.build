@@ -90,7 +90,7 @@ if not get_option('overlay_only')
   endif
 
   doc_dir = get_option('datadir') / 'doc/frameglass'
-  install_data('README.md', install_dir: doc_dir)
+  install_data('README.md', 'CHANGELOG.md', install_dir: doc_dir)
   install_subdir('docs', install_dir: doc_dir)
 endif
 
