@@ -45,7 +45,7 @@ shared_library(
   override_options: 'optimization=0',
 )
 
-foreach name : ['exits', 'own_freetype', 'process', 'queries', 'surfaces']
+foreach name : ['exits', 'large', 'own_freetype', 'process', 'queries', 'surfaces']
   executable(name, name + '.c', dependencies: stage, kwargs: beside_libraries)
 endforeach
 executable('state', 'state.c', 'cases.c', dependencies: stage, kwargs: beside_libraries)

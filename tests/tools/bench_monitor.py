@@ -12,12 +12,14 @@ import subprocess
 import sys
 import termios
 import time
+from pathlib import Path
 
 from bench import YARDSTICK, Table, verdict
 from rig import FRAMEGLASS, started
 
 PAGES = ("overview", "processes")
-ROWS = re.compile(rb"sleep|python")  # whichever order a monitor starts in
+# Whichever order a monitor starts in.
+ROWS = re.compile(rb"sleep|python|" + re.escape(Path("/proc/1/comm").read_bytes().strip()))
 PEERS = {"btop": "btop", "htop": "htop -d 10"}
 
 

@@ -32,7 +32,7 @@ void mutate(char *text)
 
 int scratch_create(void **)
 {
-    fg_format(scratch, sizeof scratch, "/tmp/frameglass-test.XXXXXX");
+    fg_format(scratch, sizeof scratch, "/dev/shm/fg-test.XXXXXX"); /* a disk takes long to make trees of files */
     return !mkdtemp(scratch);
 }
 
