@@ -13,6 +13,13 @@ const struct fg_metric fg_metrics[FG_METRIC_COUNT] = {
 #undef METRIC
 };
 
+#define METRIC(id, name, unit, decimals, source, ...)                                                                  \
+    static_assert((FG_SOURCE_##source == FG_SOURCE_GPU) ==                                                             \
+                      ((unsigned)FG_##id - FG_FIRST_GPU_METRIC < FG_GPU_METRIC_COUNT),                                 \
+                  name ": a GPU's rows, and no others, go from gpu_load_pct to game_vram_mib");
+#include "collector/metrics.def"
+#undef METRIC
+
 int fg_metric_find(const char *name)
 {
     for (int id = 0; id < FG_METRIC_COUNT; id++)

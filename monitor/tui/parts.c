@@ -3,6 +3,7 @@
 #include "collector/clock.h"
 #include "collector/perf/answer.h"
 #include "collector/text.h"
+#include "collector/wholes.h"
 
 #include <string.h>
 
@@ -135,22 +136,19 @@ void fg_draw_named(struct fg_area *area, const struct fg_subject *subject)
 
 float fg_metric_top(enum fg_metric_id id)
 {
-    const bool may_pass_100 = id == FG_GAME_CPU_PCT || id == FG_CPU_QUOTA_PCT || id == FG_OWN_CPU_PCT;
-
-    return !strcmp(fg_metrics[id].unit, "%") && !may_pass_100 && fg_metrics[id].source != FG_SOURCE_PRESSURE ? 100 : 0;
+    return !strcmp(fg_metrics[id].unit, "%") && !fg_metric_is_of_one_cpu(id) &&
+                   fg_metrics[id].source != FG_SOURCE_PRESSURE
+               ? 100
+               : 0;
 }
 
 struct fg_graph fg_graph_of(const struct fg_subject *subject, enum fg_metric_id id, enum fg_ink ink)
 {
-    static const enum fg_metric_id wholes[][2] = {{FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB},
-                                                  {FG_SWAP_USED_MIB, FG_SWAP_TOTAL_MIB},
-                                                  {FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB},
-                                                  {FG_GPU_POWER_W, FG_GPU_POWER_LIMIT_W}};
+    const int whole = fg_metric_is_of_game(id) ? -1 : fg_metric_whole(id); /* a game's part would lie flat */
     struct fg_graph graph = {subject->track->values[id], ink, fg_metrics[id].unit, fg_metric_top(id)};
 
-    for (size_t i = 0; i < FG_COUNT(wholes); i++)
-        if (id == wholes[i][0] && fg_subject_number(subject, wholes[i][1]) > 0)
-            graph.top = (float)fg_subject_number(subject, wholes[i][1]);
+    if (whole >= 0 && fg_subject_number(subject, whole) > 0)
+        graph.top = (float)fg_subject_number(subject, whole);
     return graph;
 }
 

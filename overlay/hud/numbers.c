@@ -1,5 +1,6 @@
 /* The widget of a metric or an event: its figure, and after that its bar or graph. */
 #include "collector/text.h"
+#include "collector/wholes.h"
 #include "overlay/hud/cell.h"
 
 #include <string.h>
@@ -86,22 +87,15 @@ static struct reading reading_of(const struct fg_item *item, const struct fg_hud
 /* The value at which a bar is full; 0 if there is no natural one. */
 static double full_of(const struct fg_cell *cell, const struct fg_hud_input *input)
 {
-    static const enum fg_metric_id wholes[][2] = {
-        {FG_RAM_USED_MIB, FG_RAM_TOTAL_MIB},       {FG_GAME_RAM_MIB, FG_RAM_TOTAL_MIB},
-        {FG_SWAP_USED_MIB, FG_SWAP_TOTAL_MIB},     {FG_VRAM_USED_MIB, FG_VRAM_TOTAL_MIB},
-        {FG_GAME_VRAM_MIB, FG_VRAM_TOTAL_MIB},     {FG_GPU_POWER_W, FG_GPU_POWER_LIMIT_W},
-        {FG_RAM_LIMIT_USED_MIB, FG_RAM_LIMIT_MIB},
-    };
+    const int id = cell->kind == FG_CELL_METRIC ? fg_metric_whole(cell->metric) : -1;
+    const struct fg_value *whole = id < 0 ? nullptr : value_of_metric(cell, id, input);
 
     if (cell->max > 0)
         return cell->max;
-    for (size_t i = 0; i < FG_COUNT(wholes) && cell->kind == FG_CELL_METRIC; i++) {
-        const struct fg_value *whole = value_of_metric(cell, wholes[i][1], input);
-        if (wholes[i][0] == cell->metric && fg_value_ok(whole))
-            return whole->number;
-    }
-    const bool passes_100 = cell->metric == FG_GAME_CPU_PCT || cell->metric == FG_CPU_QUOTA_PCT;
-    return (!strcmp(unit_of(cell), "%") && !passes_100) || !strcmp(unit_of(cell), "C") ? 100 : 0;
+    if (whole && fg_value_ok(whole))
+        return whole->number;
+    return (!strcmp(unit_of(cell), "%") && !fg_metric_is_of_one_cpu(cell->metric)) || !strcmp(unit_of(cell), "C") ? 100
+                                                                                                                  : 0;
 }
 
 static void sample(struct fg_item *item, const struct fg_hud_input *input)
