@@ -3,8 +3,8 @@
 
 #include "collector/metrics.h"
 
-/* The metric that this one is a part of, or -1. */
-static inline int fg_metric_whole(enum fg_metric_id id)
+/* The metric that this one is a part of; itself if there is none. */
+static inline enum fg_metric_id fg_metric_whole(enum fg_metric_id id)
 {
     switch (id) {
     case FG_RAM_USED_MIB:
@@ -20,7 +20,7 @@ static inline int fg_metric_whole(enum fg_metric_id id)
     case FG_GPU_POWER_W:
         return FG_GPU_POWER_LIMIT_W;
     default:
-        return -1;
+        return id;
     }
 }
 

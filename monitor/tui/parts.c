@@ -144,10 +144,11 @@ float fg_metric_top(enum fg_metric_id id)
 
 struct fg_graph fg_graph_of(const struct fg_subject *subject, enum fg_metric_id id, enum fg_ink ink)
 {
-    const int whole = fg_metric_is_of_game(id) ? -1 : fg_metric_whole(id); /* a game's part would lie flat */
+    /* A game's part would lie flat under its whole. */
+    const enum fg_metric_id whole = fg_metric_is_of_game(id) ? id : fg_metric_whole(id);
     struct fg_graph graph = {subject->track->values[id], ink, fg_metrics[id].unit, fg_metric_top(id)};
 
-    if (whole >= 0 && fg_subject_number(subject, whole) > 0)
+    if (whole != id && fg_subject_number(subject, whole) > 0)
         graph.top = (float)fg_subject_number(subject, whole);
     return graph;
 }

@@ -87,8 +87,8 @@ static struct reading reading_of(const struct fg_item *item, const struct fg_hud
 /* The value at which a bar is full; 0 if there is no natural one. */
 static double full_of(const struct fg_cell *cell, const struct fg_hud_input *input)
 {
-    const int id = cell->kind == FG_CELL_METRIC ? fg_metric_whole(cell->metric) : -1;
-    const struct fg_value *whole = id < 0 ? nullptr : value_of_metric(cell, id, input);
+    const enum fg_metric_id id = cell->kind == FG_CELL_METRIC ? fg_metric_whole(cell->metric) : cell->metric;
+    const struct fg_value *whole = id == cell->metric ? nullptr : value_of_metric(cell, id, input);
 
     if (cell->max > 0)
         return cell->max;
