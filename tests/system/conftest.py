@@ -12,9 +12,10 @@ from rig import BUILD, virtual_screen
 
 
 def pytest_configure():
-    """A script's background job ignores these, and so would every program that a test starts."""
+    """A script's background job, or one under nohup, ignores these, and so would every program that a test starts."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.hookimpl(tryfirst=True)

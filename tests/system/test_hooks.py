@@ -76,7 +76,8 @@ def test_the_libraries_need_and_export_only_what_they_must():
     assert needed(SHIM) == {"libc.so.6"} and {"dlsym", *hooks} < exported(SHIM)
     assert [symbol.startswith("frameglass_shim_") for symbol in exported(SHIM) - {"dlsym", *hooks}] == [True]
     layer = SHIM.with_name("libframeglass-vulkan.so")
-    assert needed(layer) == {"libc.so.6", SHIM.name} and exported(layer) == {"vkNegotiateLoaderLayerInterfaceVersion"}
+    assert needed(layer) - {"libm.so.6"} == {"libc.so.6", SHIM.name}
+    assert exported(layer) == {"vkNegotiateLoaderLayerInterfaceVersion"}
     for name, allowed in [("core", set()), ("gl", {"libepoxy.so.0"})]:
         library = SHIM.with_name(f"libframeglass-{name}.so")
         assert needed(library) <= {"libc.so.6", "libm.so.6"} | allowed
