@@ -143,7 +143,7 @@ def test_a_full_disk_is_a_failure():
         ("--metrics gpu_tmep", 2, "gpu_temp_c"),
         ("--metrics ,", 2, "needs names"),
         ("--metrics game_cpu_pct", 2, "needs a --pid"),
-        ("--metrics fps --pid 1", 2, "of a game"),
+        ("--metrics fps --pid {pid}", 2, "of a game"),
         ("--events page-fautls", 2, "page-faults"),
         ("--output old.csv", 1, "exists already"),
         ("--pid 2147483647", 1, "No such process"),
@@ -151,7 +151,7 @@ def test_a_full_disk_is_a_failure():
 )
 def test_wrong_input_names_the_cause_and_leaves_no_file(words, status, cause):
     Path("old.csv").write_text("precious")
-    assert cause in record("--output", OUT, *words.split(), status=status, timeout=20).stderr
+    assert cause in record("--output", OUT, *words.format(pid=os.getpid()).split(), status=status, timeout=20).stderr
     assert os.listdir() == ["old.csv"] and Path("old.csv").read_text() == "precious"
 
 
