@@ -1,5 +1,7 @@
 #include "fonts/font.h"
 
+#include "collector/pages.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -29,6 +31,7 @@ struct fg_font {
     FT_Face face;
     FT_Face spare;       /* the built-in font, once `face` has lacked a character */
     unsigned char *file; /* a copy, since a mapped file that shrinks would raise SIGBUS in the game */
+    size_t file_size;
     float digit_advance_em;
     unsigned slots_used;
     size_t atlas_used;
@@ -63,7 +66,8 @@ static long read_file(struct fg_font *font, const char *path)
     if (fstat(fd, &status) || status.st_size > FILE_LIMIT) {
         size = -EFBIG;
     } else {
-        font->file = malloc((size_t)status.st_size + 1);
+        font->file_size = (size_t)status.st_size + 1;
+        font->file = fg_pages_resize(nullptr, 0, font->file_size);
         size = font->file ? read(fd, font->file, (size_t)status.st_size) : -1;
         size = size < 0 ? -errno : size;
     }
@@ -114,7 +118,7 @@ static int load(struct fg_font *font, const char *path)
 
 int fg_font_create(const char *path, struct fg_font **font)
 {
-    *font = calloc(1, sizeof **font);
+    *font = fg_pages_resize(nullptr, 0, sizeof **font);
     int error = *font ? load(*font, path) : -ENOMEM;
     if (error) {
         fg_font_destroy(*font);
@@ -134,8 +138,8 @@ void fg_font_destroy(struct fg_font *font)
         return;
     if (font->library)
         FT_Done_Library(font->library);
-    free(font->file);
-    free(font);
+    fg_pages_release(font->file, font->file_size);
+    fg_pages_release(font, sizeof *font);
 }
 
 /* Light hinting snaps heights to the pixel grid and leaves shapes and widths alone. nullptr if it cannot be drawn. */

@@ -3,6 +3,7 @@
 #include "collector/clock.h"
 #include "collector/log/claim.h"
 #include "collector/log/folder.h"
+#include "collector/pages.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
@@ -295,8 +296,8 @@ void fg_log_destroy(struct fg_log *log)
     fg_totals_finish(&log->totals);
     free(log->texts);
     free(log->header);
-    free(log->filling.text);
-    free(log->writing.text);
+    fg_pages_release(log->filling.text, log->filling.capacity);
+    fg_pages_release(log->writing.text, log->writing.capacity);
     free(log);
 }
 
@@ -334,7 +335,7 @@ static bool make_room(struct batch *batch, size_t size)
     if (batch->length + size <= batch->capacity)
         return true;
     size_t capacity = batch->capacity ? batch->capacity * 2 : FIRST_CAPACITY;
-    char *text = capacity <= CAPACITY_LIMIT ? realloc(batch->text, capacity) : nullptr;
+    char *text = capacity <= CAPACITY_LIMIT ? fg_pages_resize(batch->text, batch->capacity, capacity) : nullptr;
     if (!text)
         return false;
     batch->text = text;

@@ -1,13 +1,13 @@
 #include "overlay/core/reload.h"
 
 #include "collector/clock.h"
+#include "collector/pages.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* A look at the path sees every kind of change, on any file system, and takes none of the user's inotify instances. */
 #define POLL_NS (500 * FG_MS)
@@ -35,15 +35,12 @@ struct fg_reload {
 /* Mappings, so that the empty texts take no memory. */
 static struct fg_settings *allocate(void)
 {
-    void *settings =
-        mmap(nullptr, sizeof(struct fg_settings), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return settings == MAP_FAILED ? nullptr : settings;
+    return fg_pages_resize(nullptr, 0, sizeof(struct fg_settings));
 }
 
 static void release(struct fg_settings *settings)
 {
-    if (settings)
-        munmap(settings, sizeof *settings);
+    fg_pages_release(settings, sizeof *settings);
 }
 
 static void postpone(struct fg_reload *reload, struct fg_settings *settings)
