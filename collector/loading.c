@@ -10,6 +10,7 @@
 
 static _Atomic unsigned loads, forks; /* under way */
 static struct fg_event fewer;
+static bool sees_forks;
 
 static void await_none(const _Atomic unsigned *count, int64_t deadline_ns)
 {
@@ -40,7 +41,12 @@ static void in_child(void)
 /* At once, since a fork that is under way does not run a handler that comes later. */
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(before_fork, in_parent, in_child);
+    sees_forks = !pthread_atfork(before_fork, in_parent, in_child);
+}
+
+bool fg_loading_sees_forks(void)
+{
+    return sees_forks;
 }
 
 void fg_loading_begin(void)

@@ -7,3 +7,6 @@
 
 void fg_loading_begin(void);
 void fg_loading_end(void);
+
+/* False if memory ran out as this library was loaded, so that no fork would wait. */
+bool fg_loading_sees_forks(void);

@@ -18,8 +18,8 @@ void fg_inbox_take(struct fg_inbox *inbox, const struct fg_feed_writer *feed,
     if (!feed->bell)
         return;
     /* In a file that was cut just short of the bell, the kernel sees zeros, as we do. */
-    fg_feed_get(feed->fd, FG_FEED_AT(bell), &bell, sizeof bell);
-    if (bell == inbox->bell)
+    inbox->is_unreadable = pread(feed->fd, &bell, sizeof bell, FG_FEED_AT(bell)) < 0;
+    if (inbox->is_unreadable || bell == inbox->bell)
         return;
     inbox->bell = bell;
     inbox->heard_ns = fg_now();
@@ -63,7 +63,8 @@ void fg_inbox_wait(const struct fg_inbox *inbox, const struct fg_feed_writer *fe
 
     if (fg_now() < deaf_until_ns && fg_event_wait(event, seen, deaf_until_ns))
         return;
-    const long woken = feed->bell ? syscall(SYS_futex_waitv, words, FG_COUNT(words), 0, &deadline, CLOCK_MONOTONIC) : 0;
-    if (!feed->bell || (woken < 0 && errno != EAGAIN && errno != ETIMEDOUT)) /* an old kernel, or a truncated file */
+    const bool listens = feed->bell && !inbox->is_unreadable; /* a bell that we cannot follow would end every wait */
+    const long woken = listens ? syscall(SYS_futex_waitv, words, FG_COUNT(words), 0, &deadline, CLOCK_MONOTONIC) : 0;
+    if (!listens || (woken < 0 && errno != EAGAIN && errno != ETIMEDOUT)) /* an old kernel, or a truncated file */
         fg_event_wait(event, seen, deadline_ns);
 }

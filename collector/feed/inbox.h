@@ -21,6 +21,7 @@ struct fg_order {
 /* Zeroed storage has taken no command. These accept a closed feed. */
 struct fg_inbox {
     uint32_t bell; /* as it was last read */
+    bool is_unreadable;
     int64_t heard_ns;
     uint64_t tickets[FG_FEED_SLOTS]; /* the latest that were taken */
 };

@@ -1,5 +1,6 @@
 /* The collector thread's loop: stamps and samples in; pictures, log rows and the feed out. */
 #include "collector/gpu/choose.h"
+#include "collector/loading.h"
 #include "collector/sampler.h"
 #include "collector/text.h"
 #include "collector/thread.h"
@@ -48,6 +49,7 @@ static void load_gl_if_wanted(struct core *core)
     fg_event_signal(&link->loaded);
 }
 
+/* `finish` needs the outputs, however far this came. */
 static bool init(struct core *core, struct fg_link *link)
 {
     const struct fg_scope scope = {
@@ -63,7 +65,7 @@ static bool init(struct core *core, struct fg_link *link)
 
     fg_errands_init(link);
     core->sampler = fg_sampler_create(&scope, fg_sources);
-    if (!core->sampler || !fg_outputs_init(&core->outputs, link, settings))
+    if (!fg_outputs_init(&core->outputs, link, settings) || !core->sampler)
         return false;
     fg_hitches_init(&core->hitches, link, core->outputs.sink, settings->profile && *link->log_path);
     fg_control_init(&core->control, (struct fg_controlled){link, &core->display, &core->outputs, &core->tracker,
@@ -250,7 +252,7 @@ static bool run(struct core *core)
 
 void FG_CORE_ENTRY(struct fg_link *link)
 {
-    struct core *core = calloc(1, sizeof *core);
+    struct core *core = fg_loading_sees_forks() ? calloc(1, sizeof *core) : nullptr;
 
     fg_thread_enter("fg-collector");
     fg_thread_adopt(link->notice_thread);

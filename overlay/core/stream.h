@@ -1,7 +1,7 @@
 /*
  * A stream is the frames presented to one surface. The game's threads stamp them; the collector reads the ring and
  * posts pictures. The game's threads exclude each other with `busy`, which the collector never takes and which is never
- * held across a call into a driver. Drawing is guarded by `drawing`, for which nobody waits.
+ * held across a call into a driver. Drawing is guarded by `drawing`, for which only the exit waits.
  */
 #pragma once
 

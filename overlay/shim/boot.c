@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 #define EXIT_PATIENCE_NS (3 * FG_SECOND)
+#define DRAW_PATIENCE_NS FG_SECOND
 #define NOTICE_PATIENCE_NS (100 * FG_MS)
 #define FORK_PATIENCE_NS (500 * FG_MS)
 
@@ -154,6 +155,14 @@ static void before_fork(void)
     errno = saved_errno;
 }
 
+/* Another thread may be compiling our shader, with a compiler that the exit is about to tear down. */
+static void await_draws(int64_t deadline_ns)
+{
+    for (size_t place = 0; place < FG_STREAM_LIMIT; place++)
+        while (fg_link.streams.places[place].drawing && fg_now() < deadline_ns)
+            nanosleep(&(struct timespec){0, FG_MS / 10}, nullptr);
+}
+
 /*
  * Runs twice: as an exit handler, so that we have left the dynamic loader before any library is torn down, and as a
  * destructor, for frames that the game's own handlers presented. It frees nothing, since other threads may still swap.
@@ -164,7 +173,8 @@ __attribute__((destructor)) static void finish(void)
 
     if (fg_link.state == FG_INERT || getpid() != booted_pid)
         return;
-    fg_link.exiting = true;
+    if (!atomic_exchange(&fg_link.exiting, true))
+        await_draws(fg_now() + DRAW_PATIENCE_NS);
     const uint32_t asked = atomic_fetch_add(&fg_link.flush_asked, 1) + 1;
     if (fg_link.state == FG_RUNNING) {
         fg_event_signal(&fg_link.wake);

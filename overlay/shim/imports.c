@@ -42,7 +42,7 @@ struct search {
     void *linked; /* for one that is unbound */
 };
 
-static atomic_bool started;
+static atomic_bool started, watches_forks;
 static _Atomic struct edition done;
 static _Atomic unsigned walks, forks; /* under way */
 
@@ -70,6 +70,11 @@ static void in_child(void)
 {
     started = false;
     walks = forks = 0;
+}
+
+static void watch_forks(void)
+{
+    watches_forks = !pthread_atfork(before_fork, in_parent, in_child);
 }
 
 /* False if a fork is in the way. */
@@ -226,10 +231,13 @@ void fg_imports_follow(void)
 
 void fg_imports_start(void)
 {
-    static atomic_flag watches_forks = ATOMIC_FLAG_INIT;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    if (!atomic_flag_test_and_set(&watches_forks))
-        pthread_atfork(before_fork, in_parent, in_child);
+    pthread_once(&once, watch_forks);
+    if (!watches_forks) {
+        fg_link.unguarded = true;
+        return;
+    }
     fg_read_first_settings(); /* which fg_hook_find would do within a walk */
     started = true;
     fg_imports_follow();

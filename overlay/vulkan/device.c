@@ -2,6 +2,7 @@
 
 #include "overlay/vulkan/describe.h"
 #include "overlay/vulkan/entry.h"
+#include "overlay/vulkan/reserve.h"
 #include "overlay/vulkan/swapchain.h"
 
 static struct fg_vk_registry devices;
@@ -91,7 +92,7 @@ VkResult fg_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *
         link ? (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice") : nullptr;
     if (!create)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct fg_vk_device *device = calloc(1, sizeof *device);
+    struct fg_vk_device *device = fg_vk_reserve_take(sizeof *device);
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
@@ -107,7 +108,7 @@ VkResult fg_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *
         device->DestroyDevice(*handle, allocator);
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    free(device);
+    fg_vk_reserve_release(device);
     return result;
 }
 
@@ -136,7 +137,7 @@ void fg_vkDestroyDevice(VkDevice handle, const VkAllocationCallbacks *allocator)
     if (device->watched)
         finish(device);
     device->DestroyDevice(handle, allocator);
-    free(device);
+    fg_vk_reserve_release(device);
 }
 
 static void note_queue(struct fg_vk_device *device, VkQueue handle, uint32_t family)

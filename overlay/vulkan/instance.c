@@ -3,6 +3,7 @@
 #include "collector/text.h"
 #include "overlay/vulkan/entry.h"
 #include "overlay/vulkan/registry.h"
+#include "overlay/vulkan/reserve.h"
 
 #include <string.h>
 
@@ -86,7 +87,7 @@ VkResult fg_vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocatio
         link ? (PFN_vkCreateInstance)link->pfnNextGetInstanceProcAddr(VK_NULL_HANDLE, "vkCreateInstance") : nullptr;
     if (!create)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct fg_vk_instance *instance = calloc(1, sizeof *instance);
+    struct fg_vk_instance *instance = fg_vk_reserve_take(sizeof *instance);
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
@@ -101,7 +102,7 @@ VkResult fg_vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocatio
         instance->DestroyInstance(*handle, allocator);
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    free(instance);
+    fg_vk_reserve_release(instance);
     return result;
 }
 
@@ -111,7 +112,7 @@ void fg_vkDestroyInstance(VkInstance handle, const VkAllocationCallbacks *alloca
 
     if (instance)
         instance->DestroyInstance(handle, allocator);
-    free(instance);
+    fg_vk_reserve_release(instance);
 }
 
 void fg_vkDestroySurfaceKHR(VkInstance handle, VkSurfaceKHR surface, const VkAllocationCallbacks *allocator)

@@ -15,7 +15,7 @@ foreach shader : ['hud.vert', 'hud.frag']
   )
 endforeach
 
-registry_sources = files('registry.c')
+registry_sources = files('registry.c', 'reserve.c')
 vulkan_sources = registry_sources + files(
   'buffer.c',
   'builds.c',

@@ -1,6 +1,6 @@
 #include "overlay/vulkan/registry.h"
 
-#include <stdlib.h>
+#include "overlay/vulkan/reserve.h"
 
 bool fg_vk_registry_add(struct fg_vk_registry *registry, uint64_t key, void *value)
 {
@@ -12,7 +12,7 @@ bool fg_vk_registry_add(struct fg_vk_registry *registry, uint64_t key, void *val
             return true;
         }
     }
-    entry = malloc(sizeof *entry);
+    entry = fg_vk_reserve_take(sizeof *entry);
     if (!entry)
         return false;
     *entry = (struct fg_vk_entry){key, value, registry->first};
@@ -34,6 +34,6 @@ void *fg_vk_registry_remove(struct fg_vk_registry *registry, uint64_t key)
 
 void fg_vk_registry_finish(struct fg_vk_registry *registry)
 {
-    for (struct fg_vk_entry *entry; (entry = registry->first); free(entry))
+    for (struct fg_vk_entry *entry; (entry = registry->first); fg_vk_reserve_release(entry))
         registry->first = entry->next;
 }

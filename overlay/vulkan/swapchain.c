@@ -2,6 +2,7 @@
 
 #include "collector/clock.h"
 #include "overlay/core/frame.h"
+#include "overlay/vulkan/reserve.h"
 
 #define FAST_FRAME_NS FG_MS
 #define TIMING_PERIOD_NS (400 * FG_MS) /* each report still has a time */
@@ -27,7 +28,7 @@ VkResult fg_vkCreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *created)
 {
     struct fg_vk_device *device = fg_vk_device_of(handle);
-    struct fg_vk_swapchain *swapchain = calloc(1, sizeof *swapchain);
+    struct fg_vk_swapchain *swapchain = fg_vk_reserve_take(sizeof *swapchain);
     VkSwapchainCreateInfoKHR ours = *info;
     struct fg_vk_mode_room room;
 
@@ -48,7 +49,7 @@ VkResult fg_vkCreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR
         fg_vk_swapchain_set_mode(swapchain, ours.presentMode);
     }
     if (result != VK_SUCCESS || !fg_vk_registry_add(&device->swapchains, (uint64_t)*created, swapchain))
-        free(swapchain);
+        fg_vk_reserve_release(swapchain);
     return result;
 }
 
@@ -62,7 +63,7 @@ void fg_vk_swapchain_destroy(struct fg_vk_device *device, struct fg_vk_swapchain
     fg_vk_timer_poll(device);
     fg_vk_swapchain_collect(device, swapchain, &times);
     fg_frame_add_gpu_times(fg_vk_link, swapchain->stream_key, &times);
-    free(swapchain);
+    fg_vk_reserve_release(swapchain);
 }
 
 void fg_vkDestroySwapchainKHR(VkDevice handle, VkSwapchainKHR swapchain, const VkAllocationCallbacks *allocator)
