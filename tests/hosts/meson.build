@@ -76,6 +76,6 @@ endif
 
 executable('sdl', 'toolkit.c', dependencies: dependency('sdl2', include_type: 'system'), kwargs: beside_libraries)
 executable('glfw', 'toolkit.c', c_args: '-DGLFW', dependencies: dependency('glfw3'), kwargs: beside_libraries)
-foreach folder : ['gpu', 'keys', 'pacing', 'processes', 'profile', 'record', 'system', 'work']
+foreach folder : ['gpu', 'keys', 'pacing', 'processes', 'profile', 'record', 'reliability', 'system', 'work']
   subdir(folder)
 endforeach
