@@ -112,12 +112,17 @@ def failures_of(calls):
             yield {"FAILING_SITE": site, "FAILING_TURN": str(turn), "FAILING_THEN": then}
 
 
-def in_words(failure):
-    function, *places = failure["FAILING_SITE"].split()
-    for file, offset in (place.split("+") for place in places):
+def in_words(failures):
+    """Each site, with its callers' names and lines."""
+    sites = [failure["FAILING_SITE"].split() for failure in failures]
+    places = {place for site in sites for place in site[1:]}
+    names = {}
+    for file in {place.split("+")[0] for place in places}:
+        own = [place for place in places if place.startswith(f"{file}+")]
         binary = FRAMEGLASS if file == FRAMEGLASS.name else BUILD / "overlay" / file
-        function += " < " + run("addr2line", "-fpse", binary, f"{int(offset, 16) - 1:x}").stdout.strip()
-    return f"{function}\n{failure}"
+        lines = run("addr2line", "-fpe", binary, *(f"{int(place.split('+')[1], 16) - 1:x}" for place in own)).stdout
+        names |= zip(own, lines.splitlines())
+    return [" < ".join([site[0], *(names[place] for place in site[1:])]) for site in sites]
 
 
 def sweep(try_with, choose):
@@ -133,7 +138,7 @@ def sweep(try_with, choose):
         fault = try_with(own, failures[number])
         was_reached = (own / "calls").exists()
         if fault:
-            print(f"{own}: {in_words(failures[number])}\n{fault}\n", flush=True)
+            print(f"{own}: {in_words([failures[number]])[0]}\n{failures[number]}\n{fault}\n", flush=True)
         else:
             shutil.rmtree(own)
         return was_reached, bool(fault)
@@ -146,10 +151,17 @@ def sweep(try_with, choose):
 
 
 def a_few(failures):
-    """Those that leave the least to work with, and some by chance."""
-    fatal = [failure for failure in failures if failure["FAILING_THEN"] == "all"]
-    layers = [failure for failure in fatal if re.match(r"calloc libframeglass-vulkan\S*$", failure["FAILING_SITE"])]
-    return layers[:2] + random.Random(1).sample(fatal, 2) + random.Random(1).sample(failures, 2)
+    """The layer's first allocations, the core's sampler, the read of the feed's bell, and one by chance."""
+    chosen = random.Random(1).sample(failures, 1)
+    for function, then, caller in [
+        ("calloc libframeglass-vulkan", "all", "fg_vkCreateInstance"),
+        ("calloc libframeglass-vulkan", "all", "fg_vkCreateDevice"),
+        ("calloc libframeglass-core", "none", "fg_sampler_create"),
+        ("pread64 libframeglass-core", "site", "fg_inbox_take"),
+    ]:
+        alike = [one for one in failures if one["FAILING_SITE"].startswith(function) and one["FAILING_THEN"] == then]
+        chosen += [one for one, words in zip(alike, in_words(alike)) if caller in words][:1]
+    return chosen
 
 
 def outside_the_core(failures):
@@ -195,12 +207,7 @@ def test_the_readers_of_a_gpu_go_on(card):
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=30)
         return done.returncode not in (0, 1) and str(done)
 
-    sweep(try_with, lambda failures: [failure for failure in failures if "/gpu/" in source_of(failure)])
-
-
-def source_of(failure):
-    offsets = [f"{int(offset, 16) - 1:x}" for offset in re.findall(r"\+(\w+)", failure["FAILING_SITE"])]
-    return run("addr2line", "-e", FRAMEGLASS, *offsets).stdout
+    sweep(try_with, lambda failures: [one for one, words in zip(failures, in_words(failures)) if "/gpu/" in words])
 
 
 @pytest.mark.full

@@ -29,7 +29,7 @@ def results(name: str) -> dict[str, str]:
     print(f"running {name}", file=sys.stderr)
     command = [*LAUNCHERS[name], "piglit", "run", "--overwrite", "--no-concurrency", "--timeout=60", *TESTS]
     subprocess.run([*command, "--log-level=dummy", "quick", FOLDER / name], check=True, stdout=sys.stderr)
-    found = {}
+    found: dict[str, str] = {}
     for test, outcome in json.loads((FOLDER / name / "results.json").read_text())["tests"].items():
         parts = {f"{test}@{part}": result for part, result in outcome["subtests"].items() if part != "__type__"}
         found |= {test: outcome["result"]} | parts
