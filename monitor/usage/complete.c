@@ -92,9 +92,9 @@ int fg_complete(int count, char **words)
     struct line line = {.command = has_name ? fg_subcommand_find(words[0]) : &fg_monitor_command};
     struct fg_typing typing = {words[count - 1], words[count - 1], line.operands, .place = has_name};
 
-    if ((has_name && count == 1) || (count == 2 && !strcmp(words[0], "help")))
+    if ((has_name && count == 1) || (count == 2 && !strcmp(words[0], "help"))) {
         offer_commands(&typing);
-    else if (line.command) {
+    } else if (line.command) {
         const bool starts_program = line.command->offer == fg_offer_program;
         while (typing.place < count - 1 && !(starts_program && is_operand(&line, words[typing.place])))
             take_word(&line, words[typing.place++]);

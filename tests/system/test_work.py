@@ -212,6 +212,7 @@ def test_vulkans_submits_and_pipelines_under_validation(display):
 
 def test_a_vulkan_games_snapshot(display):
     with game(WORK / "pipelines", options=[*ON, "--set", "gpu_events=WAVES"]) as sample_where:
+        sample_where(lambda sample: sample["metrics"]["build_count"] == 20)
         sample = sample_where(lambda sample: sample["metrics"]["builds_per_frame"] == 0)
     assert (sample["metrics"]["submits_per_frame"], sample["metrics"]["build_count"]) == (3, 20)
     assert sample["missing"]["vertices_per_frame"] == "it is counted only in OpenGL games"
