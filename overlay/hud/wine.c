@@ -36,8 +36,9 @@ static bool ask_proton(const char *ntdll, char *out, size_t size)
             continue;
         fg_format(path, sizeof path, "%.*s/version", (int)(end - ntdll), ntdll);
         const char *name = fg_read_part(path, 0, text, sizeof text) > 0 ? strchr(text, ' ') : nullptr;
-        if (!name++)
+        if (!name)
             continue;
+        name++;
         name += strncasecmp(name, "proton-", strlen("proton-")) ? 0 : strlen("proton-");
         fg_format(out, size, "%s%.*s", strcasestr(name, "proton") ? "" : "Proton ", (int)strcspn(name, "\r\n"), name);
         return true;

@@ -91,6 +91,7 @@ static void wine_and_proton_are_known_by_their_files(void **state)
         assert_string_equal(version_with("/My Proton/files/lib64/wine/x86_64-unix/ntdll.so"), "Wine 9.22");
     }
     scratch_write("/My Proton/proton", "#!");
+    assert_string_equal(version_with("/My Proton/files/lib64/wine/x86_64-unix/ntdll.so"), "Wine 9.22");
     scratch_write("/My Proton/version", "1733000000 proton-9.0-4\n");
     assert_string_equal(version_with("/My Proton/files/lib64/wine/x86_64-unix/ntdll.so"), "Proton 9.0-4");
     scratch_write("/My Proton/version", "1733000000 GE-Proton9-20\n");
