@@ -9,6 +9,7 @@ collector_sources = files(
   'metrics.c',
   'named.c',
   'nearest.c',
+  'planted.c',
   'root.c',
   'sampler.c',
   'snapshot.c',

@@ -62,7 +62,9 @@ static bool link_plainly(char folder[PATH_MAX])
     for (const char *at = folder; *at; at++)
         hash = (hash ^ (unsigned char)*at) * UINT64_C(1099511628211);
     fg_format(link, sizeof link, "/tmp/frameglass-%u-%016" PRIx64, (unsigned)geteuid(), hash);
-    if (make_private_folder(link)) {
+    /* Another user who takes that name is not to keep the game from starting. */
+    if (make_private_folder(link) ||
+        (fg_format(link + strlen(link), sizeof link - strlen(link), "-XXXXXX") && mkdtemp(link))) {
         fg_format(link + strlen(link), sizeof link - strlen(link), "/overlay");
         if ((!symlink(folder, link) || errno == EEXIST) && realpath(link, target) && !strcmp(target, folder))
             return fg_format(folder, PATH_MAX, "%s", link);

@@ -65,7 +65,9 @@ int fg_feed_open(const char *name, int access)
     const int fd = shm_open(name, access | O_NONBLOCK, 0);
     if (fd < 0)
         return errno == ENOENT ? -ESRCH : -errno;
-    if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_uid == geteuid())
+    /* Anyone who can write to a file of this user's can give it a feed's name too. */
+    if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
+        !(status.st_mode & (S_IRWXG | S_IRWXO)))
         return fd;
     close(fd);
     return -EACCES;

@@ -22,7 +22,7 @@ bool fg_feed_put_sealed(int fd, off_t at, void *record, size_t size);
 void *fg_feed_map_bell(int fd);
 void fg_feed_unmap_bell(void *bell);
 
-/* Opens a feed of this user's by its name. Returns a descriptor or a negative errno. */
+/* Opens a feed by its name, if it is private to this user, even for root. Returns a descriptor or a negative errno. */
 int fg_feed_open(const char *name, int access);
 
 bool fg_feed_is_alive(int fd);

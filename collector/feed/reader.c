@@ -10,7 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define STALE_AFTER_NS (2 * FG_SECOND)
@@ -34,19 +33,14 @@ void fg_feeds_visit(void (*visit)(const struct fg_feed *feed, void *context), vo
 
     for (const struct dirent *entry; (entry = readdir(folder));) {
         struct flock lock = {.l_type = F_RDLCK, .l_len = 1};
-        struct stat status;
-        if (!is_feed_name(entry->d_name))
-            continue;
-        int fd = openat(dirfd(folder), entry->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        const int fd = is_feed_name(entry->d_name) ? fg_feed_open(entry->d_name, O_RDONLY) : -1;
         if (fd < 0)
             continue;
-        if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_uid == geteuid()) {
-            /* Holding a lock while removing the file lets a game that is just creating it notice. */
-            if (!fcntl(fd, F_SETLK, &lock))
-                unlinkat(dirfd(folder), entry->d_name, 0);
-            else if (visit && !fcntl(fd, F_GETLK, &lock) && lock.l_type == F_WRLCK)
-                visit(&(struct fg_feed){entry->d_name, fd, FG_MAX(lock.l_pid, 0)}, context);
-        }
+        /* Holding a lock while removing the file lets a game that is just creating it notice. */
+        if (!fcntl(fd, F_SETLK, &lock))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        else if (visit && !fcntl(fd, F_GETLK, &lock) && lock.l_type == F_WRLCK)
+            visit(&(struct fg_feed){entry->d_name, fd, FG_MAX(lock.l_pid, 0)}, context);
         close(fd);
     }
     closedir(folder);

@@ -91,21 +91,6 @@ static void read_cpu_model(char value[VALUE_SIZE])
     fg_file_finish(&file);
 }
 
-/* The log itself is new, so a file of ours under this name describes one that was deleted. Any other is left alone. */
-static int open_own(const char *path)
-{
-    char opening[sizeof OPENING - 1];
-
-    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
-    if (fd < 0)
-        return -errno;
-    const ssize_t length = pread(fd, opening, sizeof opening, 0);
-    if (!length || (length == sizeof opening && !memcmp(opening, OPENING, sizeof opening) && !ftruncate(fd, 0)))
-        return fd;
-    close(fd);
-    return -EEXIST;
-}
-
 static void put_game(int fd, const struct fg_log_subject *subject)
 {
     char value[VALUE_SIZE];
@@ -129,7 +114,8 @@ int fg_log_about_create(const char *log_path, const struct fg_log_subject *subje
 
     if (!fg_format(value, sizeof value, "%s" FG_LOG_ABOUT_SUFFIX, log_path))
         return -ENAMETOOLONG;
-    const int fd = open_own(value);
+    /* The log itself is new, so a file of ours under this name describes one that was deleted. */
+    const int fd = fg_log_create_beside(value, OPENING);
     if (fd < 0)
         return fd;
 

@@ -14,6 +14,15 @@ void fg_log_plain_name(const char *program, char out[FG_LOG_PROGRAM_SIZE]);
 int fg_log_create_file(const char *path);
 
 /*
+ * Whether a file beside a log could take this path: it is free, or has an earlier file of its kind, which is empty or
+ * starts with `opening`. Returns 0, -EEXIST, -FG_EPLANTED or another negative errno.
+ */
+int fg_log_check_beside(const char *path, const char *opening);
+
+/* Creates such a file, in place of an earlier one. Returns a descriptor, which the caller owns, or those errors. */
+int fg_log_create_beside(const char *path, const char *opening);
+
+/*
  * Creates `wanted`, or if that exists the first free NAME.PROGRAM.N.csv (NAME.N.csv if `program` is nullptr), and
  * writes the path that it took to `path`. Returns a descriptor, which the caller owns, or a negative errno.
  */

@@ -2,6 +2,7 @@
 
 #include "collector/environment.h"
 #include "collector/log/claim.h"
+#include "collector/planted.h"
 #include "collector/text.h"
 
 #include <dirent.h>
@@ -27,15 +28,16 @@ bool fg_log_folder(const char *setting, char folder[PATH_MAX])
            folder_below("HOME", "/.local/share/frameglass", folder);
 }
 
-/* Logs tell what the user runs, and the base directory specification wants 0700. */
-int fg_make_folders_for(char *path)
+int fg_make_folders_for(char *path, mode_t mode)
 {
     int error = 0;
 
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+    for (char *slash = path; !error && (slash = strchr(slash + 1, '/'));) {
         *slash = 0;
-        if (mkdir(path, 0700) && errno != EEXIST && !error && access(path, F_OK))
-            error = -errno;
+        const int cause = mkdir(path, mode) ? errno : 0;
+        error = fg_planted_check(path);
+        if (error == -ENOENT && cause)
+            error = -cause;
         *slash = '/';
     }
     return error;
@@ -73,7 +75,8 @@ int fg_log_claim_dated(const char *folder, const char *program, const char *tag,
     fg_log_plain_name(program, plain);
     const bool fits = fg_format(wanted, sizeof wanted, "%s/%s_%d-%02d-%02d_%02d-%02d-%02dZ%s.csv", folder, plain,
                                 date.year, date.month, date.day, second / 3600, second / 60 % 60, second % 60, tag);
-    const int error = fits ? fg_make_folders_for(wanted) : -ENAMETOOLONG;
+    /* Logs tell what the user runs, and the base directory specification wants 0700. */
+    const int error = fits ? fg_make_folders_for(wanted, 0700) : -ENAMETOOLONG;
     if (!error)
         return fg_log_claim(wanted, nullptr, path);
     memcpy(path, wanted, sizeof wanted);
@@ -87,7 +90,9 @@ unsigned fg_log_count_tagged(const char *folder, const char *tag)
 
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
         const char *ending = strrchr(entry->d_name, '.');
-        count += strstr(entry->d_name, tag) && ending && !strcmp(ending, ".csv");
+        char path[PATH_MAX];
+        count += strstr(entry->d_name, tag) && ending && !strcmp(ending, ".csv") &&
+                 fg_format(path, sizeof path, "%s/%s", folder, entry->d_name) && !fg_planted_check(path);
     }
     if (entries)
         closedir(entries);

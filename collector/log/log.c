@@ -4,6 +4,7 @@
 #include "collector/log/claim.h"
 #include "collector/log/folder.h"
 #include "collector/pages.h"
+#include "collector/planted.h"
 #include "collector/text.h"
 #include "collector/thread.h"
 
@@ -135,7 +136,7 @@ static void claim_file(struct fg_log *log)
         return;
     }
     if (log->fd < 0) {
-        fg_format(text, sizeof text, "cannot create the log %.3800s: %s", log->path, strerror(-log->fd));
+        fg_format(text, sizeof text, "cannot create the log %.3800s: %s", log->path, fg_file_trouble(-log->fd));
         fail(log, text);
     }
 }
@@ -146,7 +147,7 @@ static void update_about(struct fg_log *log, bool create)
         log->about_fd = fg_log_about_create(log->path, &log->plan.subject, log->plan.interval_ns);
         log->about_size = lseek(log->about_fd, 0, SEEK_CUR);
         if (log->about_fd < 0 && !log->error) /* a full disk is told of with the rows */
-            log->plan.notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, strerror(-log->about_fd));
+            log->plan.notify("cannot create %s" FG_LOG_ABOUT_SUFFIX ": %s", log->path, fg_file_trouble(-log->about_fd));
     }
     if (log->writing.describes)
         fg_log_about_describe(log->about_fd, log->about_size, log->writing.output, &log->writing.summary);

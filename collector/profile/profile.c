@@ -2,6 +2,8 @@
 
 #include "collector/clock.h"
 #include "collector/event.h"
+#include "collector/log/claim.h"
+#include "collector/planted.h"
 #include "collector/profile/recent.h"
 #include "collector/profile/watch.h"
 #include "collector/text.h"
@@ -54,9 +56,11 @@ const char *fg_profile_check(const char *log_path)
     if (error)
         return fg_sampling_advice(-error);
     fg_format(path, sizeof path, "%s" FG_PROFILE_SUFFIX, log_path);
-    error = fg_profile_path_check(path);
+    error = fg_log_check_beside(path, FG_PROFILE_MAGIC);
     if (error == -EEXIST)
         return "a file that is no profile has the log's name with " FG_PROFILE_SUFFIX " added";
+    if (error == -FG_EPLANTED)
+        return "another user's file has the log's name with " FG_PROFILE_SUFFIX " added";
     return error ? strerror(-error) : nullptr;
 }
 
@@ -155,7 +159,7 @@ static bool take_turn(struct fg_profile *profile, bool syncing)
         return sampling;
     if (!profile->has_complained)
         profile->notify("cannot write the profile %s: %s", profile->is_placed ? profile->path : "without a log",
-                        strerror(writer->error));
+                        fg_file_trouble(writer->error));
     profile->has_complained = true;
     fg_watch_finish(&profile->watch);
     fg_recent_finish(&profile->recent);

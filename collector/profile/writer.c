@@ -1,32 +1,15 @@
 #include "collector/profile/writer.h"
 
+#include "collector/log/claim.h"
 #include "collector/util.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { BATCH_SIZE = 256 << 10, WAITING_LIMIT = 64 << 20 };
-
-int fg_profile_path_check(const char *path)
-{
-    char magic[sizeof FG_PROFILE_MAGIC - 1];
-    struct stat status;
-
-    if (lstat(path, &status))
-        return errno == ENOENT ? 0 : -errno;
-    const int fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
-    if (fd < 0)
-        return -EEXIST;
-    const bool is_profile =
-        read(fd, magic, sizeof magic) == sizeof magic && !memcmp(magic, FG_PROFILE_MAGIC, sizeof magic);
-    close(fd);
-    return is_profile ? 0 : -EEXIST;
-}
 
 /* Returns how much was written. */
 static size_t append(struct fg_profile_writer *writer, const void *bytes, size_t size)
@@ -48,12 +31,11 @@ void fg_profile_writer_open(struct fg_profile_writer *writer, const char *path)
 {
     struct fg_profile_header header = {.version = FG_PROFILE_VERSION, .created_unix_s = time(nullptr)};
 
-    if (writer->error || (writer->error = -fg_profile_path_check(path)))
+    if (writer->error)
         return;
-    unlink(path);
-    writer->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    writer->fd = fg_log_create_beside(path, FG_PROFILE_MAGIC);
     if (writer->fd < 0) {
-        writer->error = errno;
+        writer->error = -writer->fd;
         return;
     }
     writer->is_open = true;

@@ -22,6 +22,3 @@ void fg_profile_writer_add(struct fg_profile_writer *writer, enum fg_record_type
 
 void fg_profile_writer_flush(struct fg_profile_writer *writer);
 void fg_profile_writer_finish(struct fg_profile_writer *writer);
-
-/* Whether a profile could take this path: 0, or -EEXIST if something is there that is no profile. */
-int fg_profile_path_check(const char *path);

@@ -1,6 +1,7 @@
 #include "collector/settings/file.h"
 
 #include "collector/clock.h"
+#include "collector/planted.h"
 #include "collector/settings/values.h"
 #include "collector/text.h"
 
@@ -109,9 +110,10 @@ struct fg_settings_file fg_settings_file_read(const char *path, bool may_wait)
 {
     struct stat status;
     struct fg_settings_file file = {.stamp = stamp(path, &status)};
+    const int error = file.stamp.error || may_wait ? (int)file.stamp.error : -fg_planted_check(path);
 
-    if (file.stamp.error)
-        file.fault = strerrordesc_np((int)file.stamp.error);
+    if (error)
+        file.fault = error == FG_EPLANTED ? FG_PLANTED_TEXT : strerrordesc_np(error);
     else if (!S_ISREG(status.st_mode) && !may_wait && strcmp(path, "/dev/null") != 0)
         file.fault = "it is a folder, a device or a pipe";
     if (file.fault)

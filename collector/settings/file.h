@@ -45,6 +45,6 @@ struct fg_settings_file {
     struct fg_file_stamp stamp; /* from before it was read */
 };
 
-/* Opens a pipe or a device only if it `may_wait`. */
+/* Opens a pipe, a device or what another user has planted only if it `may_wait`, as a check of a named file does. */
 struct fg_settings_file fg_settings_file_read(const char *path, bool may_wait);
 void fg_settings_file_finish(struct fg_settings_file *file);

@@ -1,6 +1,8 @@
 #include "monitor/compare/folder.h"
 
 #include "collector/log/claim.h"
+#include "collector/log/folder.h"
+#include "collector/planted.h"
 #include "collector/profile/format.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
@@ -53,11 +55,13 @@ static int create_named(struct fg_bench_folder *folder, const char *wanted)
         return ENAMETOOLONG;
     for (char *end = strchr(folder->path, 0); end > folder->path + 1 && end[-1] == '/';)
         *--end = 0;
-    for (char *slash = folder->path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = 0;
-        mkdir(folder->path, 0777);
-    }
-    return mkdir(folder->path, 0777) ? errno : 0;
+    const int error = fg_make_folders_for(folder->path, 0777);
+    if (error || !mkdir(folder->path, 0777))
+        return -error;
+    if (errno != EEXIST)
+        return errno;
+    const int doubt = fg_planted_check(folder->path);
+    return doubt ? -doubt : EEXIST;
 }
 
 static int furnish(struct fg_bench_folder *folder)
@@ -86,7 +90,7 @@ bool fg_bench_folder_create(struct fg_bench_folder *folder, const char *wanted, 
         return !fg_fail("--output takes a new or an empty folder, and %s is neither", folder->path);
     if (!error || error == EEXIST)
         error = furnish(folder);
-    return !error || !fg_fail("cannot make the folder %s: %s", folder->path, strerror(error));
+    return !error || !fg_fail("cannot make the folder %s: %s", folder->path, fg_file_trouble(error));
 }
 
 void fg_bench_folder_discard(const struct fg_bench_folder *folder)

@@ -1,3 +1,4 @@
+#include "collector/planted.h"
 #include "collector/settings/write.h"
 #include "collector/text.h"
 #include "fonts/font.h"
@@ -78,7 +79,7 @@ static int preview(const struct fg_settings *settings, const struct request *req
         return fg_fail("cannot load the font %s: %s", settings->font_file, fg_font_trouble(error));
     if (error == -EEXIST)
         return fg_fail("%s exists and is no earlier preview, so it is left as it is", request->file);
-    return error ? fg_fail("cannot write %s: %s", request->file, strerror(-error)) : 0;
+    return error ? fg_fail("cannot write %s: %s", request->file, fg_file_trouble(-error)) : 0;
 }
 
 /* Also takes the FILE that may follow as a word of its own. */

@@ -1,6 +1,7 @@
 #include "monitor/config/reference.h"
 
 #include "collector/log/folder.h"
+#include "collector/planted.h"
 #include "collector/settings/file.h"
 #include "collector/settings/write.h"
 #include "collector/text.h"
@@ -76,9 +77,9 @@ int fg_write_starter(void)
     fg_surroundings_take(&around, room);
     if (!fg_settings_path(&around, path))
         return fg_fail("there is no place for the file: set HOME or XDG_CONFIG_HOME");
-    const int error = fg_make_folders_for(path);
+    const int error = fg_make_folders_for(path, 0700);
     if (error)
-        return fg_fail("cannot create the folder of %s: %s", path, strerror(-error));
+        return fg_fail("cannot create the folder of %s: %s", path, fg_file_trouble(-error));
     FILE *out = fopen(path, "wxe");
     if (!out && errno == EEXIST)
         return fg_fail("%s exists already, and is left as it is", path);

@@ -1,5 +1,6 @@
 #include "monitor/html/page.h"
 
+#include "collector/planted.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
 #include "monitor/html/data.h"
@@ -96,7 +97,7 @@ struct place {
 
 static int cannot_write(const char *path, int error)
 {
-    return fg_fail("cannot write %s: %s", path, strerror(error));
+    return fg_fail("cannot write %s: %s", path, fg_file_trouble(error));
 }
 
 /* Returns the exit status. */
@@ -105,6 +106,9 @@ static int find_place(const char *path, struct place *place)
     struct stat status;
 
     if (!lstat(path, &status)) {
+        const int error = fg_planted_check(path);
+        if (error)
+            return cannot_write(path, -error);
         if (stat(path, &status) || !S_ISREG(status.st_mode) || !is_our_page(path))
             return fg_fail("%s exists and is not a page that `report` wrote; choose another name", path);
         if (!realpath(path, place->path) || access(path, W_OK))

@@ -1,12 +1,13 @@
 /* The file beside one of our logs, which docs/log.md describes. */
 #include "collector/log/claim.h"
 #include "collector/log/rows.h"
+#include "collector/planted.h"
+#include "collector/root.h"
 #include "collector/text.h"
 #include "monitor/logs/reader.h"
 #include "monitor/logs/words.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <sys/stat.h>
@@ -72,10 +73,11 @@ bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
     if (reader->header.format != FG_FORMAT_FRAMEGLASS || !strcmp(path, "-") ||
         !fg_format(name, sizeof name, "%s" FG_LOG_ABOUT_SUFFIX, path))
         return true;
-    const int fd = open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int doubt = fg_planted_check_beside(name, path);
+    const int fd = doubt ? doubt : fg_open_file(&(struct fg_scope){}, name);
     if (fd < 0) {
-        if (errno != ENOENT && errno != ENAMETOOLONG)
-            fg_run_note(reader->about, BESIDE " cannot be read: %s.", strerror(errno));
+        if (fd != -ENOENT && fd != -ENAMETOOLONG)
+            fg_run_note(reader->about, BESIDE " cannot be read: %s.", fg_file_trouble(-fd));
         return true;
     }
     char *text = beside->text = fg_run_allocate(SIZE_LIMIT + 1);

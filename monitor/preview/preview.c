@@ -1,5 +1,6 @@
 #include "monitor/preview/preview.h"
 
+#include "collector/planted.h"
 #include "monitor/preview/example.h"
 #include "overlay/hud/facts.h"
 #include "overlay/hud/graph.h"
@@ -67,9 +68,14 @@ static bool encode(png_structp png, png_infop info, struct fg_canvas scene, FILE
 
 static int write_png(struct fg_canvas scene, const char *path)
 {
-    if (holds_something_else(path))
-        return -EEXIST;
-    FILE *file = fopen(path, "wbe");
+    FILE *file = fopen(path, "wbxe");
+
+    if (!file && errno == EEXIST) {
+        const int doubt = fg_planted_check(path);
+        if (doubt || holds_something_else(path))
+            return doubt ? doubt : -EEXIST;
+        file = fopen(path, "wbe");
+    }
     if (!file)
         return -errno;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, give_up, nullptr);

@@ -1,6 +1,7 @@
 #include "monitor/profile/report.h"
 
 #include "collector/log/claim.h"
+#include "collector/planted.h"
 #include "collector/profile/events.h"
 #include "collector/text.h"
 #include "monitor/cli.h"
@@ -50,8 +51,11 @@ static const char *read_bytes(struct fg_profile_report *report, int fd, size_t *
 static bool is_older_than_log(const struct fg_profile_header *header, const char *log_path)
 {
     struct fg_file about = {};
+    char path[PATH_SIZE];
     uint64_t started_s;
-    const bool older = !fg_file_read(&about, &(struct fg_scope){}, "%s" FG_LOG_ABOUT_SUFFIX, log_path) &&
+    const bool older = fg_format(path, sizeof path, "%s" FG_LOG_ABOUT_SUFFIX, log_path) &&
+                       !fg_planted_check_beside(path, log_path) &&
+                       !fg_file_read(&about, &(struct fg_scope){}, "%s", path) &&
                        fg_find_number(about.text, "started_unix_s =", &started_s) &&
                        started_s > (uint64_t)header->created_unix_s + START_SLACK_S;
 
@@ -61,6 +65,10 @@ static bool is_older_than_log(const struct fg_profile_header *header, const char
 
 static const char *load(struct fg_profile_report *report, const char *path, const char *log_path)
 {
+    const int doubt = fg_planted_check_beside(path, log_path);
+
+    if (doubt)
+        return fg_file_trouble(-doubt);
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     size_t size = 0;
     const char *wrong = read_bytes(report, fd, &size);

@@ -1,4 +1,5 @@
 #include "collector/clock.h"
+#include "collector/log/claim.h"
 #include "collector/profile/writer.h"
 #include "collector/util.h"
 #include "monitor/profile/rank.h"
@@ -183,8 +184,8 @@ static void only_a_profile_is_replaced(void **state)
 {
     scratch_write("/notes", "mine");
     assert_int_equal(symlink("profile", scratch_path("/link")), 0);
-    assert_int_equal(fg_profile_path_check(scratch_path("/profile")), 0);
-    assert_int_equal(fg_profile_path_check(scratch_path("/link")), -EEXIST);
+    assert_int_equal(fg_log_check_beside(scratch_path("/profile"), FG_PROFILE_MAGIC), 0);
+    assert_int_equal(fg_log_check_beside(scratch_path("/link"), FG_PROFILE_MAGIC), -EEXIST);
     fg_profile_writer_open(&writer, scratch_path("/notes"));
     assert_int_equal(writer.error, EEXIST);
     fg_profile_writer_finish(&writer);
