@@ -2,7 +2,6 @@
 
 #include "collector/clock.h"
 #include "collector/profile/image.h"
-#include "collector/root.h"
 #include "collector/text.h"
 
 #include <stdlib.h>
@@ -177,14 +176,14 @@ static void scan_line(struct fg_code *code, struct fg_profile_writer *writer, co
         write_vdso(code, writer, line);
 }
 
-void fg_code_scan(struct fg_code *code, struct fg_profile_writer *writer, int64_t sure_ns)
+void fg_code_scan(struct fg_code *code, const struct fg_scope *scope, struct fg_profile_writer *writer, int64_t sure_ns)
 {
     struct fg_file maps = {};
     struct line header = {};
     struct line line;
 
     code->wants_scan = false;
-    char *rest = fg_file_read(&maps, &(struct fg_scope){}, "/proc/thread-self/maps") ? nullptr : maps.text;
+    char *rest = fg_file_read(&maps, scope, "/proc/thread-self/maps") ? nullptr : maps.text;
     for (char *text; (text = strsep(&rest, "\n"));) {
         if (!parse_line(text, &line))
             continue;

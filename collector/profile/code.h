@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collector/profile/writer.h"
+#include "collector/root.h"
 
 enum { FG_CODE_GRAIN_BITS = 16, FG_CODE_GRAINS = 1 << 18, FG_CODE_KNOWN_LIMIT = 4096 };
 
@@ -22,7 +23,8 @@ void fg_code_add(struct fg_code *code, struct fg_profile_writer *writer, struct 
                  const char *path);
 
 /* Writes whatever else is mapped now. Until `sure_ns`, every mapping had been told of. */
-void fg_code_scan(struct fg_code *code, struct fg_profile_writer *writer, int64_t sure_ns);
+void fg_code_scan(struct fg_code *code, const struct fg_scope *scope, struct fg_profile_writer *writer,
+                  int64_t sure_ns);
 
 /* Folds the upper bits in, so that numbers and text seldom pass for an address. */
 static inline uint32_t fg_code_grain(uint64_t address)

@@ -99,7 +99,7 @@ static void start_sampling(struct fg_profile *profile)
     }
     profile->watch.may_have_missed = false;
     profile->sure_ns = profile->watch.tally.from_ns;
-    fg_code_scan(&profile->code, &profile->writer, 0);
+    fg_code_scan(&profile->code, &(struct fg_scope){}, &profile->writer, 0);
 }
 
 static void take_samples(struct fg_profile *profile, bool urgent)
@@ -108,7 +108,7 @@ static void take_samples(struct fg_profile *profile, bool urgent)
 
     fg_watch_drain(watch);
     if ((watch->may_have_missed || profile->code.wants_scan) && (urgent || watch->tally.to_ns >= profile->scan_ns)) {
-        fg_code_scan(&profile->code, &profile->writer, profile->sure_ns);
+        fg_code_scan(&profile->code, &(struct fg_scope){}, &profile->writer, profile->sure_ns);
         watch->may_have_missed = false;
         profile->scan_ns = watch->tally.to_ns + SCAN_PERIOD_NS;
     }

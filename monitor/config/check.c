@@ -90,6 +90,7 @@ int fg_check_settings(const char *path)
     static struct check check;
     char usual[PATH_MAX] = "";
 
+    memset(&check, 0, sizeof check);
     fg_surroundings_take(&check.around, check.room);
     const bool is_named = path || fg_variable_names_file(&check.around);
     if (!path && check.around.too_long)
