@@ -20,7 +20,7 @@ int fg_log_create_file(const char *path)
 
 int fg_log_check_beside(const char *path, const char *opening)
 {
-    char start[OPENING_LIMIT] = "";
+    char text[OPENING_LIMIT] = "";
     struct stat status;
 
     if (lstat(path, &status))
@@ -31,9 +31,9 @@ int fg_log_check_beside(const char *path, const char *opening)
     const int fd = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
     if (fd < 0)
         return -EEXIST;
-    const ssize_t length = read(fd, start, sizeof start - 1);
+    const ssize_t length = read(fd, text, sizeof text - 1);
     close(fd);
-    return !length || fg_starts_with(start, opening) ? 0 : -EEXIST;
+    return !length || fg_starts_with(text, opening) ? 0 : -EEXIST;
 }
 
 int fg_log_create_beside(const char *path, const char *opening)

@@ -64,16 +64,16 @@ static double find_change_s(int fd)
     return fstat(fd, &status) ? (double)NAN : (double)status.st_mtime;
 }
 
-bool fg_log_read_beside(struct fg_log_reader *reader, const char *path)
+bool fg_log_read_beside(struct fg_log_reader *reader, const char *log_path)
 {
     struct fg_log_beside *beside = &reader->beside;
     char name[PATH_MAX];
 
     forget(beside);
-    if (reader->header.format != FG_FORMAT_FRAMEGLASS || !strcmp(path, "-") ||
-        !fg_format(name, sizeof name, "%s" FG_LOG_ABOUT_SUFFIX, path))
+    if (reader->header.format != FG_FORMAT_FRAMEGLASS || !strcmp(log_path, "-") ||
+        !fg_format(name, sizeof name, "%s" FG_LOG_ABOUT_SUFFIX, log_path))
         return true;
-    const int doubt = fg_planted_check_beside(name, path);
+    const int doubt = fg_planted_check_beside(name, log_path);
     const int fd = doubt ? doubt : fg_open_file(&(struct fg_scope){}, name);
     if (fd < 0) {
         if (fd != -ENOENT && fd != -ENAMETOOLONG)
