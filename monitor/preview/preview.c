@@ -58,6 +58,7 @@ static bool encode(png_structp png, png_infop info, struct fg_canvas scene, FILE
     png_init_io(png, file);
     png_set_IHDR(png, info, (png_uint_32)scene.width, (png_uint_32)scene.height, 8, PNG_COLOR_TYPE_RGBA,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_filter(png, 0, PNG_FILTER_NONE); /* choosing among the filters would take half of the time */
     png_set_text(png, info, &mark, 1);
     png_write_info(png, info);
     for (int y = 0; y < scene.height; y++)
