@@ -175,7 +175,7 @@ def test_made_code_and_windows_modules_get_offsets_and_no_callers():
 
 def test_an_unprivileged_user_sees_who_faulted():
     with tempfile.TemporaryDirectory() as folder:
-        os.chmod(folder, 0o777)
+        os.chown(folder, NOBODY.get("user", -1), -1)
         plant("faults", host=shutil.copy(HITCHES, folder), cwd=folder, **NOBODY)
         profile = report(shutil.copy(LOG, folder))
     first = top(profile["all"])
