@@ -16,7 +16,7 @@ enum { FPS = 144, WARM_UP_FRAMES = 2 * FPS };
 static void *idle(void *wakes)
 {
     while (wakes)
-        sleep_ms(1000.0 / FPS);
+        sleep_ms(1000 / (double)FPS);
     pause();
     return nullptr;
 }
@@ -52,7 +52,7 @@ int main(int argc, char **argv)
         sum += took;
         longest = took > longest ? took : longest;
         glFinish();
-        sleep_ms(1000.0 / FPS);
+        sleep_ms(1000 / (double)FPS);
     }
     getrusage(RUSAGE_SELF, &usage);
     printf("%.1f %.1f %.1f %ld\n", sum / (double)frames * 1e6, longest * 1e6,
