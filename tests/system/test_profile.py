@@ -175,9 +175,10 @@ def test_made_code_and_windows_modules_get_offsets_and_no_callers():
 
 def test_an_unprivileged_user_sees_who_faulted():
     with tempfile.TemporaryDirectory() as folder:
-        os.chown(folder, NOBODY.get("user", -1), -1)
+        os.chmod(folder, 0o777)
         plant("faults", host=shutil.copy(HITCHES, folder), cwd=folder, **NOBODY)
-        profile = report(shutil.copy(LOG, folder))
+        os.chown(copy := shutil.copy(LOG, folder), NOBODY.get("user", -1), -1)  # as a game's own log would be
+        profile = report(copy)
     first = top(profile["all"])
     assert first["name"] == "touch_pages" and 12000 < first["faults"] < 18000
     assert (first["kernel"] is None) == any("perf_event_paranoid=1" in note for note in profile["notes"])
