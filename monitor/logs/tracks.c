@@ -105,7 +105,7 @@ bool fg_log_find_track(struct fg_log_reader *reader)
 bool fg_log_add_marks(struct fg_log_reader *reader, struct fg_csv_text cell)
 {
     cell = fg_csv_trim(cell);
-    if (!fg_csv_length(cell))
+    if (!fg_csv_length(cell) || !*cell.start) /* a power cut leaves zeros, at which text ends */
         return true;
     if (fg_csv_length(cell) > (size_t)2 * FG_MARKERS_SIZE)
         return fg_csv_refuse_line(&reader->lines, "its markers are longer than the limit of %d bytes",

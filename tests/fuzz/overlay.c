@@ -7,16 +7,22 @@
 #include "overlay/input/xkb_text.h"
 #include "tests/fuzz/fuzz.h"
 
+static struct fg_font *font;
+
+static void destroy_font(void)
+{
+    fg_font_destroy(font);
+}
+
 /* Settings, which are painted. The panel must stay inside a window that has room for its padding. */
 void fuzz_layout(struct input input)
 {
     static struct fg_example *example;
-    static struct fg_font *font;
     struct fg_settings *settings = room(sizeof *settings);
 
     if (!example) {
         fg_settings_init(settings);
-        assert_true((example = fg_example_create(settings)) && !fg_font_create("", &font));
+        assert_true((example = fg_example_create(settings)) && !fg_font_create("", &font) && !atexit(destroy_font));
     }
     fg_settings_parse(settings, text_of(input), nullptr, nullptr, nullptr);
     struct fg_design *design = fg_design_create(settings);

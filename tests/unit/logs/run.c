@@ -30,17 +30,34 @@ static const char presentmon[] = "Application,ProcessID,SwapChainAddress,TimeInS
                                  "b.exe,2,0x02,1.015,5.000,1.0\n"
                                  "a.exe,1,0x01,1.020,10.000,2.0\n";
 
-static struct fg_run *load(const char *text, struct fg_run_options options)
+static struct fg_run *load_bytes(const char *text, size_t size, struct fg_run_options options)
 {
     const int fd = memfd_create("log", 0);
     char path[32];
 
-    assert_int_equal(write(fd, text, strlen(text)), strlen(text));
+    assert_int_equal(write(fd, text, size), size);
     fg_format(path, sizeof path, "/proc/self/fd/%d", fd);
     options.keep = FG_KEEP_ALL;
     struct fg_run *run = fg_run_load(path, &options);
     close(fd);
     return run;
+}
+
+static struct fg_run *load(const char *text, struct fg_run_options options)
+{
+    return load_bytes(text, strlen(text), options);
+}
+
+static void zeros_are_no_marker(void **state)
+{
+    char text[1024];
+    const size_t size = (size_t)(stpcpy(stpcpy(text, ours), "5,5.110000,10.000000,0,6,gpu,,,,xx,,\n") - text);
+
+    memset(strstr(text, "xx"), 0, 2);
+    struct fg_run *run = load_bytes(text, size, (struct fg_run_options){});
+    assert_non_null(run);
+    assert_true(run->frame_count == 5 && run->marker_count == 3 && run->section_count == 3);
+    fg_run_free(run);
 }
 
 static void holds_all_that_a_log_tells(void **state)
@@ -199,9 +216,13 @@ static void damage_gives_a_sound_run_or_none(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(holds_all_that_a_log_tells),         cmocka_unit_test(trims_by_time_and_by_marker),
-        cmocka_unit_test(converts_mangohuds_units_and_zeros), cmocka_unit_test(takes_a_reading_for_the_time_before_it),
-        cmocka_unit_test(never_counts_a_cut_number),          cmocka_unit_test(damage_gives_a_sound_run_or_none),
+        cmocka_unit_test(holds_all_that_a_log_tells),
+        cmocka_unit_test(trims_by_time_and_by_marker),
+        cmocka_unit_test(converts_mangohuds_units_and_zeros),
+        cmocka_unit_test(takes_a_reading_for_the_time_before_it),
+        cmocka_unit_test(never_counts_a_cut_number),
+        cmocka_unit_test(damage_gives_a_sound_run_or_none),
+        cmocka_unit_test(zeros_are_no_marker),
     };
 
     return cmocka_run_group_tests(tests, nullptr, nullptr);
