@@ -47,7 +47,7 @@ def test_that_file_replaces_an_earlier_logs_but_not_the_users():
     assert Path(f"{LOG}.frameglass.ini").read_text() == "mine"
 
 
-@pytest.mark.parametrize("frames", [1, 3, 300000])
+@pytest.mark.parametrize("frames", [1, 3, 70000, 300000])
 @pytest.mark.sweep(2)
 def test_a_normal_exit_loses_nothing_however_short_or_fast(frames):
     play("game", frames, 0, env={"GALLIUM_NOOP": 1})

@@ -125,8 +125,10 @@ def test_every_frame_has_a_gpu_time_but_the_first_and_one_with_work_that_cannot_
     assert [int(row["frame"]) for row in read_log(LOG) if not row["gpu_ms"]] == [0, 20]
 
 
-@pytest.mark.parametrize("scenario, rounds", [("swapchain-churn", 1000), ("device-churn", 100)])
-@pytest.mark.sweep(2)
+@pytest.mark.parametrize(
+    "scenario, rounds", [("swapchain-churn", 200), ("swapchain-churn", 1000), ("device-churn", 100)]
+)
+@pytest.mark.sweep(3)
 def test_nothing_grows(scenario, rounds):
     *_, heap, descriptors, threads, last_heap, last_descriptors, last_threads = numbers(
         scenario, env={"ROUNDS": rounds}

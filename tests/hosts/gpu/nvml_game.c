@@ -32,10 +32,10 @@ static void play_until(const char *name, int count)
     }
 }
 
-/* Until the overlay has read the GPU, and has had a sample's time to log that. */
+/* Until the overlay has read the GPU, and has had a sample's time to log that. It reads twice as it opens NVML. */
 static void play_on(void)
 {
-    play_until("GetUtilizationRates 0000:01", calls("GetUtilizationRates 0000:01") + 2);
+    play_until("GetUtilizationRates 0000:01", calls("GetUtilizationRates 0000:01") + 3);
     stage_frame(&stage);
 }
 
