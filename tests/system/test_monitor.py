@@ -15,6 +15,7 @@ from rig import FRAMEGLASS, HOSTS, started
 from terminals import tmux  # noqa: F401
 
 
+@pytest.mark.quiet  # the monitor could show the game of another test
 def test_it_shows_the_games_own_numbers_and_graph(tmux):
     with running_game("4,9", frames=150, ending="hang") as game:
         tmux.start(FRAMEGLASS, "--interval", "200ms")
@@ -34,6 +35,7 @@ def test_it_shows_the_games_own_numbers_and_graph(tmux):
     tmux.screen_with("No game is running")
 
 
+@pytest.mark.quiet  # the monitor could show the game of another test
 def test_a_log_that_failed_is_shown(tmux):
     Path("gone").mkdir()
     with started(
@@ -43,6 +45,7 @@ def test_a_log_that_failed_is_shown(tmux):
         assert "logging" not in tmux.screen_with("THE LOG HAS LOST ROWS")
 
 
+@pytest.mark.quiet  # the monitor could show the game of another test
 def test_names_stay_text_and_the_c_locale_gets_ascii(tmux):
     name = Path("\033[2J\033]0;é\a)")
     name.symlink_to(HOSTS / "game")
